@@ -1,0 +1,134 @@
+// Package agent defines the Agent seam: what wegate needs from any program or
+// model that answers. Drivers live in the packages below it, and never touch
+// the store.
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+)
+
+// Agent is one configured agent at work in one project folder. It starts
+// processes only when a session needs them. Its methods may be called
+// concurrently. Package agenttest has the suite that every driver passes.
+type Agent interface {
+	// Open starts a session, or resumes s.Resume; if the agent no longer has
+	// that one, the error is ErrSessionLost. ctx bounds only the opening.
+	Open(ctx context.Context, s Setup) (Session, error)
+	// Close ends every session and waits for every process to end. Turns in
+	// progress fail with ErrCutOff.
+	Close() error
+}
+
+// Session is an agent's history for one conversation. It runs one turn at a time.
+type Session interface {
+	// ID is the value for a later Setup.Resume. It is empty if the agent keeps
+	// no history, and is given Prompt.History instead.
+	ID() string
+	// Ask runs one turn. When ctx ends it cancels the turn, kills an agent that
+	// has not stopped after CancelGrace, and returns ctx's error. A provider's
+	// refusal is a *failure.Error, however the agent reported it. Nothing
+	// reaches o after Ask returns.
+	Ask(ctx context.Context, p Prompt, o Observer) (Outcome, error)
+	// Close frees what the session holds. It can still be resumed.
+	Close() error
+}
+
+// CancelGrace is how long an agent has to obey a cancel.
+const CancelGrace = 3 * time.Second
+
+// What an error from a driver can wrap. The rest of its text is detail for the
+// turn's record, such as the end of the program's standard error.
+var (
+	ErrNotFound    = errors.New("the agent's program was not found")
+	ErrCrashed     = errors.New("the agent stopped unexpectedly")
+	ErrSessionLost = errors.New("the agent no longer has the session")
+	// ErrCutOff means that wegate itself ended a process that this turn shared.
+	ErrCutOff = errors.New("wegate restarted the agent during the turn")
+	// ErrTooManySteps means that a tool loop did not come to an end.
+	ErrTooManySteps = errors.New("the agent kept calling tools without answering")
+)
+
+// Launch is how to start an agent's program.
+type Launch struct {
+	Command []string // the program and its arguments; never given to a shell
+	Env     []string // the whole environment
+	Dir     string   // the project's absolute folder
+}
+
+// Setup is what stays the same throughout an open session.
+type Setup struct {
+	Resume      string // a Session's ID, or empty for a new session
+	Permissions Level  // at the start; each Prompt sets it again
+	// Standing is the standing part of the briefing, for a driver that puts it
+	// in the system prompt when the session opens.
+	Standing string
+	MCP      []MCPServer
+}
+
+// MCPServer is a tool server, reached by Command or by URL.
+type MCPServer struct {
+	Name    string
+	Command []string
+	Env     map[string]string
+	URL     string
+	Headers map[string]string
+}
+
+// Prompt is one turn's input.
+type Prompt struct {
+	// Standing is the whole standing part of the briefing as it is now, for an
+	// agent that keeps no history.
+	Standing string
+	// News is the part of Standing that this session has not been told: all of
+	// it at first, later what has changed, and mostly nothing.
+	News string
+	// Header holds the facts of this turn: time, sender, attachments, quote.
+	Header string
+	// Messages are what the user said, oldest first. There is at least one.
+	Messages []Message
+
+	Permissions Level
+	// Trusted says that the messages are the owner's own, so an @path in them may
+	// be expanded as in a terminal. In all other text it never may.
+	Trusted bool
+
+	// History and Tools are for agents that run inside wegate. The others keep
+	// their own history, and reach the same tools through Setup.MCP.
+	History []Exchange
+	Tools   []Tool
+}
+
+// Message is one of the user's messages, with its files saved in the project.
+type Message struct {
+	Text   string
+	SentAt time.Time // in the configured zone
+	Files  []string  // absolute paths
+}
+
+// Exchange is an earlier turn of the session.
+type Exchange struct {
+	At     time.Time
+	Text   string
+	Answer string
+	// Transcript is that turn's Outcome.Transcript, whichever agent made it.
+	Transcript json.RawMessage
+}
+
+// Outcome is what a turn leaves besides the text given to its Observer.
+type Outcome struct {
+	Usage Usage
+	// Sent is the exact text that the agent was given.
+	Sent string
+	// Transcript is whatever the driver wants back in later History.
+	Transcript json.RawMessage
+}
+
+// Usage is what one turn consumed, as far as the agent says.
+type Usage struct {
+	InputTokens  int64   `json:"input_tokens,omitempty"`
+	OutputTokens int64   `json:"output_tokens,omitempty"`
+	CostUSD      float64 `json:"cost_usd,omitempty"`
+}

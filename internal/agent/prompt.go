@@ -1,0 +1,27 @@
+package agent
+
+import "strings"
+
+// Words returns what the user said, with a blank line between messages.
+func (p Prompt) Words() string {
+	texts := make([]string, len(p.Messages))
+	for i, m := range p.Messages {
+		texts[i] = m.Text
+	}
+	return Paragraphs(texts...)
+}
+
+// Paragraphs joins the parts that are not empty, with a blank line between them.
+func Paragraphs(parts ...string) string {
+	var b strings.Builder
+	for _, part := range parts {
+		if part == "" {
+			continue
+		}
+		if b.Len() > 0 {
+			b.WriteString("\n\n")
+		}
+		b.WriteString(part)
+	}
+	return b.String()
+}

@@ -1,0 +1,46 @@
+// Package failure sorts the errors of model providers by what the user can do
+// about them.
+package failure
+
+import (
+	"errors"
+	"time"
+)
+
+// Class is a kind of failure. Its value is the error_class of a turn.
+type Class string
+
+// The classes.
+const (
+	Billing       Class = "billing"      // someone must pay, renew or raise a cap
+	UsageWindow   Class = "usage_window" // an allowance that resets in hours or days
+	RateLimit     Class = "rate_limit"   // clears in seconds or minutes
+	Auth          Class = "auth"
+	Overloaded    Class = "overloaded"
+	ContextLength Class = "context_length"
+	Other         Class = "other"
+)
+
+// Temporary reports whether trying again shortly may work.
+func (c Class) Temporary() bool { return c == RateLimit || c == Overloaded }
+
+// Error is a provider's refusal.
+type Error struct {
+	Class    Class
+	Provider string // "DeepSeek", or the endpoint's host; empty if unknown
+	// Detail is the provider's own message, short and with keys removed. It goes
+	// into the turn's record, never into chat.
+	Detail     string
+	RetryAfter time.Duration // zero if not stated
+	ResetsAt   time.Time     // when a usage window reopens; zero if not stated
+}
+
+func (e *Error) Error() string { return string(e.Class) + ": " + e.Detail }
+
+// ClassOf returns the class of any error from an agent.
+func ClassOf(err error) Class {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Class
+	}
+	return Other
+}
