@@ -1,0 +1,221 @@
+// Package config reads, checks, watches and edits the home's config.toml and
+// .env. A Config is resolved: defaults are applied, paths are absolute, and
+// every name in it refers to something that exists.
+package config
+
+import (
+	"regexp"
+	"time"
+
+	"wegate/internal/agent"
+	"wegate/internal/words"
+	"wegate/routing"
+)
+
+// The files of a home that this package reads.
+const (
+	FileName    = "config.toml"
+	EnvFileName = ".env"
+)
+
+// Config is one good version of the configuration. It is shared between
+// goroutines, so nothing in it may be changed.
+type Config struct {
+	Home string // wegate's home
+	Path string // the config file
+
+	DefaultProject string // always the name of a project
+	Language       words.Language
+	// Location's String is its IANA name, or "Local" if the machine's zone has
+	// none that can be found.
+	Location *time.Location
+	Owners   []routing.Conversation // a WeChat ID may be "@name"
+
+	FollowUp        time.Duration // zero is off
+	SessionIdle     time.Duration
+	TurnTimeout     time.Duration
+	ApprovalTimeout time.Duration
+	AgentIdle       time.Duration
+	Retention       time.Duration // zero keeps everything
+	MaxTurns        int
+	MaxAgents       int
+	MaxAttachment   int64 // bytes
+
+	Projects      []*Project        // in file order; at least one
+	Agents        map[string]*Agent // the presets too
+	MCP           map[string]agent.MCPServer
+	WeChat        WeChat
+	WeCom         WeCom
+	API           API
+	Notifiers     map[string]Notifier
+	BillingNotice BillingNotice
+	Jobs          []*Job // in file order
+
+	// Warnings are about what is allowed but probably not meant.
+	Warnings []string
+
+	secrets  []string
+	childEnv []string
+}
+
+// Project returns the project with exactly this name, or nil.
+func (c *Config) Project(name string) *Project {
+	for _, p := range c.Projects {
+		if p.Name == name {
+			return p
+		}
+	}
+	return nil
+}
+
+// Job returns the job with exactly this name, or nil.
+func (c *Config) Job(name string) *Job {
+	for _, j := range c.Jobs {
+		if j.Name == name {
+			return j
+		}
+	}
+	return nil
+}
+
+// Project is a name for an absolute folder.
+type Project struct {
+	Name        string
+	Line        int    // in the config file
+	Dir         string // absolute and clean; it may not exist
+	Vault       string // the name by which Dir was looked up, if it was
+	Description string
+	Aliases     []string
+	Keywords    []string
+	Patterns    []*regexp.Regexp
+	// Conversations are text forms in which * is a wildcard. A WeChat ID may be "@name".
+	Conversations []string
+
+	Agents           []string // the fallback chain: keys of Config.Agents, at least one
+	MCP              []string // keys of Config.MCP
+	Permissions      agent.Level
+	GuestPermissions agent.Level
+	AllowCommands    []string
+	RequireTools     RequireTools
+	EmptyMessage     string
+}
+
+// RequireTools says whether an answer needs a successful tool call.
+type RequireTools struct {
+	On bool
+	// Only, unless it is empty, has the patterns of the only tools and commands
+	// that count; * is a wildcard.
+	Only []string
+}
+
+// AgentType is the driver that runs an agent.
+type AgentType string
+
+// The types. Only the preset "capture" has the type Capture.
+const (
+	ACP     AgentType = "acp"
+	Claude  AgentType = "claude"
+	Codex   AgentType = "codex"
+	Command AgentType = "command"
+	Model   AgentType = "model"
+	Capture AgentType = "capture"
+)
+
+// Agent is a program or model that answers.
+type Agent struct {
+	Name string
+	Type AgentType
+	// Preset is the known program that this agent is, whatever its Name: claude,
+	// codex, qwen, gemini, opencode, hermes or capture. It is empty for others.
+	Preset string
+	// Command is the program and its arguments. A preset's default is ["claude"],
+	// ["codex"], ["qwen", "--acp"], ["gemini", "--acp"], ["opencode", "acp"] or
+	// ["hermes", "acp"]; the claude and codex drivers add their own arguments.
+	Command []string
+	Env     map[string]string // for Config.ChildEnv
+
+	// The rest is for the type Model.
+	BaseURL       string // without a final slash
+	Model         string
+	APIKey        string // may be empty
+	Vision        bool
+	ContextTokens int
+	MaxSteps      int
+}
+
+// WeChat is how to reach WeChat.
+type WeChat struct {
+	BaseURL        string
+	CDNURL         string
+	ChannelVersion string // empty for the protocol library's own
+	SendGap        time.Duration
+	SendBudget     int
+	CaptionWait    time.Duration
+}
+
+// WeCom lists the WeCom doors in file order. Their names all differ.
+type WeCom struct {
+	Robots   []Robot
+	Apps     []App
+	Webhooks []Webhook
+}
+
+// Robot is a WeCom smart robot.
+type Robot struct {
+	Name        string
+	BotID       string
+	Secret      string
+	DisplayName string // as it is mentioned in groups; may be empty
+	URL         string // empty for WeCom's own
+}
+
+// App is a WeCom self-built app. Several may share one Listen address.
+type App struct {
+	Name    string
+	CorpID  string
+	AgentID int64
+	Secret  string
+	Token   string
+	AESKey  string
+	Listen  string
+	BaseURL string // empty for WeCom's own
+}
+
+// Webhook is a WeCom group webhook.
+type Webhook struct {
+	Name    string
+	Key     string
+	BaseURL string // empty for WeCom's own
+}
+
+// API is the OpenAI-compatible door.
+type API struct {
+	Listen    string            // empty if the door is closed
+	Clients   map[string]string // tokens by client name
+	RateLimit int               // requests a minute for each client; zero is no limit
+}
+
+// Notifier is a program that takes a notice on its standard input.
+type Notifier struct {
+	Name    string
+	Command []string
+	Env     map[string]string // for Config.ChildEnv
+}
+
+// BillingNotice is the reminder that a provider is unpaid.
+type BillingNotice struct {
+	Enabled      bool
+	PSOnly       bool
+	DMOnly       bool
+	MaxFrequency Frequency
+}
+
+// Frequency is how often the billing reminder may be given.
+type Frequency string
+
+// The frequencies.
+const (
+	Daily  Frequency = "daily"
+	Weekly Frequency = "weekly"
+	Once   Frequency = "once"
+)
