@@ -1,0 +1,54 @@
+package proc
+
+import (
+	"fmt"
+	"os/exec"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// tree is a program and its descendants, held in a job object. Windows kills
+// them when the job's handle closes, which happens however wegate dies.
+type tree struct{ job windows.Handle }
+
+func startTree(cmd *exec.Cmd) (*tree, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, fmt.Errorf("create a job object: %w", err)
+	}
+	t := &tree{job: job}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+	if err := cmd.Start(); err != nil {
+		t.release()
+		return nil, err
+	}
+	if err := t.adopt(cmd.Process.Pid); err != nil {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		t.release()
+		return nil, fmt.Errorf("put the program in a job object: %w", err)
+	}
+	return t, nil
+}
+
+func (t *tree) adopt(pid int) error {
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err := windows.SetInformationJobObject(t.job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err != nil {
+		return err
+	}
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(pid))
+	if err != nil {
+		return err
+	}
+	defer windows.CloseHandle(process)
+	return windows.AssignProcessToJobObject(t.job, process)
+}
+
+func (t *tree) kill() { _ = windows.TerminateJobObject(t.job, 1) }
+
+func (t *tree) release() { _ = windows.CloseHandle(t.job) }
