@@ -24,9 +24,31 @@ const (
 // Temporary reports whether trying again shortly may work.
 func (c Class) Temporary() bool { return c == RateLimit || c == Overloaded }
 
+// Cause narrows a class down where the remedy differs from the usual one.
+type Cause string
+
+// The causes. Most errors have none.
+const (
+	SpendCap      Cause = "spend_cap"      // a cap was reached; there may be money left
+	PlanExpired   Cause = "plan_expired"   // a subscription must be renewed
+	PlanEndpoint  Cause = "plan_endpoint"  // no money, or a plan's key at the general endpoint
+	Membership    Cause = "membership"     // the plan could not be verified
+	ExtraUsage    Cause = "extra_usage"    // the request was not counted against the subscription
+	FairUse       Cause = "fair_use"       // throttled until the user appeals
+	NoRoute       Cause = "no_route"       // a relay has no upstream for the model
+	Filtered      Cause = "filtered"       // a content filter
+	Region        Cause = "region"         // not served where the user is
+	ClientRefused Cause = "client_refused" // only listed programs may use the endpoint
+	NotFound      Cause = "not_found"      // no such model or address
+	Unreachable   Cause = "unreachable"    // no connection, or no answer in time
+	Garbled       Cause = "garbled"        // a web page, an empty body or a cut stream
+)
+
 // Error is a provider's refusal.
 type Error struct {
 	Class    Class
+	Cause    Cause
+	Status   int    // the HTTP status; zero if unknown
 	Provider string // "DeepSeek", or the endpoint's host; empty if unknown
 	// Detail is the provider's own message, short and with keys removed. It goes
 	// into the turn's record, never into chat.
