@@ -1,0 +1,88 @@
+package safefs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// ErrOutside means that a path leads out of the folder it must stay in.
+var ErrOutside = errors.New("outside the allowed folder")
+
+// maxLinks is how many dangling symlinks Real follows in one path.
+const maxLinks = 40
+
+// Resolve returns the absolute path of name, which is absolute or relative to
+// root and need not exist. The error wraps ErrOutside if the path leaves root,
+// by ".." or through a symlink. The result is spelled from root as given, with
+// every symlink below root resolved.
+func Resolve(root, name string) (string, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return "", err
+	}
+	realRoot, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Clean(name)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(root, path)
+	}
+	if path, err = Real(path); err != nil {
+		return "", err
+	}
+	rel, err := filepath.Rel(realRoot, path)
+	if err != nil || !filepath.IsLocal(rel) {
+		return "", fmt.Errorf("%s is %w %s", name, ErrOutside, root)
+	}
+	return filepath.Join(root, rel), nil
+}
+
+// Within reports whether path is dir or lies below it, by their spelling alone.
+func Within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// Real returns the absolute path without symlinks that opening or creating path
+// would reach. Its last parts need not exist.
+func Real(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	links := 0
+	return follow(path, &links)
+}
+
+func follow(path string, links *int) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return resolved, err
+	}
+	// Not filepath.Dir: in a link's target, ".." counts from where the part before it leads.
+	dir, base := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	if base == "" || dir == "" {
+		return "", err
+	}
+	if dir, err = follow(dir, links); err != nil {
+		return "", err
+	}
+	path = filepath.Join(dir, base)
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path, nil // missing, and so no link
+	}
+	if *links++; *links > maxLinks {
+		return "", &fs.PathError{Op: "resolve", Path: path, Err: syscall.ELOOP}
+	}
+	if !filepath.IsAbs(target) {
+		target = dir + string(filepath.Separator) + target
+	}
+	return follow(target, links)
+}

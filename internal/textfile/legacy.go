@@ -1,0 +1,86 @@
+package textfile
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+)
+
+// decodeLegacy reads bytes that are not valid UTF-8. They are GBK, or
+// Windows-1252, or UTF-8 that was cut short or had other lines added to it.
+func decodeLegacy(data []byte) (text string, c charset, damaged bool) {
+	var foreign []byte
+	mixed := false
+	for line := range bytes.Lines(data) {
+		if !looksUTF8(line) {
+			foreign = append(foreign, line...)
+		} else {
+			mixed = true
+		}
+	}
+	c = western
+	if looksGBK(foreign) {
+		c = gbk
+	}
+	if !mixed {
+		text = c.decode(data)
+		return text, c, strings.ContainsRune(text, utf8.RuneError)
+	}
+	var b strings.Builder
+	for line := range bytes.Lines(data) {
+		if looksUTF8(line) || c == western && utf8.Valid(line) {
+			b.WriteString(plainUTF8.decode(line))
+		} else {
+			b.WriteString(c.decode(line))
+		}
+	}
+	text = b.String()
+	return text, plainUTF8, strings.ContainsRune(text, utf8.RuneError)
+}
+
+// looksUTF8 reports whether a line is UTF-8 by more than chance. Sequences of
+// two bytes do not count: 模式 in GBK is also two of those.
+func looksUTF8(line []byte) bool {
+	var long, short, bad int
+	for len(line) > 0 {
+		_, n := utf8.DecodeRune(line)
+		switch {
+		case n > 2:
+			long++
+		case n == 2:
+			short++
+		case !utf8.FullRune(line) && long > 0: // the file ends inside a character
+			return bad == 0
+		case line[0] >= utf8.RuneSelf:
+			bad++
+		}
+		line = line[n:]
+	}
+	return long > 0 && bad == 0 || long > bad+short+1
+}
+
+// looksGBK tells Chinese, where both bytes of most characters are high, from
+// Western text, where a high byte mostly stands between plain letters.
+func looksGBK(data []byte) bool {
+	var paired, alone int
+	for i := 0; i < len(data); i++ {
+		switch {
+		case data[i] < utf8.RuneSelf:
+		case i+1 < len(data) && data[i+1] >= utf8.RuneSelf:
+			paired++
+			i++
+		case i+3 < len(data) && isDigit(data[i+1]) && data[i+2] >= utf8.RuneSelf && isDigit(data[i+3]):
+			paired++ // GB18030's form for emoji and rare characters
+			i += 3
+		default:
+			alone++
+		}
+	}
+	if paired == 0 {
+		return false
+	}
+	bad := strings.Count(gbk.decode(data), "\ufffd")
+	return 2*paired >= alone && 4*bad <= paired
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
