@@ -1,0 +1,189 @@
+// Package toolserver offers wegate's own tools to agent programs over MCP.
+//
+// An agent starts a small command, which runs Bridge and so joins the agent's
+// pipes to a Unix socket in a private folder. No TCP port is opened. The bridge
+// presents a token, which grants the tools of one session and nothing else.
+package toolserver
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wegate/internal/agent"
+)
+
+const (
+	socketVariable = "WEGATE_TOOLS_SOCKET"
+	tokenVariable  = "WEGATE_TOOLS_TOKEN" //nolint:gosec // a variable's name
+	accepted       = "ok\n"               // the answer to a good token
+
+	greetingTimeout = 10 * time.Second
+	maxMessage      = 4 << 20
+	maxFolderPath   = 60 // leaves room in the 104 bytes that a socket's path may have
+	acceptPause     = 100 * time.Millisecond
+)
+
+// Server serves every session's tools. Its methods may be called concurrently.
+type Server struct {
+	bridge []string
+	ctx    context.Context // ends at Close
+	cancel context.CancelFunc
+	wg     sync.WaitGroup
+
+	mu       sync.Mutex
+	listener net.Listener // nil until an agent needs it
+	byKey    map[string]*Grant
+	// byToken is keyed by a digest, so the time of a look-up tells nothing of a token.
+	byToken map[[sha256.Size]byte]*Grant
+}
+
+// New returns a server whose agents start the command bridge, which must run Bridge.
+func New(bridge []string) *Server {
+	s := &Server{bridge: bridge, byKey: map[string]*Grant{}, byToken: map[[sha256.Size]byte]*Grant{}}
+	s.ctx, s.cancel = context.WithCancel(context.Background())
+	return s
+}
+
+// Grant returns the grant of the session with this key. The first call makes
+// it, and fixes offered as the tools that the agent sees; their Call is not used.
+func (s *Server) Grant(key string, offered []agent.Tool) *Grant {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if g := s.byKey[key]; g != nil {
+		return g
+	}
+	g := newGrant(s, rand.Text(), offered)
+	s.byKey[key], s.byToken[sha256.Sum256([]byte(g.token))] = g, g
+	return g
+}
+
+// Revoke makes a session's token worthless, and drops its connections.
+func (s *Server) Revoke(key string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if g := s.byKey[key]; g != nil {
+		delete(s.byKey, key)
+		delete(s.byToken, sha256.Sum256([]byte(g.token)))
+		g.revoke()
+	}
+}
+
+// Listen opens the socket unless it is open. Grant.MCP does so too; call Listen
+// first to learn why that would fail.
+func (s *Server) Listen() error {
+	_, err := s.socket()
+	return err
+}
+
+// Close drops every connection, waits for running calls and removes the socket.
+func (s *Server) Close() error {
+	s.mu.Lock()
+	s.cancel()
+	listener := s.listener
+	s.listener = nil
+	s.mu.Unlock()
+	var err error
+	if listener != nil {
+		err = errors.Join(listener.Close(), os.RemoveAll(filepath.Dir(listener.Addr().String())))
+	}
+	s.wg.Wait()
+	return err
+}
+
+func (s *Server) socket() (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ctx.Err() != nil {
+		return "", errors.New("the tool server is closed")
+	}
+	if s.listener == nil {
+		listener, err := listen()
+		if err != nil {
+			return "", fmt.Errorf("open the socket for wegate's tools (set TMPDIR to a writable folder): %w", err)
+		}
+		s.listener = listener
+		s.wg.Go(func() { s.accept(listener) })
+	}
+	return s.listener.Addr().String(), nil
+}
+
+func listen() (net.Listener, error) {
+	parent := os.TempDir()
+	if len(parent) > maxFolderPath && runtime.GOOS != "windows" {
+		parent = "/tmp"
+	}
+	dir, err := os.MkdirTemp(parent, "wegate-") // mode 0700
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("unix", filepath.Join(dir, "tools.sock"))
+	if err != nil {
+		return nil, errors.Join(err, os.Remove(dir))
+	}
+	return listener, nil
+}
+
+func (s *Server) accept(listener net.Listener) {
+	for s.ctx.Err() == nil {
+		conn, err := listener.Accept()
+		if err == nil {
+			s.wg.Go(func() { s.serve(conn) })
+			continue
+		}
+		select { // out of file descriptors, perhaps
+		case <-s.ctx.Done():
+		case <-time.After(acceptPause):
+		}
+	}
+}
+
+func (s *Server) serve(conn net.Conn) {
+	defer conn.Close()
+	hangUp := func() { _ = conn.Close() }
+	defer context.AfterFunc(s.ctx, hangUp)()
+
+	in := bufio.NewReader(conn)
+	g := s.greet(conn, in)
+	if g == nil {
+		return
+	}
+	defer context.AfterFunc(g.ctx, hangUp)()
+	transport := &mcp.IOTransport{Reader: io.NopCloser(in), Writer: conn, MaxLineLength: maxMessage}
+	if session, err := g.newMCPServer().Connect(g.ctx, transport, nil); err == nil {
+		_ = session.Wait() // however the agent left, there is nobody to tell
+	}
+}
+
+// greet reads the token from a connection's first line, and accepts it if it is known.
+func (s *Server) greet(conn net.Conn, in *bufio.Reader) *Grant {
+	_ = conn.SetReadDeadline(time.Now().Add(greetingTimeout))
+	line, err := in.ReadSlice('\n')
+	if err != nil {
+		return nil
+	}
+	_ = conn.SetReadDeadline(time.Time{})
+	s.mu.Lock()
+	g := s.byToken[sha256.Sum256([]byte(strings.TrimSpace(string(line))))]
+	s.mu.Unlock()
+	if g == nil {
+		return nil
+	}
+	if _, err := io.WriteString(conn, accepted); err != nil {
+		return nil
+	}
+	return g
+}
