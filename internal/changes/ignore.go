@@ -1,0 +1,153 @@
+package changes
+
+import (
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"wegate/internal/textfile"
+)
+
+const maxIgnoreFile = 256 << 10
+
+// leavesOut reports whether a name never appears on a receipt.
+func (sc *scanner) leavesOut(at place, siblings []entry, name string, mode fs.FileMode) bool {
+	switch {
+	case mode.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0, name == ".git", isObsidianState(at.path, name):
+		return true
+	case mode.IsDir() && (isDependency(name, siblings) || sc.folder.exclude[join(at.path, name)]):
+		return true
+	case !mode.IsDir() && isLitter(name):
+		return true
+	}
+	return at.rules != nil && at.rules.ignores(strings.Split(join(at.path, name), "/"), mode.IsDir())
+}
+
+func isDependency(name string, siblings []entry) bool {
+	switch name {
+	case ".hg", ".svn", "node_modules", "bower_components", ".venv", "venv", "site-packages",
+		"__pycache__", ".tox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".gradle":
+		return true
+	case "vendor": // elsewhere it may well hold notes on vendors
+		return find(siblings, "go.mod") != nil || find(siblings, "composer.json") != nil || find(siblings, "Gemfile") != nil
+	}
+	return false
+}
+
+func isObsidianState(dir, name string) bool {
+	return (strings.HasPrefix(name, "workspace") || name == "cache") && strings.HasPrefix(path.Base(dir), ".obsidian")
+}
+
+func isLitter(name string) bool {
+	return name == ".DS_Store" || name == "Thumbs.db" || name[0] == '.' && strings.HasSuffix(name, ".icloud")
+}
+
+// stubName is the file that iCloud leaves in place of one that it has evicted.
+func stubName(name string) string { return "." + name + ".icloud" }
+
+// ignoreRules is one .gitignore, and through parent those above it. Scans reuse
+// the value while nothing changes, so equal pointers mean equal rules.
+type ignoreRules struct {
+	parent   *ignoreRules
+	depth    int // of the folder that holds the file
+	stamp    stamp
+	settled  bool
+	patterns []pattern
+}
+
+type pattern struct {
+	parts           []string // globs for one name each, or **
+	negate, dirOnly bool
+}
+
+// enter returns the rules in force in d, given those of the folder above.
+func (r *ignoreRules) enter(d dir, depth int, entries []entry, old *ignoreRules) *ignoreRules {
+	const name = ".gitignore"
+	if find(entries, name) == nil {
+		return r
+	}
+	now := time.Now()
+	st, err := d.stat(name)
+	if err != nil || !st.mode.IsRegular() || st.cloud {
+		return r
+	}
+	if old != nil && old.parent == r && old.depth == depth && old.settled && old.stamp == st {
+		return old
+	}
+	f, err := d.openFile(name)
+	if err != nil {
+		return r
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, maxIgnoreFile+1))
+	if err != nil || len(data) > maxIgnoreFile {
+		return r // watching too much is the safe mistake
+	}
+	text, _ := textfile.Decode(data)
+	return &ignoreRules{parent: r, depth: depth, stamp: st, settled: !st.recent(now), patterns: parseIgnore(text)}
+}
+
+func parseIgnore(text string) (patterns []pattern) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\r\n")
+		for strings.HasSuffix(line, " ") && !strings.HasSuffix(line, `\ `) {
+			line = line[:len(line)-1]
+		}
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		var p pattern
+		line, p.negate = strings.CutPrefix(line, "!")
+		line, p.dirOnly = strings.CutSuffix(line, "/")
+		if !strings.Contains(line, "/") {
+			line = "**/" + line
+		}
+		p.parts = strings.Split(strings.ReplaceAll(strings.TrimPrefix(line, "/"), "[!", "[^"), "/")
+		if p.parts[len(p.parts)-1] == "**" {
+			p.parts = append(p.parts, "*") // all that is inside, but not the folder itself
+		}
+		patterns = append(patterns, p)
+	}
+	return patterns
+}
+
+// ignores follows git: the last match in the nearest file decides.
+func (r *ignoreRules) ignores(names []string, isDir bool) bool {
+	for ; r != nil; r = r.parent {
+		for _, p := range slices.Backward(r.patterns) {
+			if (isDir || !p.dirOnly) && matches(p.parts, names[r.depth:]) {
+				return !p.negate
+			}
+		}
+	}
+	return false
+}
+
+// matches goes back only to the latest **, so it takes quadratic time at worst.
+func matches(parts, names []string) bool {
+	p, star, retry := 0, -1, 0
+	for n := 0; n < len(names); {
+		switch {
+		case p < len(parts) && parts[p] == "**":
+			star, retry = p, n
+			p++
+		case p < len(parts) && matchesName(parts[p], names[n]):
+			p++
+			n++
+		case star >= 0:
+			retry++
+			p, n = star+1, retry
+		default:
+			return false
+		}
+	}
+	return p == len(parts)
+}
+
+func matchesName(glob, name string) bool {
+	ok, _ := path.Match(glob, name) // as in git, a malformed pattern matches nothing
+	return ok
+}

@@ -1,0 +1,191 @@
+package changes
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"wegate/internal/safefs"
+)
+
+// persistedFor is how long a Watch that nobody resumes keeps its snapshots.
+const persistedFor = 90 * 24 * time.Hour
+
+// A persisted Watch is a stream of JSON values: a header, the extra files, and
+// then the tree, each folder followed by its entries.
+type (
+	headerRecord struct {
+		Dir   []byte
+		At    time.Time
+		Extra int
+	}
+	nodeRecord struct {
+		Entries int
+		Skipped bool `json:",omitempty"`
+	}
+	entryRecord struct {
+		Name               []byte
+		State              state
+		Size, Mtime, Ctime int64
+		Inode              uint64
+		Mode               fs.FileMode
+		Cloud              bool   `json:",omitempty"`
+		ID                 string `json:",omitempty"`
+	}
+)
+
+func (s *Service) watchDir() string { return filepath.Join(s.store.dir, "watches") }
+
+func (s *Service) watchFile(key string) string {
+	return filepath.Join(s.watchDir(), contentID(sha256.Sum256([]byte(key))).String())
+}
+
+// Persist stores the Watch's starting state under a key, such as a run's id, so
+// that [Service.Resume] finds it after a crash. Discard removes it.
+func (w *Watch) Persist(key string) error {
+	s, file := w.svc, w.svc.watchFile(key)
+	for _, e := range w.start.extra {
+		if e.state != saved {
+			continue
+		}
+		if err := s.store.sync(e.id); err != nil {
+			return fmt.Errorf("cannot keep the snapshot of %s: %w", e.name, err)
+		}
+	}
+	err := os.MkdirAll(s.watchDir(), 0o700)
+	if err == nil {
+		err = safefs.Write(file, 0o600, func(out io.Writer) error { return encodeStart(out, w.folder.path, w.start) })
+	}
+	if err != nil {
+		return fmt.Errorf("cannot keep the state of %s: %w", w.folder.path, err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w.file = file
+	return nil
+}
+
+// Resume opens the Watch that was persisted under key. If there is none, the
+// error wraps fs.ErrNotExist.
+func (s *Service) Resume(key string) (*Watch, error) {
+	file := s.watchFile(key)
+	dir, st, err := loadStart(file)
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the starting state of %s: %w", key, err)
+	}
+	f, err := s.folder(dir)
+	if err != nil {
+		return nil, err
+	}
+	w := s.open(f, st)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w.file = file
+	return w, nil
+}
+
+// persisted returns every starting state on disk, and removes the abandoned.
+func (s *Service) persisted() (starts []start) {
+	files, _ := os.ReadDir(s.watchDir()) // missing until the first Persist
+	for _, f := range files {
+		file := filepath.Join(s.watchDir(), f.Name())
+		if info, err := f.Info(); err == nil && time.Since(info.ModTime()) > persistedFor {
+			_ = os.Remove(file)
+		} else if _, st, err := loadStart(file); err == nil {
+			starts = append(starts, st)
+		}
+	}
+	return starts
+}
+
+func encodeStart(out io.Writer, dir string, st start) error {
+	buffered := bufio.NewWriter(out)
+	enc := json.NewEncoder(buffered)
+	return errors.Join(
+		enc.Encode(headerRecord{[]byte(dir), st.at, len(st.extra)}),
+		encodeEntries(enc, st.extra),
+		encodeNode(enc, st.tree),
+		buffered.Flush(),
+	)
+}
+
+func encodeNode(enc *json.Encoder, n *node) error {
+	if err := enc.Encode(nodeRecord{len(n.entries), n.skipped}); err != nil {
+		return err
+	}
+	return encodeEntries(enc, n.entries)
+}
+
+func encodeEntries(enc *json.Encoder, entries []entry) error {
+	for _, e := range entries {
+		err := enc.Encode(entryRecord{[]byte(e.name), e.state, e.size, e.mtime, e.ctime, e.inode, e.mode, e.cloud, e.id.String()})
+		if err == nil && e.isDir() {
+			err = encodeNode(enc, e.child)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func loadStart(file string) (dir string, st start, err error) {
+	f, err := os.Open(file)
+	if err != nil {
+		return "", st, err
+	}
+	defer f.Close()
+	return decodeStart(f)
+}
+
+func decodeStart(r io.Reader) (dir string, st start, err error) {
+	dec := json.NewDecoder(r)
+	var h headerRecord
+	if err = dec.Decode(&h); err == nil {
+		st.extra, err = decodeEntries(dec, h.Extra, 0)
+	}
+	if err == nil {
+		st.tree, err = decodeNode(dec, 0)
+	}
+	st.at = h.At
+	return string(h.Dir), st, err
+}
+
+func decodeNode(dec *json.Decoder, depth int) (*node, error) {
+	if depth > maxDepth+1 {
+		return nil, errors.New("its folders are nested too deeply")
+	}
+	var r nodeRecord
+	if err := dec.Decode(&r); err != nil {
+		return nil, err
+	}
+	entries, err := decodeEntries(dec, r.Entries, depth)
+	if err != nil {
+		return nil, err
+	}
+	return (&node{entries: entries, skipped: r.Skipped, partial: r.Skipped}).sumUp(), nil
+}
+
+func decodeEntries(dec *json.Decoder, count, depth int) (entries []entry, err error) {
+	for range count {
+		var r entryRecord
+		if err := dec.Decode(&r); err != nil {
+			return nil, err
+		}
+		e := entry{name: string(r.Name), state: r.State, id: parseID(r.ID), stamp: stamp{r.Size, r.Mtime, r.Ctime, r.Inode, r.Mode, r.Cloud}}
+		if e.isDir() {
+			if e.child, err = decodeNode(dec, depth+1); err != nil {
+				return nil, err
+			}
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
+}

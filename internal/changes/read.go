@@ -1,0 +1,93 @@
+package changes
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+	"time"
+)
+
+const (
+	smallFile = 1 << 20 // larger files may not crowd notes out of the store
+	// maxHashed is the largest file that is read only to tell whether it changed.
+	maxHashed = 128 << 20
+)
+
+// readFile returns the entry of a file whose content is not known to be old's.
+func (sc *scanner) readFile(d dir, old *entry, st stamp) entry {
+	e := entry{name: old.name, stamp: st, state: unsaved}
+	if st.cloud {
+		return e
+	}
+	unchanged := old.isFile() && st == old.stamp
+	if !sc.hasTimeToRead(st, unchanged && old.state == pending) {
+		e.state = pending
+		return e
+	}
+	// The stamp is older than the content, so a write in between shows next time.
+	e.racy = st.recent(time.Now()) || !unchanged && st.recent(sc.start)
+	keep := sc.claimRoom(old, st.size)
+	if !keep && (st.size > maxHashed || !e.racy && !old.racy) {
+		e.racy = false
+		return e
+	}
+	content, err := openContent(d, old.name, st)
+	if err != nil {
+		return e
+	}
+	defer content.Close()
+	if !keep {
+		e.id, _ = hashOf(io.LimitReader(content, maxHashed)) // unreadable: the stamp must do
+		return e
+	}
+	e.id, err = sc.svc.store.put(content, sc.svc.opts.MaxFile)
+	if err == nil {
+		e.state = saved
+	} else if !errors.Is(err, errTooLarge) {
+		sc.failure.Store(&err)
+	}
+	return e
+}
+
+func (sc *scanner) hasTimeToRead(st stamp, backlog bool) bool {
+	if sc.effort.read == 0 || sc.stopped() {
+		return false
+	}
+	if since := sc.effort.since; backlog && !since.IsZero() && max(st.mtime, st.ctime) < since.Add(-coarseTick).UnixNano() {
+		return false
+	}
+	return st.size <= smallFile && sc.reads.Add(1) <= freeReads || time.Since(sc.start) < sc.effort.read
+}
+
+// claimRoom reports whether a file of this size may take old's place in the store.
+func (sc *scanner) claimRoom(old *entry, size int64) bool {
+	if size > sc.svc.opts.MaxFile {
+		return false
+	}
+	var floor int64
+	if size > smallFile && sc.effort.since.IsZero() {
+		floor = sc.svc.opts.MaxTotal / 4
+	}
+	if old.state == saved {
+		size -= old.size
+	}
+	if sc.room.Add(-size) < floor && size > 0 {
+		sc.room.Add(size)
+		return false
+	}
+	return true
+}
+
+// openContent opens a file. The content of a symlink is its target's name.
+func openContent(d dir, name string, st stamp) (io.ReadSeekCloser, error) {
+	if st.mode&fs.ModeSymlink == 0 {
+		return d.openFile(name)
+	}
+	target, err := d.readlink(name)
+	return linkContent{strings.NewReader(target)}, err
+}
+
+type linkContent struct{ *strings.Reader }
+
+func (linkContent) Close() error { return nil }

@@ -1,0 +1,141 @@
+package changes
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+	"unicode"
+
+	"wegate/internal/words"
+)
+
+// Receipt is what changed in a folder during a Watch. It is stored as JSON.
+type Receipt struct {
+	Dir   string   `json:"dir,omitempty"`   // absolute, with symlinks resolved
+	Files []Change `json:"files,omitempty"` // by path
+	// Folders are those created or deleted, parents first. They are not shown,
+	// and serve only to undo.
+	Folders []Change `json:"folders,omitempty"`
+	// Partial says that part of the folder was not looked at, so that an empty
+	// receipt does not prove that nothing changed.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// Kind is what happened to a file.
+type Kind string
+
+// The kinds of change.
+const (
+	Created Kind = "created"
+	Changed Kind = "changed"
+	Deleted Kind = "deleted"
+)
+
+// Change is one file on a receipt.
+type Change struct {
+	Path string `json:"path"` // relative, with slashes
+	// RawPath is the name on disk, if that is not UTF-8 and so does not fit in JSON.
+	RawPath []byte `json:"raw_path,omitempty"`
+	Kind    Kind   `json:"kind"`
+	Size    int64  `json:"size,omitempty"` // afterwards, or when it was deleted
+
+	// Before and After identify the content. They are empty where the file did
+	// not exist or was not read.
+	Before     string      `json:"before,omitempty"`
+	After      string      `json:"after,omitempty"`
+	BeforeMode fs.FileMode `json:"before_mode,omitempty"`
+	AfterMode  fs.FileMode `json:"after_mode,omitempty"`
+
+	// NotUndoable says that there is no snapshot of one of the two states.
+	NotUndoable bool `json:"not_undoable,omitempty"`
+	// Overlapped says that another Watch was open there, and may have made the change.
+	Overlapped bool `json:"overlapped,omitempty"`
+}
+
+func (c Change) onDisk() string {
+	if c.RawPath != nil {
+		return string(c.RawPath)
+	}
+	return c.Path
+}
+
+// Empty reports whether no file changed.
+func (r Receipt) Empty() bool { return len(r.Files) == 0 }
+
+// reversed returns the receipt of undoing r.
+func (r Receipt) reversed() Receipt {
+	r.Files, r.Folders = reverse(r.Files), reverse(r.Folders)
+	return r
+}
+
+func reverse(changes []Change) []Change {
+	changes = slices.Clone(changes)
+	for i := range changes {
+		c := &changes[i]
+		c.Before, c.After, c.BeforeMode, c.AfterMode = c.After, c.Before, c.AfterMode, c.BeforeMode
+		switch c.Kind {
+		case Created:
+			c.Kind = Deleted
+		case Deleted:
+			c.Kind = Created
+		}
+	}
+	return changes
+}
+
+// How much of a list is spelled out.
+const (
+	namesOnLine   = 3
+	namesInReport = 20
+	maxShownPath  = 60 // characters
+)
+
+// Line returns the receipt as one short line, or "" if no file changed.
+func (r Receipt) Line(lang words.Language) string {
+	if r.Empty() {
+		return ""
+	}
+	var parts []string
+	for _, group := range []struct {
+		kind   Kind
+		phrase words.Phrase
+	}{{Created, sayCreated}, {Changed, sayChanged}, {Deleted, sayDeleted}} {
+		var marked, plain []string
+		for _, c := range r.Files {
+			if c.Kind == group.kind && c.NotUndoable {
+				marked = append(marked, lang.Say(sayNotUndoable, shown(c.Path)))
+			} else if c.Kind == group.kind {
+				plain = append(plain, shown(c.Path))
+			}
+		}
+		if names := append(marked, plain...); len(names) > 0 {
+			parts = append(parts, lang.Say(group.phrase, list(lang, names, namesOnLine)))
+		}
+	}
+	if r.Partial {
+		parts = append(parts, lang.Say(sayPartial))
+	}
+	return lang.Say(sayReceipt, strings.Join(parts, lang.Say(saySemicolon)))
+}
+
+func list(lang words.Language, names []string, limit int) string {
+	text := strings.Join(names[:min(len(names), limit)], lang.Say(sayComma))
+	if len(names) > limit {
+		return lang.Say(sayAndMore, text, len(names)-limit)
+	}
+	return text
+}
+
+// shown keeps a path short and on one line.
+func shown(path string) string {
+	runes := []rune(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return '?'
+		}
+		return r
+	}, nfc(path)))
+	if len(runes) > maxShownPath {
+		return "…" + string(runes[len(runes)-maxShownPath:])
+	}
+	return string(runes)
+}
