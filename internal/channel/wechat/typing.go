@@ -1,0 +1,96 @@
+package wechat
+
+import (
+	"context"
+	"time"
+
+	"wegate/internal/chat"
+)
+
+const (
+	typingDelay  = 300 * time.Millisecond // a quicker answer costs no calls
+	typingRepeat = 5 * time.Second
+	typingRetry  = 30 * time.Second // after a ticket was refused
+	ticketLife   = 10 * time.Minute
+)
+
+// typist is one user's "typing", which several turns can share. The Channel's
+// mutex guards it.
+type typist struct {
+	turns   int
+	shown   bool
+	ticket  string
+	expires time.Time
+}
+
+// Working implements [chat.Presenter] with "typing"; WeChat cannot show drafts.
+// Its failures are only logged.
+func (c *Channel) Working(ctx context.Context, m chat.Message, _ <-chan string) {
+	if m.InGroup() || !sleep(ctx, typingDelay) {
+		return
+	}
+	user := m.Conversation.ID
+	c.withTypist(user, func(t *typist) { t.turns++ })
+	for ctx.Err() == nil {
+		sleep(ctx, c.showTyping(ctx, user, m.ReplyToken))
+	}
+	var ticket string
+	c.withTypist(user, func(t *typist) {
+		if t.turns--; t.turns == 0 && t.shown {
+			ticket, t.shown = t.ticket, false
+		}
+	})
+	if ticket == "" {
+		return
+	}
+	ctx, cancel := outlive(ctx, partingTime)
+	defer cancel()
+	if err := c.client.SetTyping(ctx, user, ticket, false); err != nil {
+		c.log.Debug("could not end typing", "err", err)
+	}
+}
+
+// showTyping returns how long to wait before the next time.
+func (c *Channel) showTyping(ctx context.Context, user, replyToken string) time.Duration {
+	if c.Health().State == chat.NeedsLogin {
+		return typingRetry
+	}
+	ticket, err := c.ticket(ctx, user, replyToken)
+	if err != nil || ticket == "" {
+		c.log.Debug("no typing ticket", "err", err)
+		return typingRetry
+	}
+	c.withTypist(user, func(t *typist) { t.shown = true })
+	// Cut off, this call could still arrive, and after the one that ends typing.
+	ctx, cancel := outlive(ctx, partingTime/2)
+	defer cancel()
+	if err := c.client.SetTyping(ctx, user, ticket, true); err != nil {
+		c.log.Debug("could not show typing", "err", err)
+		c.withTypist(user, func(t *typist) { t.expires = time.Time{} })
+	}
+	return typingRepeat
+}
+
+func (c *Channel) ticket(ctx context.Context, user, replyToken string) (ticket string, err error) {
+	c.withTypist(user, func(t *typist) {
+		if time.Now().Before(t.expires) {
+			ticket = t.ticket
+		}
+	})
+	if ticket != "" {
+		return ticket, nil
+	}
+	if ticket, err = c.client.TypingTicket(ctx, user, replyToken); err == nil && ticket != "" {
+		c.withTypist(user, func(t *typist) { t.ticket, t.expires = ticket, time.Now().Add(ticketLife) })
+	}
+	return ticket, err
+}
+
+func (c *Channel) withTypist(user string, use func(*typist)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.typists[user] == nil {
+		c.typists[user] = new(typist)
+	}
+	use(c.typists[user])
+}
