@@ -1,6 +1,9 @@
 package briefing
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 // Native is what an agent loads by itself in one project, so that the briefing
 // supplies exactly the rest. The zero value is an agent that loads nothing.
@@ -38,4 +41,18 @@ func (n Native) equal(o Native) bool {
 
 func (n Native) clone() Native {
 	return Native{slices.Clone(n.Files), slices.Clone(n.Skills), slices.Clone(n.Other)}
+}
+
+// hash tells the agents of one project apart in the cache.
+func (n Native) hash(seed maphash.Seed) (sum uint64) {
+	for _, f := range n.Files {
+		sum = 31*sum + maphash.Comparable(seed, f)
+	}
+	for _, s := range n.Skills {
+		sum = 31*sum + maphash.Comparable(seed, s)
+	}
+	for _, path := range n.Other {
+		sum = 31*sum + maphash.String(seed, path)
+	}
+	return sum
 }

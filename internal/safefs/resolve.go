@@ -49,6 +49,25 @@ func Within(dir, path string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
+// Holds reports whether path, which has no symlinks, is dir or lies below it.
+// It compares the folders themselves, so no other spelling of dir escapes it.
+func Holds(dir, path string) bool {
+	want, err := os.Stat(dir)
+	if err != nil {
+		return false
+	}
+	for {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, want) {
+			return true
+		}
+		parent := filepath.Dir(path)
+		if parent == path {
+			return false
+		}
+		path = parent
+	}
+}
+
 // Real returns the absolute path without symlinks that opening or creating path
 // would reach. Its last parts need not exist.
 func Real(path string) (string, error) {

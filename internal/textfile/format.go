@@ -19,6 +19,7 @@ type Format struct {
 	charset charset
 	bom     bool
 	newline string // empty for \n
+	mixed   bool   // UTF-8, with lines in another encoding
 	damaged bool
 }
 
@@ -71,6 +72,12 @@ func (c charset) decode(data []byte) string {
 // String names the encoding.
 func (f Format) String() string { return charsets[f.charset].name }
 
+// IsUTF8 reports whether a program that knows only UTF-8 sees the same characters.
+func (f Format) IsUTF8() bool { return f.charset == plainUTF8 && !f.mixed }
+
+// HasBOM reports whether the text began with a byte order mark.
+func (f Format) HasBOM() bool { return f.bom }
+
 // Damaged reports whether some bytes made no sense in the encoding, so that
 // writing the decoded text back would lose them.
 func (f Format) Damaged() bool { return f.damaged }
@@ -87,7 +94,9 @@ func Decode(data []byte) (string, Format) {
 	case utf8.Valid(body):
 		text = string(body)
 	default:
-		text, f.charset, f.damaged = decodeLegacy(body)
+		text, f.charset = decodeLegacy(body)
+		f.damaged = strings.ContainsRune(text, utf8.RuneError)
+		f.mixed = f.charset == plainUTF8 && !f.damaged
 		f.bom = f.bom && f.charset == plainUTF8
 	}
 	// Tools that add a mark do not always look for the one that is there.

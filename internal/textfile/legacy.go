@@ -8,7 +8,7 @@ import (
 
 // decodeLegacy reads bytes that are not valid UTF-8. They are GBK, or
 // Windows-1252, or UTF-8 that was cut short or had other lines added to it.
-func decodeLegacy(data []byte) (text string, c charset, damaged bool) {
+func decodeLegacy(data []byte) (string, charset) {
 	var foreign []byte
 	mixed := false
 	for line := range bytes.Lines(data) {
@@ -18,13 +18,12 @@ func decodeLegacy(data []byte) (text string, c charset, damaged bool) {
 			mixed = true
 		}
 	}
-	c = western
+	c := western
 	if looksGBK(foreign) {
 		c = gbk
 	}
 	if !mixed {
-		text = c.decode(data)
-		return text, c, strings.ContainsRune(text, utf8.RuneError)
+		return c.decode(data), c
 	}
 	var b strings.Builder
 	for line := range bytes.Lines(data) {
@@ -34,8 +33,7 @@ func decodeLegacy(data []byte) (text string, c charset, damaged bool) {
 			b.WriteString(c.decode(line))
 		}
 	}
-	text = b.String()
-	return text, plainUTF8, strings.ContainsRune(text, utf8.RuneError)
+	return b.String(), plainUTF8
 }
 
 // looksUTF8 reports whether a line is UTF-8 by more than chance. Sequences of

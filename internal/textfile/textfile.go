@@ -136,7 +136,8 @@ var appending sync.Mutex
 
 // Append adds text to a file, starting on a new line, in the file's own
 // encoding and line endings. A missing file is created, in a folder that must
-// exist. If the encoding cannot hold text, the whole file becomes UTF-8.
+// exist. If the encoding cannot hold text, or the file already mixes two, the
+// whole file becomes UTF-8.
 func Append(path, text string) error {
 	appending.Lock()
 	defer appending.Unlock()
@@ -147,13 +148,12 @@ func Append(path, text string) error {
 	if old != "" && !strings.HasSuffix(old, "\n") && !strings.HasPrefix(text, "\n") {
 		text = "\n" + text
 	}
-	format.bom = false
-	data, err := format.Encode(text)
-	if err != nil {
+	data, err := Format{charset: format.charset, newline: format.newline}.Encode(text)
+	if err != nil || format.mixed {
 		if format.damaged {
 			return &fs.PathError{Op: "append to", Path: path, Err: err}
 		}
-		data, _ = Format{newline: format.newline}.Encode(old + text) // UTF-8 holds anything
+		data, _ = Format{bom: format.bom, newline: format.newline}.Encode(old + text) // UTF-8 holds anything
 		return safefs.WriteFile(path, data, 0o644)
 	}
 	// Appending, unlike replacing, cannot lose what an editor saves meanwhile.

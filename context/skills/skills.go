@@ -1,0 +1,194 @@
+// Package skills finds Agent Skills: folders with a SKILL.md whose front matter
+// gives a name and a description. It reads front matter as people write it,
+// which is often not valid YAML.
+package skills
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"wegate/internal/safefs"
+	"wegate/internal/textfile"
+)
+
+const (
+	fileName   = "SKILL.md"
+	maxDepth   = 6    // folders below a skill folder
+	maxFolders = 5000 // folders looked at in one scan, skills included
+)
+
+// Skill is what an index says of a skill.
+type Skill struct {
+	Name        string
+	Description string // on one line, with any when_to_use
+	Path        string // of its SKILL.md
+	Manual      bool   // only the user may call it: disable-model-invocation
+	// Irregular says that a strict reader would skip the file, or find another
+	// description in it.
+	Irregular bool
+	Sum       [sha256.Size]byte // of the file's text
+}
+
+// Options says where [Scan] looks.
+type Options struct {
+	Dirs []string // skill folders; those that do not exist are passed over
+	Flat bool     // look only at DIR/NAME/SKILL.md, not into categories
+	// Allow, if set, can refuse a SKILL.md before it is read.
+	Allow func(path string) error
+	// Visit, if set, is called before each look at a file or folder, present or
+	// not. While none of those changes, neither does the result.
+	Visit func(path string)
+}
+
+// Folders returns the skill folders of the project in dir, nearest first, up to
+// root, which is dir or above it.
+func Folders(root, dir string) []string {
+	var folders []string
+	for at := filepath.Clean(dir); ; at = filepath.Dir(at) {
+		for _, owner := range []string{".agents", ".claude", ".codex", ".hermes", ".gemini", ".qwen", ".opencode", ".cursor", ".codebuddy", ".github", ""} {
+			folders = append(folders, filepath.Join(at, owner, "skills"))
+		}
+		if parent := filepath.Dir(at); parent == at || !safefs.Within(root, parent) {
+			return folders
+		}
+	}
+}
+
+// Scan returns the skills in the folders, in their order and then by path. It
+// follows symlinks. Of skills with one name, the first wins. Whatever is left
+// out has a warning, unless it is an exact copy.
+func Scan(o Options) (skills []Skill, warnings []error) {
+	if o.Visit == nil {
+		o.Visit = func(string) {}
+	}
+	s := scanner{Options: o, walked: map[string]bool{}, byName: map[string]Skill{}}
+	for _, dir := range o.Dirs {
+		s.walk(dir, 0)
+	}
+	return s.skills, s.warnings
+}
+
+type scanner struct {
+	Options
+	skills   []Skill
+	warnings []error
+	walked   map[string]bool // by real path, which stops a cycle of links
+	byName   map[string]Skill
+	folders  int
+}
+
+func (s *scanner) warn(format string, args ...any) {
+	s.warnings = append(s.warnings, fmt.Errorf(format, args...))
+}
+
+func (s *scanner) walk(dir string, depth int) {
+	if s.folders++; s.folders > maxFolders {
+		if s.folders == maxFolders+1 {
+			s.warn("the search for skills stopped at %s, after %d folders; move other files out of the skill folders", dir, maxFolders)
+		}
+		return
+	}
+	// The usual case needs no listing, and so no Visit of the folder.
+	if _, err := os.Lstat(filepath.Join(dir, fileName)); err == nil && depth > 0 {
+		s.load(filepath.Join(dir, fileName))
+		return
+	}
+	entries := s.list(dir)
+	if name, ok := skillFile(entries); ok && depth > 0 {
+		s.load(filepath.Join(dir, name))
+		return
+	} else if ok {
+		s.warn("%s is no skill: give it a folder of its own, such as %s", filepath.Join(dir, name), filepath.Join(dir, "my-skill"))
+	}
+	for _, e := range entries {
+		switch {
+		case !e.IsDir() && e.Type()&fs.ModeSymlink == 0, pruned(e.Name()), s.Flat && depth > 0:
+		case depth >= maxDepth:
+			s.warn("the search for skills stopped at %s, %d folders deep; move them up", dir, maxDepth)
+			return
+		default:
+			s.walk(filepath.Join(dir, e.Name()), depth+1)
+		}
+	}
+}
+
+// list returns nothing for a folder that has been listed before.
+func (s *scanner) list(dir string) []fs.DirEntry {
+	s.Visit(dir)
+	info, err := os.Stat(dir)
+	if err != nil {
+		if target, linkErr := os.Readlink(dir); linkErr == nil {
+			s.warn("%s is a broken link to %s; mend or remove it", dir, target)
+		} else if errors.Is(err, fs.ErrPermission) {
+			s.warn("cannot look for skills: %w", err)
+		}
+		return nil
+	}
+	resolved, _ := filepath.EvalSymlinks(dir) // a failure shows in ReadDir
+	if !info.IsDir() || resolved != "" && s.walked[resolved] {
+		return nil
+	}
+	s.walked[resolved] = true
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		s.warn("cannot look for skills: %w", err)
+	}
+	return entries
+}
+
+// skillFile finds a SKILL.md in any letter case, or one that iCloud has evicted.
+func skillFile(entries []fs.DirEntry) (string, bool) {
+	for _, e := range entries {
+		name := strings.TrimPrefix(strings.TrimSuffix(e.Name(), ".icloud"), ".")
+		if strings.EqualFold(name, fileName) {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+func pruned(name string) bool {
+	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "__pycache__" || name == "venv" || name == "__MACOSX"
+}
+
+func (s *scanner) load(path string) {
+	s.Visit(path)
+	skill, flaw, err := s.read(path)
+	if err != nil {
+		s.warn("wegate leaves out the skill %s: %w", path, err)
+		return
+	}
+	key := strings.ToLower(skill.Name)
+	if first, taken := s.byName[key]; taken {
+		if first.Sum != skill.Sum {
+			s.warn("wegate leaves out the skill %s: %s has the same name, %q; rename or remove one", path, first.Path, skill.Name)
+		}
+		return
+	}
+	if flaw != "" {
+		s.warn("the skill %s %s", path, flaw)
+	}
+	s.byName[key] = skill
+	s.skills = append(s.skills, skill)
+}
+
+func (s *scanner) read(path string) (skill Skill, flaw string, err error) {
+	if s.Allow != nil {
+		if err := s.Allow(path); err != nil {
+			return Skill{}, "", err
+		}
+	}
+	text, format, err := textfile.ReadFormat(path)
+	if err != nil {
+		return Skill{}, "", err
+	}
+	skill, flaw, err = parse(filepath.Base(filepath.Dir(path)), text)
+	skill.Path = path
+	skill.Irregular = skill.Irregular || !format.IsUTF8() || format.HasBOM() || filepath.Base(path) != fileName
+	return skill, flaw, err
+}
