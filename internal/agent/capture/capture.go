@@ -1,0 +1,111 @@
+// Package capture is the agent that needs no model: it adds the user's words to
+// the daily note, and says where.
+package capture
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"wegate/internal/agent"
+	"wegate/internal/words"
+	"wegate/vaults"
+)
+
+// New returns the capture agent of the project in dir, which need not be a vault.
+func New(dir string, lang words.Language) agent.Agent {
+	return &capturer{dir: dir, lang: lang}
+}
+
+type capturer struct {
+	dir    string
+	lang   words.Language
+	closed atomic.Bool
+}
+
+func (c *capturer) Open(ctx context.Context, s agent.Setup) (agent.Session, error) {
+	if err := c.usable(ctx); err != nil {
+		return nil, err
+	}
+	if s.Resume != "" {
+		return nil, agent.ErrSessionLost
+	}
+	return session{c}, nil
+}
+
+func (c *capturer) Close() error {
+	c.closed.Store(true)
+	return nil
+}
+
+func (c *capturer) usable(ctx context.Context) error {
+	if c.closed.Load() {
+		return agent.ErrCutOff
+	}
+	return ctx.Err()
+}
+
+// session keeps no history.
+type session struct{ *capturer }
+
+func (session) ID() string   { return "" }
+func (session) Close() error { return nil }
+
+// Ask adds each message to the note of the day on which it was sent. It asks no
+// permission, as the words to be written are the user's own.
+func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (agent.Outcome, error) {
+	outcome := agent.Outcome{Sent: p.Words()}
+	if err := s.usable(ctx); err != nil {
+		return outcome, err
+	}
+	if p.Permissions == agent.ReadOnly {
+		o.Text(s.lang.Say(sayReadOnly))
+		return outcome, nil
+	}
+	vault := vaults.Open(s.dir)
+	var said []string
+	for i, m := range p.Messages {
+		if strings.TrimSpace(m.Text) == "" && len(m.Files) == 0 {
+			continue
+		}
+		note, err := write(vault, m, "capture-"+strconv.Itoa(i+1), o)
+		if err != nil {
+			return outcome, fmt.Errorf("cannot add to the daily note: %w", err)
+		}
+		if rel, err := filepath.Rel(vault.Dir, note); err == nil && !slices.Contains(said, rel) {
+			if len(said) > 0 {
+				o.Text("\n")
+			}
+			o.Text(s.lang.Say(saySaved, vault.Name, filepath.ToSlash(rel)))
+			said = append(said, rel)
+		}
+	}
+	if len(said) == 0 {
+		o.Text(s.lang.Say(sayNothing))
+	}
+	return outcome, nil
+}
+
+// write adds one message, and reports that as a tool call.
+func write(vault *vaults.Vault, m agent.Message, id string, o agent.Observer) (string, error) {
+	if m.SentAt.IsZero() {
+		m.SentAt = time.Now()
+	}
+	note, err := vault.DailyNote(m.SentAt)
+	if err != nil {
+		return "", err
+	}
+	call := agent.ToolCall{ID: id, Kind: agent.Edit, Name: "capture", Paths: []string{note}, Status: agent.Running}
+	o.Tool(call)
+	call.Status = agent.Completed
+	if _, err = vault.Append(m.SentAt, m.Text, m.Files); err != nil {
+		call.Status = agent.Failed
+	}
+	o.Tool(call)
+	return note, err
+}

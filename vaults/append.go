@@ -1,0 +1,133 @@
+package vaults
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"wegate/internal/safefs"
+	"wegate/internal/textfile"
+)
+
+// appending makes creating a note and adding to it one step.
+var appending sync.Mutex
+
+// Append adds text, unchanged, as a new paragraph of t's daily note, and returns
+// the note's absolute path. A missing note is created from the template; one
+// that iCloud has evicted is an error. The note keeps its encoding and line
+// endings.
+//
+// The files, given by absolute path, are embedded below the text. Those outside
+// the vault are first copied into its attachment folder.
+func (v *Vault) Append(t time.Time, text string, files []string) (string, error) {
+	if text == "" && len(files) == 0 {
+		return "", errors.New("there is nothing to add to the note")
+	}
+	if !isDir(v.Dir) {
+		return "", fmt.Errorf("the folder %s is missing", v.Dir)
+	}
+	note, err := v.DailyNote(t)
+	if err != nil {
+		return "", err
+	}
+	appending.Lock()
+	defer appending.Unlock()
+	old, err := textfile.Read(note)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	if isNew {
+		old, err = v.newNote(t)
+	}
+	if err != nil {
+		return "", err
+	}
+
+	entry := endLine(text)
+	for _, file := range files {
+		inside, err := v.attach(t, file)
+		if err != nil {
+			return "", fmt.Errorf("cannot attach %s: %w", file, err)
+		}
+		entry += v.Embed(inside, note) + "\n"
+	}
+	entry = gapAfter(old) + entry
+	if isNew {
+		// If Obsidian has just created the note, add to that one.
+		if err := create(note, old+entry); !errors.Is(err, fs.ErrExist) {
+			return note, err
+		}
+	}
+	return note, textfile.Append(note, entry)
+}
+
+func endLine(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
+}
+
+// gapAfter returns what leaves a blank line after text.
+func gapAfter(text string) string {
+	switch {
+	case text == "" || strings.HasSuffix(text, "\n\n"):
+		return ""
+	case strings.HasSuffix(text, "\n"):
+		return "\n"
+	}
+	return "\n\n"
+}
+
+func create(note, text string) error {
+	if err := os.MkdirAll(filepath.Dir(note), 0o755); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(note, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(text)
+	return errors.Join(err, f.Sync(), f.Close())
+}
+
+// attach returns the path of file inside the vault, copying it in if need be.
+func (v *Vault) attach(t time.Time, file string) (string, error) {
+	if !isFile(file) {
+		return "", errors.New("it is missing, or not a file")
+	}
+	inside, err := safefs.Resolve(v.Dir, file)
+	if err == nil || safefs.Within(v.Dir, file) { // or it is a symlink that leads out
+		return inside, err
+	}
+	dir, err := v.AttachmentDir(t)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	scratch, err := os.MkdirTemp(dir, ".wegate-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	copied := filepath.Join(scratch, "copy")
+	err = safefs.Write(copied, 0o644, func(w io.Writer) error {
+		f, err := os.Open(file)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		_, err = io.Copy(w, f)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return safefs.Place(copied, dir, filepath.Base(file))
+}

@@ -1,0 +1,144 @@
+package vaults
+
+import (
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"wegate/internal/safefs"
+)
+
+const (
+	maxEntries = 200_000 // names searched for a link's target
+	maxLink    = 4096    // bytes
+)
+
+// Embed returns the text that shows file in note, in the vault's link style.
+// Both are absolute paths inside the vault.
+func (v *Vault) Embed(file, note string) string {
+	target := v.relative(file)
+	switch v.app.LinkFormat {
+	case absoluteLinks:
+	case relativeLinks:
+		if rel, err := filepath.Rel(filepath.Dir(note), file); err == nil {
+			target = filepath.ToSlash(rel)
+		}
+	default:
+		name := path.Base(target)
+		if !slices.ContainsFunc(v.search(name), func(other string) bool { return nfc(other) != nfc(target) }) {
+			target = name
+		}
+	}
+	if !v.app.MarkdownLinks && !strings.ContainsAny(target, "#^|[]\r\n") {
+		return "![[" + strings.TrimSuffix(target, ".md") + "]]"
+	}
+	if !v.IsVault && !isPicture(target) {
+		label := strings.NewReplacer("[", "", "]", "", "\n", " ").Replace(path.Base(target))
+		return "[" + label + "](" + escape(target) + ")"
+	}
+	return "![](" + escape(target) + ")"
+}
+
+func isPicture(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp":
+		return true
+	}
+	return false
+}
+
+// escape percent-encodes only what would break a link, so Chinese stays readable.
+func escape(target string) string {
+	var b strings.Builder
+	for _, c := range []byte(target) {
+		if c <= ' ' || strings.IndexByte(`"#%()<>?[\]^|`, c) >= 0 {
+			fmt.Fprintf(&b, "%%%02X", c)
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
+}
+
+// Locate returns the absolute path of the file that a link means. The link is a
+// whole wikilink or embed, or the target of any link: "![[a.png|100]]",
+// "Note#Heading", "my%20folder/a.png". A path from the root wins; otherwise the
+// nearest file to the root whose path ends that way, in any letter case. Like
+// Obsidian, Locate does not see files or folders whose names start with a dot.
+func (v *Vault) Locate(link string) (string, bool) {
+	if len(link) > maxLink || strings.Contains(link, "://") {
+		return "", false
+	}
+	link = strings.TrimSpace(link)
+	if inner, ok := strings.CutPrefix(strings.TrimPrefix(link, "!"), "[["); ok {
+		link = strings.TrimSuffix(inner, "]]")
+	}
+	link, _, _ = strings.Cut(link, "|")
+	link, _, _ = strings.Cut(link, "#")
+	targets := []string{link}
+	if decoded, err := url.PathUnescape(link); err == nil && decoded != link {
+		targets = append(targets, decoded)
+	}
+	for _, target := range targets {
+		if filepath.IsAbs(target) && safefs.Within(v.Dir, filepath.Clean(target)) {
+			target = v.relative(target)
+		}
+		if file, ok := v.locate(fromRoot(target)); ok {
+			return file, true
+		}
+	}
+	return "", false
+}
+
+func (v *Vault) locate(target string) (string, bool) {
+	// The note that holds a relative link is unknown, so only its end can be used.
+	target = strings.TrimPrefix(path.Clean("/"+target), "/")
+	if target == "" {
+		return "", false
+	}
+	if file, ok := v.visible(target, target+".md"); ok {
+		return file, true
+	}
+	return v.visible(v.search(target)...)
+}
+
+// visible returns the first of these files that exists and that Obsidian shows.
+func (v *Vault) visible(names ...string) (string, bool) {
+	hidden := func(name string) bool { return strings.Contains("/"+name, "/.") }
+	for _, name := range names {
+		if file, err := v.resolve(name); err == nil && !hidden(name) && !hidden(v.relative(file)) && isFile(file) {
+			return file, true
+		}
+	}
+	return "", false
+}
+
+// search returns the files whose paths end in target, shallowest first.
+func (v *Vault) search(target string) (found []string) {
+	want := "/" + fold(target)
+	seen := 0
+	_ = fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, d fs.DirEntry, err error) error {
+		switch seen++; {
+		case seen > maxEntries:
+			return fs.SkipAll
+		case err != nil || name == ".":
+		case d.IsDir() && (d.Name()[0] == '.' || d.Name() == "node_modules"):
+			return fs.SkipDir
+		case !d.IsDir():
+			if have := "/" + fold(name); strings.HasSuffix(have, want) || strings.HasSuffix(have, want+".md") {
+				found = append(found, name)
+			}
+		}
+		return nil
+	})
+	slices.SortStableFunc(found, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	return found
+}
+
+func fold(name string) string { return strings.Map(unicode.ToLower, nfc(name)) }

@@ -1,0 +1,135 @@
+package vaults
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wegate/internal/safefs"
+	"wegate/internal/textfile"
+)
+
+const (
+	defaultFormat = "YYYY-MM-DD"
+	maxFormat     = 256  // bytes in a date format
+	maxRootNames  = 2000 // names searched for a renamed settings folder
+)
+
+// The values of appSettings.LinkFormat. Any other means the shortest link.
+const (
+	relativeLinks = "relative"
+	absoluteLinks = "absolute"
+)
+
+type appSettings struct {
+	AttachmentFolder string `json:"attachmentFolderPath"`
+	MarkdownLinks    bool   `json:"useMarkdownLinks"`
+	LinkFormat       string `json:"newLinkFormat"`
+}
+
+type dailySettings struct {
+	Folder   string `json:"folder"`
+	Format   string `json:"format"`
+	Template string `json:"template"`
+
+	periodic bool // the settings are those of the Periodic Notes plugin
+}
+
+// configFolder returns the name of the settings folder, which the user can change.
+func configFolder(dir string) string {
+	if isDir(filepath.Join(dir, ".obsidian")) {
+		return ".obsidian"
+	}
+	names := namesIn(dir, maxRootNames)
+	slices.Sort(names)
+	for _, name := range names {
+		if name[0] == '.' && isFile(filepath.Join(dir, name, "core-plugins.json")) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (v *Vault) readSettings(config string) {
+	v.read(config+"/app.json", &v.app, true)
+	if !v.readPeriodic(config) {
+		v.read(config+"/daily-notes.json", &v.daily, true)
+	}
+	if len(v.daily.Format) > maxFormat {
+		v.warn("the daily notes' format is longer than %d bytes; using %s", maxFormat, defaultFormat)
+		v.daily.Format = ""
+	}
+	if v.unavailable != nil {
+		return
+	}
+	if _, err := v.templatePath(); errors.Is(err, fs.ErrNotExist) {
+		v.warn("the daily notes' template %q does not exist; new notes start empty", v.daily.Template)
+	} else if err != nil {
+		v.warn("%v", err)
+	}
+}
+
+// readPeriodic reports whether the Periodic Notes plugin is in charge of daily notes.
+func (v *Vault) readPeriodic(config string) bool {
+	var enabled []string
+	if v.read(config+"/community-plugins.json", &enabled, false); !slices.Contains(enabled, "periodic-notes") {
+		return false
+	}
+	var plugin struct {
+		Daily struct {
+			dailySettings
+			Enabled bool `json:"enabled"`
+		} `json:"daily"`
+	}
+	if v.read(config+"/plugins/periodic-notes/data.json", &plugin, true); !plugin.Daily.Enabled {
+		return false
+	}
+	v.daily = plugin.Daily.dailySettings
+	v.daily.periodic = true
+	return true
+}
+
+// read fills in what it can from a settings file, and warns about the rest.
+func (v *Vault) read(name string, into any, expected bool) {
+	if v.unavailable != nil {
+		return // each further read could stall as well
+	}
+	path, err := safefs.Resolve(v.Dir, filepath.FromSlash(name))
+	if err == nil {
+		err = readJSON(path, into)
+	}
+	wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case err == nil:
+	case errors.Is(err, textfile.ErrNotDownloaded):
+		v.unavailable = fmt.Errorf("cannot read the vault's settings: %w", err)
+		v.warn("%v", v.unavailable)
+	case errors.Is(err, fs.ErrNotExist):
+		if expected {
+			v.warn("%s is missing; using Obsidian's defaults", name)
+		}
+	case isWrongType && wrongType.Field != "":
+		v.warn("%s: %s cannot be a %s; using Obsidian's default for it", name, wrongType.Field, wrongType.Value)
+	default:
+		v.warn("%s cannot be used (%v); using Obsidian's defaults", name, err)
+	}
+}
+
+func readJSON(path string, into any) error {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return err
+	}
+	if strings.TrimSpace(text) == "" {
+		return errors.New("it is empty")
+	}
+	return json.Unmarshal([]byte(text), into)
+}
+
+func (v *Vault) warn(format string, args ...any) {
+	v.Warnings = append(v.Warnings, "vault "+v.Name+": "+fmt.Sprintf(format, args...))
+}

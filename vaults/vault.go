@@ -1,0 +1,159 @@
+// Package vaults finds Obsidian's vaults, and puts notes and attachments where
+// each vault's own settings want them. It works on plain files, so Obsidian need
+// not be running, and any other folder is treated as a vault without settings.
+//
+// No path that it returns or writes lies outside the vault.
+package vaults
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wegate/internal/safefs"
+)
+
+// Vault is a folder with its settings as they were when it was opened. Its
+// methods may be called concurrently.
+type Vault struct {
+	Dir      string   // absolute
+	Name     string   // as Obsidian shows it: the folder's name
+	IsVault  bool     // the folder has Obsidian's settings
+	Warnings []string // settings that were missing or unusable
+
+	app   appSettings
+	daily dailySettings
+	// unavailable is set if the settings exist but cannot be read now. Defaults
+	// would then put notes in the wrong place.
+	unavailable error
+}
+
+// Open reads the settings of the folder at the absolute path dir. It reads a few
+// small files and keeps nothing open, so call it again to see new settings.
+func Open(dir string) *Vault {
+	v := &Vault{Dir: filepath.Clean(dir), Name: nfc(filepath.Base(dir))}
+	if config := configFolder(v.Dir); config != "" {
+		v.IsVault = true
+		v.readSettings(config)
+	} else {
+		v.app = appSettings{AttachmentFolder: "attachments", MarkdownLinks: true, LinkFormat: relativeLinks}
+	}
+	if v.daily.Format = strings.TrimSpace(v.daily.Format); v.daily.Format == "" {
+		v.daily.Format = defaultFormat
+	}
+	return v
+}
+
+// DailyNote returns the absolute path of the note for t's day, in t's zone. The
+// note need not exist.
+func (v *Vault) DailyNote(t time.Time) (string, error) {
+	if v.unavailable != nil {
+		return "", v.unavailable
+	}
+	note, err := v.resolve(v.noteName(t, v.localesByName(t)[0]))
+	if err != nil {
+		return "", fmt.Errorf("check the daily notes' folder and format in Obsidian's settings: %w", err)
+	}
+	return note, nil
+}
+
+// noteName returns a daily note's path from the root, with slashes.
+func (v *Vault) noteName(t time.Time, l *locale) string {
+	return path.Join(fromRoot(v.daily.Folder), fromRoot(l.format(t, v.daily.Format))+".md")
+}
+
+// AttachmentDir returns the absolute folder for attachments of t's daily note.
+// The folder need not exist.
+func (v *Vault) AttachmentDir(t time.Time) (string, error) {
+	if v.unavailable != nil {
+		return "", v.unavailable
+	}
+	dir := fromRoot(v.app.AttachmentFolder)
+	if dir == "." || strings.HasPrefix(dir, "./") {
+		dir = path.Join(path.Dir(v.noteName(t, v.localesByName(t)[0])), dir)
+	}
+	abs, err := v.resolve(dir)
+	if err != nil {
+		return "", fmt.Errorf("check the attachment folder in Obsidian's settings: %w", err)
+	}
+	return abs, nil
+}
+
+// fromRoot tidies a path from the settings, where a leading slash is the vault's root.
+func fromRoot(name string) string {
+	return strings.Trim(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"), "/")
+}
+
+// resolve turns a path from the root into an absolute one, spelled as on disk.
+func (v *Vault) resolve(name string) (string, error) {
+	name = path.Clean(name)
+	if norm.NFC.String(name) != norm.NFD.String(name) && filepath.IsLocal(name) {
+		parts := strings.Split(name, "/")
+		for i := range parts {
+			parts[i] = spelling(filepath.Join(v.Dir, filepath.Join(parts[:i]...)), parts[i])
+		}
+		name = path.Join(parts...)
+	}
+	return safefs.Resolve(v.Dir, filepath.FromSlash(name))
+}
+
+// spelling returns the Unicode form in which dir has name, or a stub for it.
+func spelling(dir, name string) string {
+	if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+		return name
+	}
+	for _, other := range namesIn(dir, maxEntries) {
+		if other = unstub(other); nfc(other) == nfc(name) {
+			return other
+		}
+	}
+	return nfc(name)
+}
+
+// unstub returns the name of the file for which an iCloud stub stands.
+func unstub(name string) string {
+	if rest, ok := strings.CutSuffix(name, ".icloud"); ok {
+		return strings.TrimPrefix(rest, ".")
+	}
+	return name
+}
+
+// namesIn lists a folder. One that cannot be listed has no names.
+func namesIn(dir string, limit int) []string {
+	if !isDir(dir) { // opening a pipe would block
+		return nil
+	}
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(limit)
+	return names
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// relative returns an absolute path inside the vault from its root, with slashes.
+func (v *Vault) relative(abs string) string {
+	rel, err := filepath.Rel(v.Dir, abs)
+	if err != nil {
+		return abs
+	}
+	return filepath.ToSlash(rel)
+}
+
+func nfc(s string) string { return norm.NFC.String(s) }
