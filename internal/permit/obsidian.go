@@ -64,7 +64,7 @@ func (p Policy) safeParameter(param string, vaultNamed bool) bool {
 		return vaultNamed
 	case "path", "file", "name", "folder", "template":
 		value = strings.ReplaceAll(value, `\`, "/")
-		return value == "" || filepath.IsLocal(value) && !climbs(value) && p.inProject(value) &&
+		return value == "" || filepath.IsLocal(value) && p.inProject(value) &&
 			!strings.HasPrefix(strings.ToLower(filepath.Clean(value)), ".obsidian")
 	}
 	// The app's own --switches and obsidian:// links are not parameters.

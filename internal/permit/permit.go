@@ -71,8 +71,8 @@ func (p Policy) readable(path string) bool {
 }
 
 func inside(dir, path string) bool {
-	// An agent may expand a leading ~ after wegate has judged the path.
-	if !filepath.IsAbs(dir) || path == "" || path[0] == '~' {
+	// An agent may expand a leading ~, and ".." after a symlink is not where it seems.
+	if !filepath.IsAbs(dir) || path == "" || path[0] == '~' || climbs(path) {
 		return false
 	}
 	_, err := safefs.Resolve(dir, path)

@@ -1,0 +1,132 @@
+package model
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"wegate/internal/failure"
+)
+
+const (
+	dialTimeout = 10 * time.Second
+	// firstWait allows for a local model to load, or a remote one to think in
+	// silence. Keep-alive comments do not extend it.
+	firstWait = 2 * time.Minute
+	stallWait = 45 * time.Second       // between two events
+	usageWait = 2 * time.Second        // for the token counts, after the finish reason
+	closeWait = 100 * time.Millisecond // for the stream's end, so that the connection is kept
+
+	maxErrorBody = 64 << 10
+	maxEvent     = 4 << 20
+	maxStream    = 64 << 20
+)
+
+var errStalled = errors.New("the provider stopped sending")
+
+// A client makes chat completion requests. Its errors are a *failure.Error or ctx's.
+type client struct {
+	http                      *http.Client
+	url, model, key, provider string
+
+	mu    sync.Mutex
+	known quirks
+}
+
+func newClient(o Options) *client {
+	c := &client{url: o.BaseURL, model: o.Model, key: strings.TrimSpace(o.APIKey), provider: failure.Provider(o.BaseURL), known: guessQuirks(o.Model)}
+	if u, err := url.Parse(o.BaseURL); err == nil {
+		u.Path = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions") + "/chat/completions"
+		c.url = u.String()
+	}
+	c.http = &http.Client{Transport: &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
+		TLSHandshakeTimeout: dialTimeout,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 8,
+		IdleConnTimeout:     90 * time.Second,
+	}}
+	return c
+}
+
+// complete sends one request, and passes the visible text to say as it comes.
+func (c *client) complete(parent context.Context, q quirks, messages []message, tools []tool, say func(string)) (*reply, error) {
+	body, err := c.encode(q, messages, tools)
+	if err != nil {
+		return nil, c.fail(failure.Other, "", err.Error())
+	}
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(firstWait, func() { cancel(errStalled) })
+	defer watchdog.Stop()
+
+	a := &assembly{filter: filter{say: say, key: c.key, wary: q.bareThoughts}}
+	err = c.exchange(ctx, body, a, func(wait time.Duration) { watchdog.Reset(wait) })
+	if e, ok := errors.AsType[*failure.Error](err); ok {
+		e.Provider, e.Detail = c.provider, failure.Redact(e.Detail, c.key)
+	}
+	switch {
+	case parent.Err() != nil:
+		return nil, parent.Err()
+	case err != nil && ctx.Err() != nil:
+		return nil, c.fail(failure.Overloaded, failure.Unreachable, errStalled.Error())
+	case err != nil:
+		return nil, err
+	}
+	r := a.reply()
+	if a.filter.sawBareThoughts {
+		c.mu.Lock()
+		c.known.bareThoughts = true
+		c.mu.Unlock()
+	}
+	return r, nil
+}
+
+// exchange posts body and feeds the response to a. After each sign of progress
+// it calls expect with the time within which the next must come.
+func (c *client) exchange(ctx context.Context, body []byte, a *assembly, expect func(time.Duration)) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url, bytes.NewReader(body))
+	if err != nil {
+		return c.fail(failure.Other, failure.NotFound, "base_url is not a URL")
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("User-Agent", "wegate")
+	if c.key != "" {
+		req.Header.Set("Authorization", "Bearer "+c.key)
+	}
+	resp, err := c.http.Do(req)
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		err = e.Err // without the URL, which may hold a key
+	}
+	if err != nil {
+		return c.fail(failure.Overloaded, failure.Unreachable, err.Error())
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode/100 != 2 {
+		expect(stallWait)
+		refusal, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody)) // the status says enough of a cut one
+		return failure.FromHTTP(resp.StatusCode, resp.Header, refusal)
+	}
+	return readResponse(bufio.NewReader(io.LimitReader(resp.Body, maxStream)), a, expect)
+}
+
+func (c *client) fail(class failure.Class, cause failure.Cause, detail string) error {
+	return &failure.Error{Class: class, Cause: cause, Provider: c.provider, Detail: failure.Redact(detail, c.key)}
+}
+
+// hideKey removes the key from text that is to be stored or sent on.
+func (c *client) hideKey(s string) string {
+	if len(c.key) < failure.MinSecret {
+		return s
+	}
+	return strings.ReplaceAll(s, c.key, failure.Redacted)
+}

@@ -1,0 +1,124 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"wegate/internal/safefs"
+	"wegate/internal/textfile"
+)
+
+// A place is a path inside a folder. It is reached only through an os.Root, so
+// a symlink that appears after the path was judged cannot lead outside.
+type place struct {
+	dir  string
+	name string // relative to dir
+}
+
+func locate(dir, path string) (place, error) {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return place{}, fmt.Errorf("%s is %w %s", path, safefs.ErrOutside, dir)
+	}
+	abs, err := safefs.Resolve(dir, path)
+	if err != nil {
+		return place{}, err
+	}
+	name, err := filepath.Rel(dir, abs)
+	return place{dir, name}, err
+}
+
+func (p place) abs() string { return filepath.Join(p.dir, p.name) }
+
+// read returns a regular file of at most limit bytes.
+func (p place) read(limit int64) ([]byte, error) {
+	root, err := os.OpenRoot(p.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return readIn(root, p.name, limit)
+}
+
+func readIn(root *os.Root, name string, limit int64) ([]byte, error) {
+	info, err := statFile(root, name)
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > limit {
+		return nil, fmt.Errorf("%s is larger than %d MiB", name, limit>>20)
+	}
+	f, err := root.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, limit))
+}
+
+// statFile refuses what would block when opened, and tells a missing file from
+// one that iCloud has evicted.
+func statFile(root *os.Root, name string) (fs.FileInfo, error) {
+	info, err := root.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := root.Lstat(textfile.Placeholder(name)); err == nil {
+			return nil, fmt.Errorf("%s is %w", name, textfile.ErrNotDownloaded)
+		}
+	}
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is %w", name, textfile.ErrNotRegular)
+	}
+	return info, err
+}
+
+// readText returns a text file as UTF-8 with \n, and how it was saved.
+func (p place) readText() (string, textfile.Format, error) {
+	data, err := p.read(textfile.MaxSize)
+	if err != nil {
+		return "", textfile.Format{}, err
+	}
+	content, format := textfile.Decode(data)
+	if strings.Contains(content, "\x00") {
+		return "", format, fmt.Errorf("%s is not a text file", p.name)
+	}
+	return content, format, nil
+}
+
+// write replaces or creates the file, all at once or not at all.
+func (p place) write(data []byte) error {
+	root, err := os.OpenRoot(p.dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	mode := fs.FileMode(0o644)
+	old, err := statFile(root, p.name)
+	if err == nil {
+		mode = old.Mode().Perm()
+	} else if errors.Is(err, fs.ErrNotExist) {
+		err = root.MkdirAll(filepath.Dir(p.name), 0o755)
+	}
+	if err != nil {
+		return err
+	}
+	temp := filepath.Join(filepath.Dir(p.name), ".wegate-"+newID()+".tmp")
+	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		_ = f.Chmod(mode) // undoes the umask, where the file system has modes
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
+		err = root.Rename(temp, p.name)
+	}
+	if err != nil {
+		return errors.Join(err, root.Remove(temp))
+	}
+	return nil
+}
