@@ -1,0 +1,18 @@
+package wecomrobot
+
+import "wegate/internal/words"
+
+var (
+	thinking     = words.Phrase{ZH: "正在处理…", EN: "Working…"}
+	stillWorking = words.Phrase{ZH: "还在处理，完成后会另发一条消息。", EN: "Still working. The answer will come as a new message."}
+	turnEnded    = words.Phrase{ZH: "这一轮已结束，如有回复会另发一条消息。", EN: "This turn has ended. Any answer will come as a new message."}
+	interrupted  = words.Phrase{ZH: "连接即将断开，恢复后会另发消息回复。", EN: "Disconnecting. The answer will come as a new message once wegate is back."}
+	repeated     = words.Phrase{ZH: "（刚才连接中断，这条消息可能重复）", EN: "(The connection broke, so you may have seen this already.)"}
+
+	approvalTitle = words.Phrase{ZH: "需要你确认", EN: "Your approval is needed"}
+	typeInstead   = words.Phrase{ZH: "也可回复 /yes %[1]s 或 /no %[1]s", EN: "Or reply /yes %[1]s or /no %[1]s"}
+	seeAbove      = words.Phrase{ZH: "详情见上一条消息。", EN: "The details are in the message above."}
+	allow         = words.Phrase{ZH: "允许", EN: "Allow"}
+	deny          = words.Phrase{ZH: "拒绝", EN: "Deny"}
+	chose         = words.Phrase{ZH: "已选择：%s", EN: "%s ✓"}
+)

@@ -1,0 +1,163 @@
+package wecom
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+)
+
+// What an error can match with [errors.Is]. Any other is a passing fault.
+var (
+	// ErrCredentials lasts until the client is made again with the right ones.
+	ErrCredentials = errors.New("WeCom refused the credentials")
+	// ErrSetup lasts until something is changed in the admin console.
+	ErrSetup = errors.New("the app is not set up for this call")
+	// ErrRefused means that the same request would fail again.
+	ErrRefused = errors.New("refused")
+	// ErrThrottled means too many sends or, for a robot, a chat that has never
+	// written to it. WeCom has one code for both.
+	ErrThrottled = errors.New("too many messages")
+	// ErrExpired means that a message can no longer be replied to, or that its
+	// stream has ended. A new message to the chat still works.
+	ErrExpired = errors.New("too late to reply")
+
+	// ErrDisconnected means that the robot has no subscription, so nothing was sent.
+	ErrDisconnected = errors.New("the robot is not connected")
+	// ErrEvicted means that another program has connected as this robot.
+	ErrEvicted = errors.New("another program connected with this robot's Bot ID, and WeCom allows only one")
+	// ErrNoAck means that WeCom read a frame, since it answered a later one, but
+	// did not say what became of it.
+	ErrNoAck = errors.New("WeCom read the frame but did not acknowledge it")
+	// ErrCut means that the connection broke with a frame on its way, which may
+	// or may not have arrived.
+	ErrCut = errors.New("the connection broke before WeCom acknowledged the frame")
+)
+
+// The codes that the clients act on by themselves.
+const (
+	codeVersionConflict = 6000
+	codeTokenInvalid    = 40014
+	codeTokenExpired    = 42001
+	codeUntrustedIP     = 60020
+	codeNoRecipient     = 81013
+	codeNotSubscribed   = 846609
+)
+
+// Error is a refusal by WeCom.
+type Error struct {
+	Op      string // the command or API path
+	Code    int    // errcode
+	Message string // errmsg
+}
+
+func (e *Error) Error() string {
+	s := fmt.Sprintf("wecom %s: error %d (%s)", e.Op, e.Code, e.Message)
+	if _, remedy := e.meaning(); remedy != "" {
+		s += ": " + remedy
+	}
+	return s
+}
+
+// Unwrap returns the one of this package's errors that the code stands for, if any.
+func (e *Error) Unwrap() error {
+	kind, _ := e.meaning()
+	return kind
+}
+
+func (e *Error) meaning() (kind error, remedy string) {
+	switch e.Code {
+	case 853000:
+		return ErrCredentials, "copy the Bot ID and Secret again from the robot's page, where API 模式 must be set to 使用长连接"
+	case 40001, 40091, 40013, 41002, 41004:
+		return ErrCredentials, "copy 企业ID again from 我的企业, and Secret from the app's page under 应用管理"
+	case 93000:
+		return ErrCredentials, "copy the key again from the group's Webhook地址"
+	case codeUntrustedIP:
+		return ErrSetup, "add " + e.callerAddress() + " to 企业可信IP (trusted IPs) on the app's page under 应用管理 in the WeCom admin console; it takes a minute to apply"
+	case 40056, 301002, 48002, 50003:
+		return ErrSetup, "check under 应用管理 that the app is enabled, and that AgentId and Secret are from the same app"
+	case 40003, codeNoRecipient, 82001:
+		return ErrRefused, "check the user id, and that the user is within the app's 可见范围 (visible range)"
+	case 93001, 93006, 93008:
+		return ErrRefused, "check the chat id, letter case included, and that the robot is in the chat and may post there"
+	case 40004, 40005, 40006, 40007, 40008, 40009, 40011, 40033, 40058, 44001, 44004, 45001, 45002, 45007, 600039, 830002:
+		return ErrRefused, ""
+	case 45009, 45033:
+		return ErrThrottled, ""
+	case 846607:
+		return ErrThrottled, "either the chat has had too many messages, or nobody there has written to the robot yet"
+	case 846604, 846605, 846608:
+		return ErrExpired, ""
+	case codeNotSubscribed:
+		return ErrDisconnected, ""
+	}
+	return nil, ""
+}
+
+// callerAddress finds this machine's address as WeCom saw it. Only errmsg has it.
+func (e *Error) callerAddress() string {
+	_, rest, _ := strings.Cut(e.Message, "from ip:")
+	rest, _, _ = strings.Cut(rest, ",")
+	if addr, err := netip.ParseAddr(strings.TrimSpace(rest)); err == nil {
+		return addr.String()
+	}
+	return "this machine's public IP address"
+}
+
+func hasCode(err error, code int) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Code == code
+}
+
+// maxErrorText bounds what a server can put into an error, in bytes.
+const maxErrorText = 512
+
+// refusal returns nil for code 0.
+func refusal(op string, code int, message string, secrets ...string) error {
+	if code == 0 {
+		return nil
+	}
+	return &Error{Op: op, Code: code, Message: redact(message, secrets)}
+}
+
+func redact(s string, secrets []string) string {
+	for _, secret := range secrets {
+		if secret != "" {
+			s = strings.NewReplacer(secret, "[redacted]", url.QueryEscape(secret), "[redacted]").Replace(s)
+		}
+	}
+	return clip(s, maxErrorText)
+}
+
+// transportError drops the URL, whose query holds the credentials, from an
+// error of net/http.
+func transportError(op string, err error, secrets ...string) error {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err
+	}
+	if clean := redact(err.Error(), secrets); clean != err.Error() {
+		err = errors.New(clean)
+	}
+	return fmt.Errorf("wecom %s: %w", op, err)
+}
+
+// checkText refuses what WeCom would refuse, ignore or silently cut.
+func checkText(text string, limit int) error {
+	switch {
+	case len(text) > limit:
+		return fmt.Errorf("%w: the text has %d bytes and WeCom takes %d; split it", ErrRefused, len(text), limit)
+	case strings.TrimSpace(text) == "":
+		return fmt.Errorf("%w: the text is empty", ErrRefused)
+	}
+	return nil
+}
+
+// clip shortens s to at most n bytes of whole characters.
+func clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return strings.ToValidUTF8(s[:n], "")
+}
