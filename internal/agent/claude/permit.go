@@ -1,0 +1,126 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/native"
+)
+
+const (
+	// askingMode serves every level. The mode that never asks is refused to
+	// root, and the one that accepts edits also runs rm and mv.
+	askingMode = "default"
+	// beforeTool is the hook that Claude calls before it looks at its own rules.
+	beforeTool = "PreToolUse"
+	// hookSeconds outlasts any wait for a person.
+	hookSeconds = 7 * 24 * 60 * 60
+
+	notPermitted = "This was not permitted. Do not try another way to do it; say what you could not do."
+)
+
+// guard is which calls go to Permit.
+type guard int
+
+const (
+	// everyAction is all but reading and planning, whatever the user's rules allow.
+	everyAction guard = iota
+	// asInTerminal is what Claude would ask about under the user's own rules.
+	asInTerminal
+	nothing
+)
+
+func guardFor(p agent.Prompt) guard {
+	switch {
+	case p.Permissions == agent.All:
+		return nothing
+	case p.Permissions == agent.Edits && p.Trusted:
+		return asInTerminal
+	}
+	return everyAction
+}
+
+// setLevel undoes any change of mode in an earlier turn. It also stops a skill's
+// !`command` lines where they must not run unasked, since no hook sees them.
+func (p *process) setLevel(ctx context.Context, prompt agent.Prompt) error {
+	if err := p.control(ctx, control{Subtype: "set_permission_mode", Mode: askingMode}, nil); err != nil {
+		return err
+	}
+	stop := prompt.Permissions == agent.ReadOnly || guardFor(prompt) == everyAction && !prompt.Trusted
+	if stop == p.noSkillShell {
+		return nil
+	}
+	var s settings
+	if stop {
+		s.DisableSkillShell = &stop
+	}
+	err := p.control(ctx, control{Subtype: "apply_flag_settings", Settings: &s}, nil)
+	if err != nil {
+		p.conn.Kill(err) // there is no telling which setting holds
+	}
+	p.noSkillShell = stop
+	return err
+}
+
+// answer answers a request from Claude. With no turn, no tool may run.
+func (p *process) answer(t *turn, id string, q question) {
+	send := func(v any) {
+		p.conn.Send(controlResponse{"control_response", response[any]{Subtype: "success", ID: id, Response: v}})
+	}
+	switch q.Subtype {
+	case "hook_callback":
+		var in hookInput
+		native.Decode(q.Input, &in)
+		p.cwd = cmp.Or(in.Cwd, p.cwd)
+		call := describe(cmp.Or(in.ToolUseID, q.ToolUseID, id), in.ToolName, in.ToolInput, p.cwd, p.dir)
+		// Claude itself asks before its Read tools leave the project.
+		looks := call.Kind == agent.Meta || call.Kind == agent.Read && call.Command == ""
+		if t != nil && (looks || t.guard != everyAction) {
+			t.Tool(call)
+			send(hookOutput{})
+			return
+		}
+		t.permit(call, func(allowed bool) {
+			if allowed {
+				send(hookOutput{&hookDecision{beforeTool, "allow", ""}})
+			} else {
+				send(hookOutput{&hookDecision{beforeTool, "deny", notPermitted}})
+			}
+		})
+	case "can_use_tool":
+		t.permit(describe(cmp.Or(q.ToolUseID, id), q.ToolName, q.Input, p.cwd, p.dir), func(allowed bool) {
+			if allowed {
+				send(permission{Behavior: "allow", Input: q.Input})
+			} else {
+				send(permission{Behavior: "deny", Message: notPermitted})
+			}
+		})
+	default:
+		p.conn.Send(controlResponse{"control_response", response[any]{Subtype: "error", ID: id, Error: "not supported"}})
+	}
+}
+
+// permit asks once for each call, though Claude may ask again after the hook.
+func (t *turn) permit(call agent.ToolCall, answer func(allowed bool)) {
+	switch {
+	case t == nil:
+		answer(false)
+	case t.guard == nothing || t.wasAllowed(call):
+		answer(true)
+	default:
+		t.Permit(call, func(allowed bool) {
+			if allowed {
+				t.allowed.Store(call.ID, call)
+			}
+			answer(allowed)
+		})
+	}
+}
+
+func (t *turn) wasAllowed(call agent.ToolCall) bool {
+	stored, _ := t.allowed.Load(call.ID)
+	before, ok := stored.(agent.ToolCall)
+	return ok && before.Name == call.Name && before.Command == call.Command && slices.Equal(before.Paths, call.Paths)
+}

@@ -1,0 +1,68 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/native"
+)
+
+// describe turns a use of one of Claude's tools, in cwd, into a running call.
+func describe(id, name string, input json.RawMessage, cwd, project string) agent.ToolCall {
+	var in struct {
+		Command   string `json:"command"`
+		File      string `json:"file_path"`
+		Notebook  string `json:"notebook_path"`
+		Path      string `json:"path"`
+		Isolation string `json:"isolation"`
+	}
+	native.Decode(input, &in)
+	path := cmp.Or(in.File, in.Notebook, in.Path)
+
+	call := agent.ToolCall{Kind: agent.Unknown}
+	switch name {
+	case "Bash":
+		call = native.ShellCall(in.Command, cwd, project)
+	case "PowerShell", "Monitor":
+		call.Kind, call.Command = agent.Execute, in.Command
+	case "Read", "Glob", "Grep", "LS":
+		call.Kind, call.Paths = agent.Read, absolute(path, cwd)
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		call.Kind, call.Paths = agent.Edit, absolute(path, cwd)
+	case "WebFetch", "WebSearch":
+		call.Kind = agent.Fetch
+	case "Skill", "ToolSearch", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet",
+		"ListAgents", "EnterPlanMode", "ExitPlanMode":
+		call.Kind = agent.Meta
+	case "Agent", "Task":
+		// A subagent's own calls are checked one by one, but isolating it makes a worktree.
+		if in.Isolation == "" {
+			call.Kind = agent.Meta
+		}
+	}
+	call.ID, call.Name, call.Status = id, name, agent.Running
+	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
+		// Both names may hold "__". Cutting at the last one keeps a server called
+		// wegate__x from passing for wegate's own.
+		if i := strings.LastIndex(rest, "__"); i >= 0 {
+			call.Kind, call.Server, call.Name = agent.MCP, rest[:i], rest[i+2:]
+		}
+	}
+	return call
+}
+
+// absolute returns the file that Claude takes path to mean. Claude expands ~
+// before it asks; one that is left is kept, so that it does not pass for a file
+// in the project.
+func absolute(path, cwd string) []string {
+	switch path = strings.TrimSpace(path); {
+	case filepath.IsAbs(path):
+		return []string{filepath.Clean(path)}
+	case path == "~" || strings.HasPrefix(path, "~/"):
+		return []string{filepath.Join(filepath.VolumeName(cwd)+string(filepath.Separator), path)}
+	}
+	return []string{filepath.Join(cwd, path)}
+}

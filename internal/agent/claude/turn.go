@@ -1,0 +1,123 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/native"
+	"wegate/internal/failure"
+)
+
+// maxRetryWait is how long Claude may wait, in all, to retry one model request.
+const maxRetryWait = 10 * time.Second
+
+// turn reads the events of one Ask.
+type turn struct {
+	*native.Turn
+	id      string // of the user's message
+	dir     string
+	guard   guard
+	allowed sync.Map // the id of each call that Permit allowed, and that call
+
+	queued    bool // the message waits behind a turn that Claude began by itself
+	spoke     bool
+	errorKind string
+	retryWait time.Duration
+}
+
+func (t *turn) follow(e event) {
+	switch {
+	case e.Type == "assistant" && e.Error != "":
+		t.errorKind = e.Error // its text is an error message, not an answer
+	case e.Type == "assistant":
+		t.retryWait = 0
+		t.assistant(e)
+	case e.Type == "user":
+		t.toolResults(e.Message.Content)
+	case e.Subtype == "api_retry":
+		t.retry(e)
+	case e.Type == "command_lifecycle" && e.Command == t.id:
+		t.queued = e.State == "queued"
+	}
+}
+
+func (t *turn) assistant(e event) {
+	for _, b := range e.Message.Content {
+		switch {
+		case b.Type == "text" && e.Parent == "":
+			t.spoke = true
+			t.Say(b.Text)
+		case b.Type == "tool_use":
+			if _, known := t.Call(b.ID); !known {
+				t.Tool(describe(b.ID, b.Name, b.Input, t.dir, t.dir))
+			}
+		}
+	}
+}
+
+func (t *turn) toolResults(blocks []block) {
+	for _, b := range blocks {
+		if call, known := t.Call(b.ToolUseID); known && b.Type == "tool_result" {
+			call.Status = agent.Completed
+			if b.IsError {
+				call.Status = agent.Failed
+			}
+			t.Tool(call)
+		}
+	}
+}
+
+// retry gives up when the provider asks for a long wait, or the user's settings
+// allow many retries. Otherwise the last attempt's error says more than e does.
+func (t *turn) retry(e event) {
+	delay := time.Duration(e.RetryDelayMS * float64(time.Millisecond))
+	if t.retryWait += delay; t.retryWait > maxRetryWait {
+		refusal := classify(e.RetryStatus, e.Error, cmp.Or(e.Error, "no answer")+"; Claude kept retrying")
+		refusal.RetryAfter = delay
+		t.GiveUp(refusal)
+	}
+}
+
+func (t *turn) finish(e event) {
+	switch {
+	case t.queued && !slices.Contains(e.Answers, t.id):
+	case !e.IsError:
+		if !t.spoke {
+			t.Say(e.Result) // the output of a /command
+		}
+		t.End(nil)
+	case e.Subtype == "error_max_turns":
+		t.End(agent.ErrTooManySteps)
+	case e.Result == "":
+		t.End(fmt.Errorf("claude ended the turn with %s: %s", e.Subtype, failure.Redact(strings.Join(e.Errors, "; "))))
+	default:
+		t.End(classify(e.Status, t.errorKind, e.Result))
+	}
+}
+
+// classify falls back on Claude's own name for the kind of error.
+func classify(status int, kind, text string) *failure.Error {
+	refusal := failure.FromText(text)
+	if status >= 400 {
+		refusal = failure.FromHTTP(status, nil, []byte(text))
+	}
+	if refusal.Class != failure.Other || refusal.Cause != "" {
+		return refusal
+	}
+	switch kind {
+	case "authentication_failed":
+		refusal.Class = failure.Auth
+	case "billing_error":
+		refusal.Class = failure.Billing
+	case "rate_limit":
+		refusal.Class = failure.RateLimit
+	case "server_error", "overloaded":
+		refusal.Class = failure.Overloaded
+	}
+	return refusal
+}

@@ -1,0 +1,81 @@
+// Package codex drives Codex through its app-server protocol. All sessions
+// share one process, in which each is a thread.
+package codex
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"wegate/internal/agent"
+)
+
+// New returns Codex as an agent. l.Command is the program, with any options of
+// the user's own; the driver adds app-server unless it is there.
+func New(l agent.Launch) agent.Agent { return &driver{launch: l} }
+
+type driver struct {
+	launch agent.Launch
+
+	mu     sync.Mutex
+	closed bool
+	server *server
+}
+
+func (d *driver) Open(ctx context.Context, setup agent.Setup) (agent.Session, error) {
+	s := &session{driver: d, setup: setup}
+	if err := s.load(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (d *driver) Close() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.closed = true
+	if d.server != nil {
+		d.server.close()
+	}
+	return nil
+}
+
+// connect returns a server that is ready for requests.
+func (d *driver) connect(ctx context.Context) (*server, error) {
+	s, err := d.running()
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-s.greeted:
+		return s, s.greetErr
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// running returns the server, which it starts if there is none or that has ended.
+func (d *driver) running() (*server, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.closed {
+		return nil, agent.ErrCutOff
+	}
+	if d.server != nil {
+		if !d.server.conn.Ended() {
+			return d.server, nil
+		}
+		d.server.close()
+	}
+	l := d.launch
+	if len(l.Command) == 0 {
+		return nil, fmt.Errorf("%w: its command is empty", agent.ErrNotFound)
+	}
+	if !slices.Contains(l.Command[1:], "app-server") {
+		l.Command = append(slices.Clip(l.Command), "app-server")
+	}
+	var err error
+	d.server, err = startServer(l)
+	return d.server, err
+}

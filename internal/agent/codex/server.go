@@ -1,0 +1,133 @@
+package codex
+
+import (
+	"context"
+	"strconv"
+	"sync"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/native"
+)
+
+// server is one running `codex app-server`.
+type server struct {
+	conn     *native.Conn
+	dir      string
+	greeted  chan struct{} // closed once greetErr is set
+	greetErr error
+
+	mu      sync.Mutex
+	threads map[string]*thread // by id, the ids of their subagents included
+	failed  map[string]bool    // threads whose last turn failed
+}
+
+func startServer(l agent.Launch) (*server, error) {
+	conn, err := native.Start(l)
+	if err != nil {
+		return nil, err
+	}
+	s := &server{conn: conn, dir: l.Dir, greeted: make(chan struct{}), threads: map[string]*thread{}, failed: map[string]bool{}}
+	conn.Serve(s.handle)
+	go s.greet()
+	return s, nil
+}
+
+// greet runs apart from any one Open, since all of them wait for it.
+func (s *server) greet() {
+	defer close(s.greeted)
+	var p initializeParams
+	p.Client.Name, p.Client.Version = "wegate", "1"
+	p.Capabilities.Experimental = true // for ending background commands
+	// Whole messages are read instead, so a retried stream repeats nothing.
+	p.Capabilities.OptOut = []string{
+		"item/agentMessage/delta", "item/reasoning/textDelta", "item/reasoning/summaryTextDelta",
+		"item/commandExecution/outputDelta", "item/fileChange/outputDelta", "turn/diff/updated",
+	}
+	if s.greetErr = s.call(context.Background(), "initialize", p, nil); s.greetErr != nil {
+		s.conn.Kill(s.greetErr)
+		return
+	}
+	s.conn.Send(message{Method: "initialized"})
+}
+
+func (s *server) close() {
+	s.conn.Close()
+	<-s.greeted
+}
+
+func (s *server) call(ctx context.Context, method string, params, result any) error {
+	return s.conn.Call(ctx, func(id int64) any { return message{ID: id, Method: method, Params: params} }, result)
+}
+
+// tell makes a request whose answer does not matter.
+func (s *server) tell(method string, t target) {
+	s.conn.Send(message{ID: method + " " + t.ThreadID, Method: method, Params: t})
+}
+
+func (s *server) handle(line []byte) bool {
+	var m incoming
+	if !native.Decode(line, &m) || m.Method == "" && m.ID == nil {
+		return false
+	}
+	if m.Method == "" {
+		answer := native.Answer{Result: m.Result}
+		if m.Error != nil {
+			answer.Err = m.Error
+		}
+		id, _ := strconv.ParseInt(string(m.ID), 10, 64)
+		s.conn.Resolve(id, answer)
+		return true
+	}
+	s.mu.Lock()
+	th := s.threads[m.Params.ThreadID]
+	s.mu.Unlock()
+	switch {
+	case m.ID != nil && th != nil:
+		s.answer(th.turn.Load(), m)
+	case m.ID != nil:
+		s.answer(nil, m)
+	case th != nil:
+		th.follow(m.Method, m.Params)
+	}
+	return true
+}
+
+// route sends the events of the thread with that id to th.
+func (s *server) route(id string, th *thread) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.threads[id] = th
+}
+
+// adopt is route for a subagent. It never takes over another session's thread.
+func (s *server) adopt(id string, th *thread) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if id != "" && s.threads[id] == nil {
+		s.threads[id] = th
+	}
+}
+
+// release lets Codex unload a thread, unless a later session has resumed it.
+func (s *server) release(th *thread) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for id, other := range s.threads {
+		if other == th {
+			delete(s.threads, id)
+			s.tell("thread/unsubscribe", target{ThreadID: id})
+		}
+	}
+}
+
+// setFailed notes how a thread's turn ended, and returns the earlier note.
+func (s *server) setFailed(id string, failed bool) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before := s.failed[id]
+	delete(s.failed, id)
+	if failed {
+		s.failed[id] = true
+	}
+	return before
+}

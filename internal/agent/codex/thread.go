@@ -1,0 +1,150 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+
+	"wegate/internal/agent"
+)
+
+// thread is a session as one server has loaded it.
+type thread struct {
+	server    *server
+	id        string
+	turn      atomic.Pointer[turn] // nil between turns
+	compacted atomic.Bool
+	total     tokens // only follow uses it
+}
+
+// open starts or resumes a thread, and returns when its tool servers are ready.
+func (s *server) open(ctx context.Context, setup agent.Setup) (*thread, error) {
+	// Each turn sets its own level. Opening with more than read-only would let
+	// Codex mark the project as trusted in the user's settings.
+	p := threadParams{target: target{Cwd: s.dir}, ApprovalPolicy: askAlways, Sandbox: "read-only"}
+	var err error
+	if p.Instructions, err = s.instructions(ctx, setup.Standing); err != nil {
+		return nil, err
+	}
+	// Codex waits only for required servers, and fails without one. An answer
+	// without wegate's tools is better than none.
+	p.Config = mcpConfig(setup.MCP, true)
+	th, err := s.load(ctx, setup.Resume, p)
+	if refused(err) && len(setup.MCP) > 0 {
+		p.Config = mcpConfig(setup.MCP, false)
+		return s.load(ctx, setup.Resume, p)
+	}
+	return th, err
+}
+
+func refused(err error) bool {
+	_, ok := errors.AsType[*rpcError](err)
+	return ok
+}
+
+// instructions puts the user's own developer_instructions, which a thread's
+// would otherwise replace, before the standing text.
+func (s *server) instructions(ctx context.Context, standing string) (string, error) {
+	if standing == "" {
+		return "", nil
+	}
+	var own struct {
+		Config struct {
+			Instructions string `json:"developer_instructions"`
+		} `json:"config"`
+	}
+	err := s.call(ctx, "config/read", target{Cwd: s.dir}, &own)
+	return agent.Paragraphs(own.Config.Instructions, standing), err
+}
+
+func mcpConfig(servers []agent.MCPServer, required bool) map[string]mcpServer {
+	config := map[string]mcpServer{}
+	for _, m := range servers {
+		server := mcpServer{URL: m.URL, Headers: m.Headers, Required: required}
+		if len(m.Command) > 0 {
+			server = mcpServer{Command: m.Command[0], Args: m.Command[1:], Env: m.Env, Required: required}
+		}
+		config["mcp_servers."+m.Name] = server
+	}
+	return config
+}
+
+func (s *server) load(ctx context.Context, id string, p threadParams) (*thread, error) {
+	if id != "" {
+		return s.resume(ctx, id, p)
+	}
+	var started struct {
+		Thread struct {
+			ID string `json:"id"`
+		} `json:"thread"`
+	}
+	if err := s.call(ctx, "thread/start", p, &started); err != nil {
+		return nil, err
+	}
+	if started.Thread.ID == "" {
+		return nil, fmt.Errorf("%w: it started a thread without an id", agent.ErrCrashed)
+	}
+	th := &thread{server: s, id: started.Thread.ID}
+	s.route(th.id, th)
+	return th, nil
+}
+
+func (s *server) resume(ctx context.Context, id string, p threadParams) (*thread, error) {
+	if s.setFailed(id, false) {
+		// Resuming reloads an idle thread with the new settings, but one that failed
+		// keeps its old tool servers and rules. Only archiving unloads it at once.
+		// The second call must follow the first even if ctx ends.
+		for _, method := range []string{"thread/archive", "thread/unarchive"} {
+			_ = s.call(context.WithoutCancel(ctx), method, target{ThreadID: id}, nil) // resuming shows what is wrong
+		}
+	}
+	th := &thread{server: s, id: id}
+	s.route(id, th)
+	p.ThreadID, p.ExcludeTurns = id, true
+	err := s.call(ctx, "thread/resume", p, nil)
+	if err == nil {
+		return th, nil
+	}
+	s.release(th)
+	if refused(err) && saysLost(err.Error()) {
+		return nil, fmt.Errorf("%w: %s", agent.ErrSessionLost, err.Error())
+	}
+	return nil, err
+}
+
+// saysLost goes by words, since Codex gives a bad config file the same code.
+func saysLost(text string) bool {
+	for _, words := range []string{"rollout", "archived", "invalid session id", "invalid thread id", "thread not found"} {
+		if strings.Contains(text, words) {
+			return true
+		}
+	}
+	return false
+}
+
+// follow takes a notification about the thread or one of its subagents.
+func (th *thread) follow(method string, p params) {
+	t, own := th.turn.Load(), p.ThreadID == th.id
+	for _, id := range append(p.Item.Receivers, p.Item.Subagent) {
+		th.server.adopt(id, th)
+	}
+	switch {
+	case method == "thread/tokenUsage/updated":
+		// Codex repeats its last figures, also on resuming.
+		if t != nil && (!own || p.Usage.Total != th.total && p.TurnID == t.currentID()) {
+			t.Spend(agent.Usage{InputTokens: p.Usage.Last.Input, OutputTokens: p.Usage.Last.Output})
+		}
+		if own {
+			th.total = p.Usage.Total
+		}
+	case p.Item.Type == "contextCompaction" && own:
+		th.compacted.Store(true)
+	case t == nil:
+	case method == "item/started", method == "item/completed":
+		t.step(p.Item, method == "item/completed", own)
+	case own:
+		t.follow(method, p)
+	}
+}
