@@ -92,8 +92,7 @@ func Run(t *testing.T, f Fixture) {
 	}
 	if f.Missing != nil {
 		t.Run("a missing program is named as such", func(t *testing.T) {
-			f.New = f.Missing
-			missingProgram(newTrial(t, f))
+			missingProgram(newTrial(t, Fixture{New: f.Missing}))
 		})
 	}
 }

@@ -110,6 +110,9 @@ func (p *Pool) fill(ctx context.Context, sl *slot, spec Spec) (*session, error) 
 	s := &session{host: h, setup: spec.Setup}
 	err := p.open(ctx, s, old)
 	if !p.attach(sl, s, err == nil) {
+		if err == nil {
+			_ = s.Session.Close() // it may have opened just after its agent closed
+		}
 		err = ErrClosed
 	}
 	if err != nil {

@@ -1,0 +1,110 @@
+// Package acp drives any agent that speaks the Agent Client Protocol. All the
+// sessions of an Agent share one process, which runs in the project's folder.
+package acp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"wegate/internal/agent"
+)
+
+const defaultStartTimeout = time.Minute
+
+// Options are the quirks of one agent program. The zero value suits most.
+type Options struct {
+	// Modes names the agent's mode for each level. Observer.Permit is the judge,
+	// so all levels but All want the mode that asks most. For a level that is
+	// missing, or whose mode is not offered, a well-known mode is chosen.
+	Modes map[agent.Level]string
+	// NoImages keeps pictures from an agent that advertises them but drops them.
+	// It still finds their paths in the header.
+	NoImages bool
+	// IsError recognises an error that the agent passes off as a reply. It is
+	// given the start of the turn's last message.
+	IsError func(reply string) bool
+	// GiveUp sees each piece of thinking, where some agents announce that they are
+	// retrying a provider. If it returns an error, the turn ends with that error.
+	GiveUp func(thought string) error
+	// RefusesUnknown says that the agent resumes any session without complaint,
+	// and then answers a prompt to one that it lacks with a bare refusal.
+	RefusesUnknown bool
+	// StartTimeout bounds the start of the process, and again the opening of a
+	// session. It is a minute if zero.
+	StartTimeout time.Duration
+	Log          *slog.Logger // silent if nil
+}
+
+// New returns the agent that l starts. Prompt.News is given in the prompt, since
+// few agents take system text and those that do never accept a change to it.
+func New(l agent.Launch, o Options) agent.Agent {
+	o.StartTimeout = cmp.Or(o.StartTimeout, defaultStartTimeout)
+	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	return &driver{launch: l, options: o}
+}
+
+type driver struct {
+	launch  agent.Launch
+	options Options
+
+	mu     sync.Mutex
+	conn   *conn // the latest process, which may have died
+	closed bool
+}
+
+func (d *driver) Open(ctx context.Context, setup agent.Setup) (agent.Session, error) {
+	c, err := d.connect()
+	if err != nil {
+		return nil, err
+	}
+	if err := c.awaitReady(ctx); err != nil {
+		return nil, err
+	}
+	limited, cancel := context.WithTimeout(ctx, d.options.StartTimeout)
+	defer cancel()
+	s, err := open(limited, c, setup)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		if !c.working() {
+			c.kill(agent.ErrCutOff)
+		}
+		err = c.silent("open a session")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// connect returns the running process, or starts one.
+func (d *driver) connect() (*conn, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.closed {
+		return nil, fmt.Errorf("%w: the agent is closed", agent.ErrCutOff)
+	}
+	if d.conn != nil {
+		if d.conn.alive() {
+			return d.conn, nil
+		}
+		d.conn.wait()
+	}
+	var err error
+	d.conn, err = dial(d.launch, d.options)
+	return d.conn, err
+}
+
+func (d *driver) Close() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.closed = true
+	if d.conn != nil {
+		d.conn.blame(agent.ErrCutOff)
+		d.conn.wait()
+	}
+	return nil
+}

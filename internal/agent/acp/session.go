@@ -1,0 +1,142 @@
+package acp
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/native"
+	"wegate/internal/failure"
+)
+
+type session struct {
+	conn     *conn
+	id       string
+	offered  []string // modes
+	unproven bool     // resumed, and not yet answered
+
+	mode atomic.Pointer[string] // nil if it is not known
+	turn atomic.Pointer[turn]   // nil between turns
+	cost float64                // the running total in USD; only update uses it
+}
+
+var _ agent.Mortal = (*session)(nil)
+
+func (s *session) ID() string  { return s.id }
+func (s *session) Alive() bool { return s.conn.alive() }
+
+func (s *session) Close() error {
+	c := s.conn
+	c.mu.Lock()
+	mine := c.sessions[s.id] == s
+	if mine {
+		delete(c.sessions, s.id)
+	}
+	c.mu.Unlock()
+	if mine && c.can.SessionCapabilities.Close != nil && c.alive() {
+		ctx, cancel := context.WithTimeout(context.Background(), agent.CancelGrace)
+		defer cancel()
+		// At worst the agent keeps the session until its process ends.
+		_, _ = call[struct{}](ctx, c, sdk.AgentMethodSessionClose, sdk.CloseSessionRequest{SessionId: sdk.SessionId(s.id)})
+	}
+	return nil
+}
+
+func (s *session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (agent.Outcome, error) {
+	out := agent.Outcome{Sent: p.Text()}
+	if err := ctx.Err(); err != nil {
+		return out, err
+	}
+	if err := s.setLevel(ctx, p.Permissions); err != nil {
+		return out, err
+	}
+	t := newTurn(ctx, s.conn, o)
+	defer t.stop(nil)
+	// Agents queue, fail or cancel a second prompt, each in its own way.
+	if !s.turn.CompareAndSwap(nil, t) {
+		return out, errors.New("the session is already in a turn")
+	}
+	defer s.turn.Store(nil)
+	if strings.HasPrefix(out.Sent, "/") {
+		s.mode.Store(nil) // the agent's own commands can change it unannounced
+	}
+
+	r, err := s.prompt(t.ctx, append([]sdk.ContentBlock{sdk.TextBlock(out.Sent)}, s.pictures(p)...))
+	gaveUp := context.Cause(t.ctx)
+	t.end()
+	out.Usage = t.usage
+	if r.Usage != (tokens{}) {
+		out.Usage.InputTokens, out.Usage.OutputTokens = r.Usage.InputTokens, r.Usage.OutputTokens
+	}
+	if err = cmp.Or(ctx.Err(), gaveUp, explain(err)); err == nil {
+		err = s.judge(t, r.StopReason)
+	}
+	return out, err
+}
+
+// prompt waits for the agent's response even after ctx has ended, since only
+// then is the session free for another turn.
+func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (promptResponse, error) {
+	c, id, lasting := s.conn, sdk.SessionId(s.id), context.WithoutCancel(ctx)
+	defer c.enforce(ctx, func() {
+		_ = c.rpc.SendNotification(lasting, sdk.AgentMethodSessionCancel, sdk.CancelNotification{SessionId: id})
+	})()
+	r, err := sdk.SendRequest[promptResponse](c.rpc, lasting, sdk.AgentMethodSessionPrompt, sdk.PromptRequest{SessionId: id, Prompt: blocks})
+	return r, c.errorOf(ctx, err)
+}
+
+// judge finds the failures that come as a successful response.
+func (s *session) judge(t *turn, stop sdk.StopReason) error {
+	options, reply := s.conn.options, strings.TrimSpace(string(t.message))
+	unproven := s.unproven
+	s.unproven = false
+	switch {
+	case t.faulty, reply != "" && options.IsError != nil && options.IsError(reply):
+		return failure.FromText(reply)
+	case stop == sdk.StopReasonMaxTurnRequests:
+		return agent.ErrTooManySteps
+	case stop == sdk.StopReasonCancelled && !t.denied: // Codex ends so after a denial
+		return &failure.Error{Class: failure.Other, Detail: "the agent cancelled the turn by itself"}
+	case stop != sdk.StopReasonRefusal || t.said > 0:
+		return nil
+	case unproven && options.RefusesUnknown:
+		return fmt.Errorf("%w: it refused the prompt", agent.ErrSessionLost)
+	}
+	return &failure.Error{Class: failure.Other, Cause: failure.Filtered, Detail: "the agent refused the prompt"}
+}
+
+// pictures returns image blocks for the small pictures. Like all other files,
+// they are also named by path in the header: agents disagree about file links.
+func (s *session) pictures(p agent.Prompt) (blocks []sdk.ContentBlock) {
+	if !s.conn.can.PromptCapabilities.Image || s.conn.options.NoImages {
+		return nil
+	}
+	for _, picture := range native.Pictures(p) {
+		if data, err := os.ReadFile(picture.Path); err == nil {
+			blocks = append(blocks, sdk.ImageBlock(base64.StdEncoding.EncodeToString(data), picture.MediaType))
+		}
+	}
+	return blocks
+}
+
+// update is called by the goroutine that reads the agent's output.
+func (s *session) update(u *update) {
+	if u.SessionUpdate == "current_mode_update" {
+		s.mode.Store(&u.CurrentModeID)
+	}
+	var spent float64
+	if u.Cost != nil && u.Cost.Currency == "USD" {
+		spent, s.cost = max(u.Cost.Amount-s.cost, 0), u.Cost.Amount
+	}
+	if t := s.turn.Load(); t != nil {
+		t.update(u, spent)
+	}
+}

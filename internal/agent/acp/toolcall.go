@@ -1,0 +1,214 @@
+package acp
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	sdk "github.com/coder/acp-go-sdk"
+	"mvdan.cc/sh/v3/syntax"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/native"
+)
+
+// toolCall is what an agent has said of one call. The first update often has
+// only a generic title, and a permission request only the id.
+type toolCall struct {
+	id, title, name string
+	server          string // if the agent states it apart from the name
+	kind            sdk.ToolKind
+	status          agent.ToolStatus
+	command, dir    string
+	paths           []string
+	reported        agent.ToolCall
+}
+
+// toolInput has the arguments that matter, under each agent's names for them.
+type toolInput struct {
+	Command                 json.RawMessage // a string, or a program and its arguments
+	Cmd                     string
+	Cwd, Workdir, Directory string
+	DirPath                 string `json:"dir_path"`
+	Path, FilePath          string
+	SnakeFilePath           string `json:"file_path"`
+	AbsolutePath            string `json:"absolute_path"`
+	NotebookPath            string `json:"notebook_path"`
+	Source, Destination     string
+}
+
+func (c *toolCall) merge(u *update) {
+	c.title = cmp.Or(u.Title, c.title)
+	c.kind = cmp.Or(u.Kind, c.kind)
+	c.name = cmp.Or(u.Meta.Gemini.MCP.Tool, u.Meta.ToolName, u.Meta.ClaudeCode.ToolName, u.Name, c.name)
+	c.server = cmp.Or(u.Meta.Gemini.MCP.Server, c.server)
+	switch {
+	case c.status == agent.Denied: // agents go on to call it failed
+	case u.Status == sdk.ToolCallStatusCompleted:
+		c.status = agent.Completed
+	case u.Status == sdk.ToolCallStatusFailed:
+		c.status = agent.Failed
+	}
+
+	var in toolInput
+	decode(u.RawInput, &in)
+	c.command = cmp.Or(shellText(in.Command), in.Cmd, c.command)
+	c.dir = cmp.Or(in.Cwd, in.Workdir, in.Directory, in.DirPath, c.dir)
+	c.addPaths(in.Path, in.FilePath, in.SnakeFilePath, in.AbsolutePath, in.NotebookPath, in.Source, in.Destination)
+	var diffs []struct{ Path string }
+	decode(u.Content, &diffs)
+	for _, place := range append(diffs, u.Locations...) {
+		c.addPaths(place.Path)
+	}
+}
+
+func (c *toolCall) addPaths(paths ...string) {
+	for _, path := range paths {
+		if path != "" {
+			c.paths = append(c.paths, path)
+		}
+	}
+	if len(c.paths) > 1 {
+		slices.Sort(c.paths)
+		c.paths = slices.Compact(c.paths)
+	}
+}
+
+func (c *toolCall) describe(l agent.Launch) agent.ToolCall {
+	call := agent.ToolCall{ID: c.id, Name: cmp.Or(c.name, c.title, string(c.kind), "tool"), Status: c.status}
+	if server, tool := c.mcpTool(); server != "" {
+		call.Kind, call.Server, call.Name = agent.MCP, server, tool
+		return call
+	}
+	switch call.Kind = c.ownKind(); call.Kind {
+	case agent.Execute:
+		call.Command = cmp.Or(c.command, c.title) // Gemini gives only the title
+		// The same words run something else in another folder.
+		if dir := absolute(l, c.dir); dir != filepath.Clean(l.Dir) {
+			call.Command = "cd " + quote(dir) + " && " + call.Command
+		}
+	case agent.Read, agent.Edit:
+		for _, path := range c.paths {
+			call.Paths = append(call.Paths, absolute(l, path))
+		}
+		slices.Sort(call.Paths)
+		call.Paths = slices.Compact(call.Paths)
+	}
+	return call
+}
+
+func (c *toolCall) ownKind() agent.ToolKind {
+	switch c.kind {
+	case sdk.ToolKindEdit, sdk.ToolKindDelete, sdk.ToolKindMove:
+		return agent.Edit
+	case sdk.ToolKindExecute:
+		return agent.Execute
+	case sdk.ToolKindFetch:
+		return agent.Fetch
+	}
+	switch strings.ToLower(strings.ReplaceAll(c.name, "_", "")) {
+	case "skill", "activateskill", "toolsearch", "todowrite":
+		return agent.Meta
+	}
+	switch c.kind {
+	case sdk.ToolKindRead, sdk.ToolKindSearch:
+		return agent.Read
+	case sdk.ToolKindThink:
+		return agent.Meta
+	}
+	return agent.Unknown
+}
+
+// mcpNames are the ways in which agents name a server's tool. With a single
+// underscore the split is ambiguous, so those forms match only wegate's server.
+var mcpNames = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`^mcp__(?P<server>[\w.-]+?)__(?P<tool>[\w.-]+)$`),
+		regexp.MustCompile(`^(?P<tool>[\w.-]+) \((?P<server>[\w.-]+) MCP Server\)$`),
+		regexp.MustCompile(`^(?:mcp_)?(?P<server>` + agent.OwnServer + `)_(?P<tool>\w+)$`),
+	}
+})
+
+// mcpTool returns an empty server unless the call is to an MCP server. The title
+// of a command or an edit is the model's to choose, so it proves nothing.
+func (c *toolCall) mcpTool() (server, tool string) {
+	if c.server != "" {
+		return c.server, c.name
+	}
+	name := c.name
+	if name == "" && (c.kind == "" || c.kind == sdk.ToolKindOther) && c.command == "" {
+		name = c.title
+	}
+	if !strings.ContainsAny(name, "_(") {
+		return "", ""
+	}
+	for _, pattern := range mcpNames() {
+		if m := pattern.FindStringSubmatch(name); m != nil {
+			return m[pattern.SubexpIndex("server")], m[pattern.SubexpIndex("tool")]
+		}
+	}
+	return "", ""
+}
+
+// shellText returns a command as shell text, without any `bash -lc` around it.
+func shellText(raw json.RawMessage) string {
+	var text string
+	var args []string
+	if decode(raw, &text); text == "" {
+		decode(raw, &args)
+	} else if strings.Contains(text, "sh -") {
+		args = native.Words(text)
+	}
+	if len(args) == 3 && isShell(args[0]) && (args[1] == "-c" || args[1] == "-lc") {
+		return args[2]
+	}
+	if text != "" {
+		return text
+	}
+	for i, arg := range args {
+		args[i] = quote(arg)
+	}
+	return strings.Join(args, " ")
+}
+
+// isShell is false for a program in the project that is only named like a shell.
+func isShell(program string) bool {
+	dir, name := path.Split(program)
+	return slices.Contains([]string{"", "/bin/", "/usr/bin/"}, dir) && slices.Contains([]string{"sh", "bash", "zsh"}, name)
+}
+
+func quote(word string) string {
+	quoted, err := syntax.Quote(word, syntax.LangBash)
+	if err != nil {
+		return strconv.Quote(word) // it holds a NUL, so it can never run
+	}
+	return quoted
+}
+
+// absolute resolves a path as the agent would.
+func absolute(l agent.Launch, name string) string {
+	if name == "~" || strings.HasPrefix(name, "~/") {
+		home := string(filepath.Separator)
+		for _, entry := range l.Env {
+			if value, ok := strings.CutPrefix(entry, "HOME="); ok {
+				home = value
+			}
+		}
+		return filepath.Join(home, name[1:])
+	}
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(l.Dir, name)
+}
+
+func sameCall(a, b agent.ToolCall) bool {
+	return a.Kind == b.Kind && a.Name == b.Name && a.Server == b.Server && a.Command == b.Command &&
+		a.Status == b.Status && slices.Equal(a.Paths, b.Paths)
+}

@@ -1,0 +1,177 @@
+package acp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"wegate/internal/agent"
+)
+
+const (
+	maxAnswer  = 8 << 20 // bytes in one turn
+	maxCalls   = 10_000  // tool calls in one turn
+	maxMessage = 4 << 10 // bytes kept of the last message, in case it is an error
+)
+
+// turn stands between the agent and the Observer of one Ask.
+type turn struct {
+	conn     *conn
+	observer agent.Observer
+	ctx      context.Context
+	stop     context.CancelCauseFunc
+	permits  sync.WaitGroup
+
+	mu        sync.Mutex // after end, the fields no longer change
+	over      bool
+	said      int    // bytes of answer
+	message   []byte // the start of the last message
+	messageID string
+	paused    bool // a tool call has come since the last text
+	faulty    bool // the agent has flagged the reply as an error
+	denied    bool
+	calls     map[string]*toolCall
+	usage     agent.Usage
+}
+
+func newTurn(ctx context.Context, c *conn, o agent.Observer) *turn {
+	t := &turn{conn: c, observer: o, calls: map[string]*toolCall{}}
+	t.ctx, t.stop = context.WithCancelCause(ctx)
+	return t
+}
+
+// end returns once nothing more can reach the observer.
+func (t *turn) end() {
+	t.mu.Lock()
+	t.over = true
+	t.mu.Unlock()
+	t.stop(nil)
+	t.permits.Wait()
+}
+
+func (t *turn) update(u *update, spent float64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.over {
+		return
+	}
+	t.usage.CostUSD += spent
+	t.usage.InputTokens += u.Meta.Usage.InputTokens
+	t.usage.OutputTokens += u.Meta.Usage.OutputTokens
+	switch u.SessionUpdate {
+	case "agent_message_chunk":
+		if u.Meta.ParentToolCallID == "" {
+			t.sayLocked(u.text(), u.MessageID)
+		}
+	case "agent_thought_chunk":
+		if giveUp := t.conn.options.GiveUp; giveUp != nil {
+			if err := giveUp(u.text()); err != nil {
+				t.stop(err)
+			}
+		}
+	case "tool_call", "tool_call_update":
+		t.mergeLocked(u)
+	case "session_info_update":
+		t.faulty = t.faulty || u.Meta.Codex.ThreadStatus.Type == "systemError"
+	}
+}
+
+// sayLocked adds to the answer. Agents put nothing between two messages, so a
+// tool call or a new message id starts a new paragraph.
+func (t *turn) sayLocked(text, messageID string) {
+	if text == "" {
+		return
+	}
+	if t.said+len(text) > maxAnswer {
+		t.stop(fmt.Errorf("%w: its answer ran past %d MiB", agent.ErrCrashed, maxAnswer>>20))
+		return
+	}
+	if t.said > 0 && (t.paused || messageID != "" && t.messageID != "" && messageID != t.messageID) {
+		t.message = t.message[:0]
+		text = "\n\n" + strings.TrimLeft(text, "\n")
+	}
+	t.said += len(text)
+	t.paused, t.messageID = false, messageID
+	t.message = append(t.message, text[:min(len(text), maxMessage-len(t.message))]...)
+	t.observer.Text(text)
+}
+
+// mergeLocked adds u to what is known of its call. It returns nil past maxCalls.
+func (t *turn) mergeLocked(u *update) *toolCall {
+	c := t.calls[u.ToolCallID]
+	if c == nil {
+		if len(t.calls) == maxCalls {
+			t.stop(agent.ErrTooManySteps)
+			return nil
+		}
+		c = &toolCall{id: u.ToolCallID, status: agent.Running}
+		t.calls[c.id], t.paused = c, true
+	}
+	c.merge(u)
+	t.reportLocked(c)
+	return c
+}
+
+// reportLocked tells the observer of a call that has changed. Most updates
+// carry only the tool's output.
+func (t *turn) reportLocked(c *toolCall) {
+	if now := c.describe(t.conn.launch); !sameCall(now, c.reported) {
+		c.reported = now
+		t.observer.Tool(now)
+	}
+}
+
+// permit puts a request to the observer. ctx ends if the agent withdraws it.
+func (t *turn) permit(ctx context.Context, r permissionRequest) permissionResponse {
+	c, asked := t.beginPermit(&r.ToolCall)
+	if c == nil {
+		return cancelled()
+	}
+	defer t.permits.Done()
+	waiting, cancel := context.WithCancel(t.ctx)
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+
+	// Never allow_always: that would take later calls out of the observer's hands.
+	if t.observer.Permit(waiting, asked) && waiting.Err() == nil {
+		if response, ok := r.choose(sdk.PermissionOptionKindAllowOnce); ok {
+			return response
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.over {
+		c.status, t.denied = agent.Denied, true
+		t.reportLocked(c)
+	}
+	if waiting.Err() != nil {
+		return cancelled()
+	}
+	response, _ := r.choose(sdk.PermissionOptionKindRejectOnce)
+	return response
+}
+
+// beginPermit returns a nil call if the turn takes no more requests.
+func (t *turn) beginPermit(u *update) (*toolCall, agent.ToolCall) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.over || t.ctx.Err() != nil {
+		return nil, agent.ToolCall{}
+	}
+	c := t.mergeLocked(u)
+	if c == nil {
+		return nil, agent.ToolCall{}
+	}
+	t.permits.Add(1)
+	asked := c.reported
+	// Agents ask mostly about files outside the project, so a request that names
+	// none must not pass for a harmless read or edit.
+	if (asked.Kind == agent.Read || asked.Kind == agent.Edit) && len(asked.Paths) == 0 {
+		asked.Kind, asked.Name = agent.Unknown, cmp.Or(c.title, asked.Name)
+	}
+	return c, asked
+}

@@ -1,0 +1,103 @@
+package acp
+
+import (
+	"encoding/json"
+	"errors"
+
+	sdk "github.com/coder/acp-go-sdk"
+)
+
+// What agents send is read into these types and not the SDK's, because they
+// take one pass, and have the fields that agents add under _meta.
+
+// decode reads JSON, leaving out any field that has an unexpected type.
+func decode(data []byte, v any) bool {
+	err := json.Unmarshal(data, v)
+	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	return err == nil || mistyped
+}
+
+// update is any session update, and the tool call of a permission request.
+type update struct {
+	SessionUpdate string
+	Content       json.RawMessage // a block for a chunk, a list for a tool call
+	MessageID     string
+	CurrentModeID string
+	Cost          *struct {
+		Amount   float64 // the session's running total
+		Currency string
+	}
+
+	ToolCallID string
+	Title      string
+	Name       string
+	Kind       sdk.ToolKind
+	Status     sdk.ToolCallStatus
+	Locations  []struct{ Path string }
+	RawInput   json.RawMessage
+
+	Meta struct {
+		Usage            tokens // Qwen: of one model request
+		ParentToolCallID string // Qwen: this comes from a subagent
+		ToolName         string // Qwen
+		ClaudeCode       struct{ ToolName string }
+		Codex            struct{ ThreadStatus struct{ Type string } }
+		Gemini           struct {
+			MCP struct {
+				Server string `json:"server_name"`
+				Tool   string `json:"tool_name"`
+			}
+		} `json:"gemini-cli"`
+	} `json:"_meta"`
+}
+
+// text returns the text of a chunk.
+func (u *update) text() string {
+	var block struct{ Text string }
+	decode(u.Content, &block)
+	return block.Text
+}
+
+type tokens struct{ InputTokens, OutputTokens int64 }
+
+type openResponse struct {
+	SessionID string
+	Modes     struct{ AvailableModes []struct{ ID string } }
+}
+
+type promptResponse struct {
+	StopReason sdk.StopReason
+	Usage      tokens
+}
+
+type permissionRequest struct {
+	SessionID string
+	ToolCall  update
+	Options   []struct {
+		OptionID string
+		Kind     sdk.PermissionOptionKind
+	}
+}
+
+type permissionResponse struct {
+	Outcome struct {
+		Outcome  string `json:"outcome"`
+		OptionID string `json:"optionId,omitempty"`
+	} `json:"outcome"`
+}
+
+func cancelled() (r permissionResponse) {
+	r.Outcome.Outcome = "cancelled"
+	return r
+}
+
+// choose selects the first option of a kind, since ids and order differ by agent.
+func (p permissionRequest) choose(kind sdk.PermissionOptionKind) (r permissionResponse, ok bool) {
+	for _, option := range p.Options {
+		if option.Kind == kind {
+			r.Outcome.Outcome, r.Outcome.OptionID = "selected", option.OptionID
+			return r, true
+		}
+	}
+	return cancelled(), false
+}
