@@ -7,13 +7,14 @@ import (
 
 // locale is one language's way with dates.
 type locale struct {
-	name     string // as moment.js calls it
-	isoWeeks bool
-	layouts  layouts
-	months   func(m time.Month, short bool) string
-	weekdays func(time.Weekday) [3]string // long, short and shortest
-	meridiem func(time.Time) string
-	ordinal  func(n int, unit byte) string
+	name      string // as moment.js calls it
+	isoWeeks  bool
+	eraOffset int // the year before the present era began
+	layouts   layouts
+	months    func(m time.Month, short bool) string
+	weekdays  func(time.Weekday) [3]string // long, short and shortest
+	meridiem  func(time.Time) string
+	ordinal   func(n int, unit byte) string
 }
 
 // layouts are what the tokens LT, L, LL and so on stand for.
@@ -85,7 +86,8 @@ var traditional = locale{
 }
 
 var japanese = locale{
-	name: "ja",
+	name:      "ja",
+	eraOffset: 2018,
 	layouts: layouts{
 		"HH:mm", "HH:mm:ss",
 		"YYYY/MM/DD", hanDate, hanDate + " LT", hanDate + " dddd LT",

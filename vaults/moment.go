@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// format writes t as moment.js does, which is what Obsidian uses. Eras and zone
-// names are not supported.
+// format writes t as moment.js does, which is what Obsidian uses. The names of
+// eras and zones are not supported.
 func (l *locale) format(t time.Time, layout string) string {
 	var b strings.Builder
 	for layout != "" {
@@ -109,8 +109,10 @@ func (l *locale) value(t time.Time, token string) string {
 // number returns the value of a numeric token.
 func (l *locale) number(t time.Time, token string) (n int, ok bool) {
 	switch token[0] {
-	case 'Y', 'y':
+	case 'Y':
 		n = t.Year()
+	case 'y':
+		n = t.Year() - l.eraOffset
 	case 'Q':
 		n = (int(t.Month()) + 2) / 3
 	case 'M':

@@ -77,7 +77,7 @@ func (s *Service) scan(ctx context.Context, f *folder, e effort) (*node, error) 
 
 // scanWithinLimit gives up the deeper levels of a folder until the rest fits.
 func (s *Service) scanWithinLimit(ctx context.Context, f *folder, e effort) (*node, error) {
-	for tree := f.tree.Load(); ; {
+	for tree, recounted := f.tree.Load(), false; ; {
 		root, err := openRoot(f.path)
 		if err != nil {
 			return nil, fmt.Errorf("cannot watch %s: %w", f.path, err)
@@ -94,7 +94,11 @@ func (s *Service) scanWithinLimit(ctx context.Context, f *folder, e effort) (*no
 		if !sc.overflow.Load() || f.depth == 0 {
 			return tree, nil
 		}
-		f.depth = min(f.depth-1, hugeDepth)
+		if !recounted { // a folder that moved was counted in both places
+			recounted = true
+			continue
+		}
+		tree, f.depth = nil, min(f.depth-1, hugeDepth)
 		s.opts.Log.Warn("the project has too many files, so receipts cover only its upper levels; choose a smaller folder, or list big ones in .gitignore",
 			"dir", f.path, "limit", s.maxEntries, "levels", f.depth)
 	}
@@ -119,7 +123,7 @@ func (s *Service) catchUp(f *folder) {
 			}
 			return
 		}
-		if next == tree {
+		if tree != nil && next.count == tree.count && next.backlog == tree.backlog && next.unlisted == tree.unlisted {
 			break // the disk is too slow to get any further
 		}
 		tree = next

@@ -42,7 +42,8 @@ func isObsidianState(dir, name string) bool {
 }
 
 func isLitter(name string) bool {
-	return name == ".DS_Store" || name == "Thumbs.db" || name[0] == '.' && strings.HasSuffix(name, ".icloud")
+	return name == ".DS_Store" || name == "Thumbs.db" || strings.HasPrefix(name, ".wegate-") ||
+		name[0] == '.' && strings.HasSuffix(name, ".icloud")
 }
 
 // stubName is the file that iCloud leaves in place of one that it has evicted.

@@ -20,13 +20,12 @@ func (sc *scanner) readFile(d dir, old *entry, st stamp) entry {
 	if st.cloud {
 		return e
 	}
-	unchanged := old.isFile() && st == old.stamp
-	if !sc.hasTimeToRead(st, unchanged && old.state == pending) {
+	if !sc.hasTimeToRead(st, old.state == pending && st == old.stamp) {
 		e.state = pending
 		return e
 	}
-	// The stamp is older than the content, so a write in between shows next time.
-	e.racy = st.recent(time.Now()) || !unchanged && st.recent(sc.start)
+	// The stamp is taken before the content, so a write in between shows next time.
+	e.racy = st.recent(time.Now())
 	keep := sc.claimRoom(old, st.size)
 	if !keep && (st.size > maxHashed || !e.racy && !old.racy) {
 		e.racy = false
@@ -57,7 +56,8 @@ func (sc *scanner) hasTimeToRead(st stamp, backlog bool) bool {
 	if since := sc.effort.since; backlog && !since.IsZero() && max(st.mtime, st.ctime) < since.Add(-coarseTick).UnixNano() {
 		return false
 	}
-	return st.size <= smallFile && sc.reads.Add(1) <= freeReads || time.Since(sc.start) < sc.effort.read
+	n := sc.reads.Add(1)
+	return n == 1 || st.size <= smallFile && n <= freeReads || time.Since(sc.start) < sc.effort.read
 }
 
 // claimRoom reports whether a file of this size may take old's place in the store.

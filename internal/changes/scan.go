@@ -78,8 +78,7 @@ func (sc *scanner) scanDir(d dir, at place, old *node) *node {
 	listed := !old.settled || old.stamp != st
 	if listed {
 		names, err := d.names(int(sc.svc.maxEntries))
-		if err != nil || sc.count.Add(int64(len(names)-len(old.entries))) > sc.svc.maxEntries && len(names) > len(old.entries) {
-			sc.overflow.CompareAndSwap(false, err == nil)
+		if err != nil || !sc.grow(len(names)-len(old.entries)) {
 			return beyondReach
 		}
 		n.entries, n.settled = relist(old.entries, names), !st.recent(now) && d.stampsNames()
@@ -95,6 +94,15 @@ func (sc *scanner) scanDir(d dir, at place, old *node) *node {
 	return n.sumUp()
 }
 
+// grow counts new entries, and reports whether the tree can take them.
+func (sc *scanner) grow(by int) bool {
+	if sc.count.Add(int64(by)) > sc.svc.maxEntries && by > 0 {
+		sc.overflow.Store(true)
+		return false
+	}
+	return true
+}
+
 func (sc *scanner) hasTimeFor(old *node) bool {
 	elapsed := time.Since(sc.start)
 	if sc.stopped() || elapsed > maxScan {
@@ -104,7 +112,7 @@ func (sc *scanner) hasTimeFor(old *node) bool {
 	return !isNew || sc.lists.Add(1) <= freeLists || elapsed < sc.effort.list
 }
 
-// beyondReach stands for a folder that is too deep or too full to watch.
+// beyondReach stands for a folder that is too deep or too full to watch, or cannot be listed.
 var beyondReach = &node{skipped: true, partial: true}
 
 // skip marks a folder as left for a later scan.

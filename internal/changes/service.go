@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 )
@@ -140,33 +139,4 @@ func (s *Service) folder(dir string) (*folder, error) {
 		s.folders[path] = f
 	}
 	return f, nil
-}
-
-// realPath resolves the symlinks in as much of path as exists.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(path)
-	if parent == path {
-		return path
-	}
-	return filepath.Join(realPath(parent), filepath.Base(path))
-}
-
-// within returns path relative to dir, with slashes; for dir itself that is "".
-func within(dir, path string) (rel string, ok bool) {
-	if path == dir {
-		return "", true
-	}
-	const separator = string(filepath.Separator)
-	rel, ok = strings.CutPrefix(path, strings.TrimSuffix(dir, separator)+separator)
-	return filepath.ToSlash(rel), ok
-}
-
-func join(dir, name string) string {
-	if dir == "" {
-		return name
-	}
-	return dir + "/" + name
 }

@@ -76,25 +76,25 @@ type node struct {
 	// These sum up the whole subtree.
 	count    int64
 	bytes    int64 // held in the store
-	backlog  bool  // some file is pending
+	backlog  int64 // files that are pending
 	unlisted bool  // some folder was skipped for lack of time
 	partial  bool  // some folder was skipped
 }
 
-func (n *node) unfinished() bool { return n.backlog || n.unlisted }
+func (n *node) unfinished() bool { return n.backlog > 0 || n.unlisted }
 
 func (n *node) sumUp() *node {
 	n.count = int64(len(n.entries))
 	for i := range n.entries {
 		switch e := &n.entries[i]; e.state {
 		case pending:
-			n.backlog = true
+			n.backlog++
 		case saved:
 			n.bytes += e.size
 		case subdir:
 			n.count += e.child.count
 			n.bytes += e.child.bytes
-			n.backlog = n.backlog || e.child.backlog
+			n.backlog += e.child.backlog
 			n.unlisted = n.unlisted || e.child.unlisted
 			n.partial = n.partial || e.child.partial
 		}

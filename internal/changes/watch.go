@@ -3,15 +3,11 @@ package changes
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"wegate/internal/safefs"
 )
 
 // Watch follows one folder through one turn or job run. It stays open, and
@@ -47,19 +43,15 @@ func (s *Service) Begin(ctx context.Context, dir string, extra ...string) (*Watc
 	if err != nil {
 		return nil, err
 	}
-	paths := make([]string, len(extra))
-	for i, name := range extra {
-		if paths[i], err = f.relative(name); err != nil {
-			return nil, fmt.Errorf("cannot track %s: %w", name, err)
-		}
+	paths, err := f.extraPaths(extra)
+	if err != nil {
+		return nil, err
 	}
-	slices.Sort(paths)
-
 	w := s.open(f, start{at: time.Now()})
 	var extraErr error
 	tree, err := s.scan(ctx, f, effort{list: 2 * time.Second, read: time.Second, keep: func(tree *node) {
 		var files []entry
-		files, extraErr = s.readPaths(f, slices.Compact(paths))
+		files, extraErr = s.readPaths(f, paths)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		w.start.tree, w.start.extra = tree, files
@@ -177,80 +169,4 @@ func (w *Watch) Rollback(ctx context.Context, paths ...string) (Receipt, Report,
 	chosen := slices.DeleteFunc(slices.Clone(receipt.Files), func(c Change) bool { return !wanted[nfc(c.onDisk())] })
 	results, err := w.svc.restore(receipt.reversed(), reverse(chosen), false, w)
 	return receipt, Report{Files: results}, err
-}
-
-// relative returns where name really leads, as a path on a receipt.
-func (f *folder) relative(name string) (string, error) {
-	if filepath.IsAbs(name) {
-		name = realPath(name)
-	}
-	abs, err := safefs.Resolve(f.path, name)
-	if err != nil {
-		return "", err
-	}
-	rel, ok := within(f.path, realPath(abs))
-	if !ok || rel == "" {
-		return "", safefs.ErrOutside
-	}
-	return rel, nil
-}
-
-func (s *Service) readPaths(f *folder, paths []string) ([]entry, error) {
-	entries := make([]entry, len(paths))
-	for i, path := range paths {
-		var err error
-		if entries[i], err = s.readPath(f, path); err != nil {
-			return nil, err
-		}
-	}
-	return entries, nil
-}
-
-// readPath snapshots one file whatever the rules say, following no symlink.
-// Where there is no file, the entry's state is ignored.
-func (s *Service) readPath(f *folder, path string) (entry, error) {
-	e := entry{name: path, state: ignored}
-	d, err := openRoot(f.path)
-	if err != nil {
-		return e, err
-	}
-	defer func() { d.close() }()
-	for {
-		name, rest, deeper := strings.Cut(path, "/")
-		st, err := d.stat(name)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return e, nil
-		case err != nil:
-			return e, fmt.Errorf("cannot read %s: %w", e.name, err)
-		case deeper != st.mode.IsDir():
-			return e, nil
-		case !deeper:
-			e.stamp = st
-			return s.readInto(e, d, name)
-		}
-		sub, err := d.open(name)
-		if err != nil {
-			return e, fmt.Errorf("cannot read %s: %w", e.name, err)
-		}
-		d.close()
-		d, path = sub, rest
-	}
-}
-
-func (s *Service) readInto(e entry, d dir, name string) (entry, error) {
-	e.state = unsaved
-	if e.cloud || e.size > s.opts.MaxFile || e.mode.Type()&^fs.ModeSymlink != 0 {
-		return e, nil
-	}
-	content, err := openContent(d, name, e.stamp)
-	if err == nil {
-		defer content.Close()
-		e.id, err = s.store.put(content, s.opts.MaxFile)
-	}
-	if err != nil {
-		return e, fmt.Errorf("cannot snapshot %s: %w", e.name, err)
-	}
-	e.state = saved
-	return e, nil
 }
