@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Standing is the part of a briefing that stays the same from turn to turn.
@@ -43,7 +44,7 @@ const (
 
 func newSection(title, body string) section {
 	title = inline(title)
-	text := "=== " + title + " ===\n" + strings.Trim(body, "\n") + "\n=== end ==="
+	text := "=== " + title + " ===\n" + strings.TrimLeft(strings.TrimRightFunc(body, unicode.IsSpace), "\n") + "\n=== end ==="
 	return section{title: title, text: text, sum: shortSum(text)}
 }
 

@@ -1,7 +1,9 @@
 package skills
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,13 +24,19 @@ type frontMatter struct {
 	body   string
 }
 
+// colour matches the codes that come with text copied from a terminal.
+var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
+
 func readFrontMatter(text string) frontMatter {
 	head := text[:min(len(text), maxFrontMatter)]
+	if strings.Contains(head, "\x1b[") {
+		head = colour().ReplaceAllString(head, "")
+	}
 	at, preamble := 0, 0
 	for line := range strings.Lines(head) {
 		if isFence(line) {
 			f := readBlock(head[at+len(line):])
-			f.tidy = f.tidy && at == 0 && line == "---\n"
+			f.tidy = f.tidy && strings.HasPrefix(text, "---\n"+f.block)
 			if preamble == 0 || f.values["name"] != "" || f.values["description"] != "" {
 				return f
 			}

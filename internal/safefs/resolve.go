@@ -85,7 +85,7 @@ func follow(path string, links *int) (string, error) {
 		return resolved, err
 	}
 	// Not filepath.Dir: in a link's target, ".." counts from where the part before it leads.
-	dir, base := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	dir, base := filepath.Split(strings.TrimRight(filepath.ToSlash(path), "/"))
 	if base == "" || dir == "" {
 		return "", err
 	}

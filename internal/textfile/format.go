@@ -133,7 +133,7 @@ func (f Format) Encode(text string) ([]byte, error) {
 func sniff(data []byte) (f Format, body []byte) {
 	for c, set := range charsets {
 		if rest, ok := bytes.CutPrefix(data, []byte(set.bom)); ok && set.bom != "" {
-			return Format{charset: charset(c), bom: true}, rest //nolint:gosec // c indexes a table of seven
+			return Format{charset: charset(c), bom: true}, rest
 		}
 	}
 	if len(data)%2 != 0 || bytes.IndexByte(data, 0) < 0 {

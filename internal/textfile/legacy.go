@@ -61,24 +61,29 @@ func looksUTF8(line []byte) bool {
 // Western text, where a high byte mostly stands between plain letters.
 func looksGBK(data []byte) bool {
 	var paired, alone int
+	inWord := false // after a plain letter
 	for i := 0; i < len(data); i++ {
+		if data[i] < utf8.RuneSelf {
+			inWord = isLetter(data[i])
+			continue
+		}
 		switch {
-		case data[i] < utf8.RuneSelf:
 		case i+1 < len(data) && data[i+1] >= utf8.RuneSelf:
 			paired++
 			i++
 		case i+3 < len(data) && isDigit(data[i+1]) && data[i+2] >= utf8.RuneSelf && isDigit(data[i+3]):
 			paired++ // GB18030's form for emoji and rare characters
 			i += 3
+		case i+2 < len(data) && data[i+1] >= '@' && !inWord && !isLetter(data[i+2]):
+			i++ // many traditional characters end in a low byte, which proves nothing
 		default:
 			alone++
 		}
+		inWord = false
 	}
-	if paired == 0 {
-		return false
-	}
-	bad := strings.Count(gbk.decode(data), "\ufffd")
-	return 2*paired >= alone && 4*bad <= paired
+	return paired > alone && 4*strings.Count(gbk.decode(data), "\ufffd") <= paired
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
