@@ -99,6 +99,9 @@ func (c *Client) PollQR(ctx context.Context, qr *QR, code string) (LoginStatus, 
 		BaseURL string      `json:"baseurl"`
 	}
 	err := c.call(ctx, request{op: op, query: query.Encode(), base: qr.base, anonymous: true, timeout: longPollTimeout}, &resp)
+	if _, coded := errors.AsType[*Error](err); coded && resp.Status != "" {
+		err = nil // as in Tencent's client, a status counts whatever code comes with it
+	}
 	switch {
 	case heldTooLong(ctx, err):
 		return LoginWaiting, Account{}, nil

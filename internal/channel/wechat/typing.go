@@ -40,12 +40,23 @@ func (c *Channel) Working(ctx context.Context, m chat.Message, _ <-chan string) 
 			ticket, t.shown = t.ticket, false
 		}
 	})
-	if ticket == "" {
-		return
+	if ticket != "" {
+		c.endTyping(ctx, user, m.ReplyToken, ticket)
 	}
+}
+
+// endTyping tries a second time with a fresh ticket, since "typing" would stay.
+func (c *Channel) endTyping(ctx context.Context, user, replyToken, ticket string) {
 	ctx, cancel := outlive(ctx, partingTime)
 	defer cancel()
-	if err := c.client.SetTyping(ctx, user, ticket, false); err != nil {
+	if c.client.SetTyping(ctx, user, ticket, false) == nil {
+		return
+	}
+	ticket, err := c.client.TypingTicket(ctx, user, replyToken)
+	if err == nil {
+		err = c.client.SetTyping(ctx, user, ticket, false)
+	}
+	if err != nil {
 		c.log.Debug("could not end typing", "err", err)
 	}
 }
