@@ -81,7 +81,7 @@ var rules = sync.OnceValue(func() []rule {
 			`exceeded model token limit`, `range of input length`, `max message tokens`, `outofcontext`, `max_seq_len`,
 			`input token count.*exceeds`, `longer than the model's context`, `reduce the length of the messages`,
 			// More tokens in one request than a minute allows: waiting never helps.
-			`request too large for`, `prompt ?超长`, `上下文.{0,8}(超|过长)`),
+			`request too large for`, `ran out of room`, `prompt ?超长`, `上下文.{0,8}(超|过长)`),
 		when(Overloaded, NoRoute, `无可用渠道`, `no available channel`),
 		when(Overloaded, "", `overloaded`, `server (is )?(too )?busy`, `insufficient_system_resource`, `high demand`, `负载已饱和`, `访问量过大`, `(系统|服务)繁忙`),
 		when(RateLimit, "", `rate[ _-]?limit`, `too many (concurrent )?requests`, `slow_down`, `limit_(requests|burst_rate)`,

@@ -123,7 +123,7 @@ func (g *Grant) call(request context.Context, name string, args json.RawMessage)
 func (g *Grant) join() *turn {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.turn == nil || g.turn.ctx.Err() != nil {
+	if g.turn == nil || g.turn.ctx.Err() != nil || g.ctx.Err() != nil {
 		return nil
 	}
 	g.turn.calls.Add(1)
