@@ -53,7 +53,7 @@ func TestWaitsAndResets(t *testing.T) {
 
 func TestRedact(t *testing.T) {
 	const own = "Zq81LmPw0aXy77Tb"
-	for text, want := range map[string]string{
+	for text, want := range map[string]string{ //nolint:gosec // made-up keys
 		"bad key " + own + "!":                             "bad key [redacted]!",
 		"ends in " + own[6:]:                               "ends in [redacted]",
 		"Your api key: ****77Tb is invalid":                "Your api key: [redacted] is invalid",
@@ -74,7 +74,7 @@ func TestRedact(t *testing.T) {
 }
 
 func TestProvider(t *testing.T) {
-	for url, want := range map[string]string{
+	for url, want := range map[string]string{ //nolint:gosec // a made-up password
 		"https://API.deepseek.com/v1":            "DeepSeek",
 		"https://open.bigmodel.cn/api/paas/v4":   "Zhipu GLM",
 		"http://localhost:11434/v1":              "Ollama",

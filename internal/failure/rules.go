@@ -68,7 +68,7 @@ var rules = sync.OnceValue(func() []rule {
 		// Windows come before money, since their messages carry sales talk.
 		when(UsageWindow, "", `usage[ _]?(limit|quota)`, `(hit|reached) your (limit|(session|daily|weekly|monthly|opus|sonnet) )`,
 			`(session|daily|weekly|monthly|\d[- ]hour) (limit|quota)`, `exceed your account's rate limit`, `per[- ]day\b`, `\b[tr]pd\b`,
-			`exhausted your (capacity|daily)`, `quota will reset`, `使用上限`, `(今日|每日|当日).{0,12}(上限|限额|用完)`),
+			`exhausted your (capacity|daily)`, `quota will reset`, `使用上限`, `(今日|每日|当日|本周|每周|小时).{0,12}(上限|限额|用完|用尽)`, `today's quota`),
 		when(RateLimit, "", `resource[_ ](has been )?exhausted`, `gemini-api/docs/rate-limits`),
 		when(Billing, "", `insufficient[ _](account |user[ _])?(balance|credit|fund|quota)`, `billing_(error|not_active)`,
 			`(balance|credits?) (is |are )?(too low|insufficient|not enough|exhausted|depleted)`, `credit_balance_exhausted`,

@@ -176,6 +176,8 @@ var signals = map[string][]signal{
 		{404, `{"error":"model 'x' not found"}`, Other},
 	},
 	"others": {
+		{403, worded("token quota is not enough, token remain quota: ＄0.14, need quota: ＄0.16"), Billing},
+		{429, worded("本周额度已用完"), UsageWindow},
 		{429, `"Your team has either used all available credits or reached its monthly spending limit."`, Billing},
 		{429, worded("Rate limit reached on tokens per day (TPD): Limit 100000. Upgrade at /settings/billing"), UsageWindow},
 		{413, envelope("Request too large for model `x` on tokens per minute (TPM): Limit 6000", "tokens", "rate_limit_exceeded"), ContextLength},

@@ -20,7 +20,7 @@ import (
 	"wegate/internal/mcpclient"
 )
 
-const secret = "Zq81LmPw0aXy77Tb"
+const secret = "Zq81LmPw0aXy77Tb" //nolint:gosec // made up
 
 func TestMain(m *testing.M) {
 	switch os.Args[len(os.Args)-1] {

@@ -36,6 +36,9 @@ var errStalled = errors.New("the provider stopped sending")
 type client struct {
 	http                      *http.Client
 	url, model, key, provider string
+	// secret is the key, unless that is a local server's placeholder, such as
+	// "lm-studio", which may well occur in an answer or a note.
+	secret string
 
 	mu    sync.Mutex
 	known quirks
@@ -43,6 +46,9 @@ type client struct {
 
 func newClient(o Options) *client {
 	c := &client{url: o.BaseURL, model: o.Model, key: strings.TrimSpace(o.APIKey), provider: failure.Provider(o.BaseURL), known: guessQuirks(o.Model)}
+	if len(c.key) >= 2*failure.MinSecret || len(c.key) >= failure.MinSecret && strings.ContainsAny(c.key, "0123456789") {
+		c.secret = c.key
+	}
 	if u, err := url.Parse(o.BaseURL); err == nil {
 		u.Path = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions") + "/chat/completions"
 		c.url = u.String()
@@ -69,7 +75,7 @@ func (c *client) complete(parent context.Context, q quirks, messages []message, 
 	watchdog := time.AfterFunc(firstWait, func() { cancel(errStalled) })
 	defer watchdog.Stop()
 
-	a := &assembly{filter: filter{say: say, key: c.key, wary: q.bareThoughts}}
+	a := &assembly{filter: filter{say: say, key: c.secret, wary: q.bareThoughts}}
 	err = c.exchange(ctx, body, a, func(wait time.Duration) { watchdog.Reset(wait) })
 	if e, ok := errors.AsType[*failure.Error](err); ok {
 		e.Provider, e.Detail = c.provider, failure.Redact(e.Detail, c.key)
@@ -125,8 +131,8 @@ func (c *client) fail(class failure.Class, cause failure.Cause, detail string) e
 
 // hideKey removes the key from text that is to be stored or sent on.
 func (c *client) hideKey(s string) string {
-	if len(c.key) < failure.MinSecret {
+	if c.secret == "" {
 		return s
 	}
-	return strings.ReplaceAll(s, c.key, failure.Redacted)
+	return strings.ReplaceAll(s, c.secret, failure.Redacted)
 }

@@ -128,7 +128,7 @@ func (f *filter) answer() bool {
 // markerAt returns the marker that the held text has at i, or has the start of.
 func (f *filter) markerAt(i int) (marker string, whole bool) {
 	var markers []string
-	if len(f.key) >= failure.MinSecret {
+	if f.key != "" {
 		markers = append(markers, f.key)
 	}
 	if f.held[i] == '<' && !f.quoted(i) {

@@ -8,10 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"wegate/internal/safefs"
 	"wegate/internal/textfile"
 )
+
+const readTime = 10 * time.Second
 
 // A place is a path inside a folder. It is reached only through an os.Root, so
 // a symlink that appears after the path was judged cannot lead outside.
@@ -52,12 +55,28 @@ func readIn(root *os.Root, name string, limit int64) ([]byte, error) {
 	if info.Size() > limit {
 		return nil, fmt.Errorf("%s is larger than %d MiB", name, limit>>20)
 	}
-	f, err := root.Open(name)
-	if err != nil {
-		return nil, err
+	return readInTime(root.FS(), filepath.ToSlash(name), limit)
+}
+
+// readInTime gives up on a cloud drive that blocks while it fetches a file. No
+// such read can be interrupted, so its goroutine ends when the drive answers.
+func readInTime(files fs.FS, name string, limit int64) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		f, err := files.Open(name)
+		if err == nil {
+			data, err = io.ReadAll(io.LimitReader(f, limit))
+			_ = f.Close()
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-time.After(readTime):
+		return nil, fmt.Errorf("%s is %w", name, textfile.ErrNotDownloaded)
 	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, limit))
 }
 
 // statFile refuses what would block when opened, and tells a missing file from

@@ -88,7 +88,7 @@ func says(s string) string       { return delta(`"content":`+quote(s)) + stop }
 // calls takes names and arguments in turn.
 func calls(pairs ...string) string {
 	var b strings.Builder
-	for i := 0; i < len(pairs); i += 2 {
+	for i := 0; i+1 < len(pairs); i += 2 {
 		b.WriteString(delta(fmt.Sprintf(`"tool_calls":[{"index":%d,"id":"call:%[1]d","function":{"name":%q,"arguments":%s}}]`, i, pairs[i], quote(pairs[i+1]))))
 	}
 	return b.String() + stop

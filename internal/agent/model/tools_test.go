@@ -3,6 +3,8 @@ package model
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -11,10 +13,12 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wegate/internal/agent"
+	"wegate/internal/textfile"
 )
 
 func (r *rig) wantFile(name, want string) {
@@ -49,6 +53,24 @@ func TestFiles(t *testing.T) {
 	r.use("read_file", `{"path":"bin"}`, agent.Failed, "not a text file")
 	r.use("read_file", `{"path":"语法"}`, agent.Failed, "not a regular file")
 	r.use("write_file", `{"path":"far.md","content":""}`, agent.Failed, "not downloaded")
+}
+
+// stuckDrive opens nothing until it is closed.
+type stuckDrive chan struct{}
+
+func (d stuckDrive) Open(string) (fs.File, error) {
+	<-d
+	return nil, fs.ErrClosed
+}
+
+func TestStalledReadIsGivenUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		drive := make(stuckDrive)
+		defer close(drive)
+		if _, err := readInTime(drive, "a.md", 1); !errors.Is(err, textfile.ErrNotDownloaded) {
+			t.Errorf("the error is %v", err)
+		}
+	})
 }
 
 func TestBadCallsGoBackToTheModel(t *testing.T) {

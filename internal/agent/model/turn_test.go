@@ -169,6 +169,9 @@ func TestKeyIsNotPassedOn(t *testing.T) {
 	if all := fmt.Sprint(r.seen.Answer(), r.seen.Calls(), r.last().results(), string(r.outcome.Transcript)); strings.Contains(all, key) {
 		t.Errorf("the key is in %s", all)
 	}
+	if got := newClient(Options{APIKey: "lm-studio"}).hideKey("use lm-studio"); got != "use lm-studio" {
+		t.Errorf("a placeholder was taken for a secret: %q", got)
+	}
 }
 
 // BenchmarkTurn includes the work of the provider, which runs in this process.
