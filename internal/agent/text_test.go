@@ -9,15 +9,15 @@ import (
 )
 
 var defuseCases = map[string]string{
-	"@/etc/passwd":                "＠/etc/passwd",
+	"@/etc/hosts":                 "＠/etc/hosts",
 	"see @notes.md and\n@~/.ssh":  "see ＠notes.md and\n＠~/.ssh",
 	"看看。@秘密.md":                   "看看。＠秘密.md",
 	`@"a b.txt"`:                  `＠"a b.txt"`,
-	"(@file:/etc/passwd)":         "(＠file:/etc/passwd)",
-	"a@/etc/passwd":               "a＠/etc/passwd",
+	"(@file:/etc/hosts)":          "(＠file:/etc/hosts)",
+	"a@/etc/hosts":                "a＠/etc/hosts",
 	"a@b@c/../../x":               "a＠b＠c/../../x",
 	`a@b\ c/../../x`:              `a＠b\ c/../../x`,
-	`a@C:\secret`:                 `a＠C:\secret`,
+	`a@C:\notes`:                  `a＠C:\notes`,
 	"@@/x":                        "＠＠/x",
 	"全角\u3000@x":                  "全角\u3000＠x",
 	"write to mei@example.com.":   "write to mei@example.com.",

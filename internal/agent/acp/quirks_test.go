@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -26,6 +27,7 @@ func play(t *testing.T, o acp.Options, lines ...string) (*agenttest.Recorder, er
 }
 
 func TestAnswerIsClean(t *testing.T) {
+	t.Parallel()
 	r, err := play(t, acp.Options{},
 		update("notice", `"severity":"warning","title":"unknown model"`),
 		update("from_the_future", `"content":7,"title":[]`),
@@ -43,6 +45,7 @@ func TestAnswerIsClean(t *testing.T) {
 }
 
 func TestProviderErrors(t *testing.T) {
+	t.Parallel()
 	hermes := acp.Options{IsError: func(reply string) bool { return strings.HasPrefix(reply, "Error: ") }}
 	for name, c := range map[string]struct {
 		lines []string
@@ -69,6 +72,7 @@ func TestProviderErrors(t *testing.T) {
 }
 
 func TestGiveUp(t *testing.T) {
+	t.Parallel()
 	errRetrying := errors.New("retrying")
 	a, _ := canned(t, can{
 		"session/prompt": {update("agent_thought_chunk", `"content":{"type":"text","text":"retrying"}`)},
@@ -80,6 +84,7 @@ func TestGiveUp(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	if _, err := play(t, acp.Options{}, stop("max_turn_requests")); !errors.Is(err, agent.ErrTooManySteps) {
 		t.Errorf("too many requests: %v", err)
 	}
@@ -93,6 +98,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestUsage(t *testing.T) {
+	t.Parallel()
 	tokens := update("agent_message_chunk", `"content":{"type":"text","text":""},"_meta":{"usage":{"inputTokens":10,"outputTokens":2}}`)
 	// The request's id makes the running total 3, and then 4.
 	a, _ := canned(t, can{"session/prompt": {tokens, tokens, update("usage_update", `"cost":{"amount":$ID,"currency":"USD"}`), stop("end_turn")}}, acp.Options{})
@@ -107,6 +113,7 @@ func TestUsage(t *testing.T) {
 }
 
 func TestPermissionOptions(t *testing.T) {
+	t.Parallel()
 	const (
 		call   = `{"toolCallId":"1","kind":"execute","title":"ls"}`
 		always = `{"optionId":"always","kind":"allow_always"},{"optionId":"never","kind":"reject_always"}`
@@ -135,6 +142,7 @@ func TestPermissionOptions(t *testing.T) {
 }
 
 func TestReadOfUnnamedFileIsNotHarmless(t *testing.T) {
+	t.Parallel()
 	r, err := play(t, acp.Options{}, request(`{"toolCallId":"1","kind":"read","title":"Allow access to /etc/hosts","locations":[]}`, "[]"), stop("end_turn"))
 	must(t, err)
 	if got := r.Requests()[0]; got.Kind != agent.Unknown || !strings.Contains(got.Name, "/etc/hosts") {
@@ -142,7 +150,19 @@ func TestReadOfUnnamedFileIsNotHarmless(t *testing.T) {
 	}
 }
 
+func TestReusedCallID(t *testing.T) {
+	t.Parallel()
+	r, err := play(t, acp.Options{},
+		update("tool_call", `"toolCallId":"1","kind":"execute","status":"completed","rawInput":{"command":"ls"}`),
+		request(`{"toolCallId":"1","kind":"execute","title":"make"}`, "[]"), stop("end_turn"))
+	must(t, err)
+	if r.Requests()[0].Command != "make" || len(r.Calls()) != 2 {
+		t.Errorf("asked about %+v among %+v", r.Requests(), r.Calls())
+	}
+}
+
 func TestModes(t *testing.T) {
+	t.Parallel()
 	offer := result(`{"sessionId":"s","modes":{"currentModeId":"default","availableModes":[{"id":"default"},{"id":"strict"},{"id":"yolo"}]}}`)
 	for name, c := range map[string]struct {
 		modes map[agent.Level]string
@@ -159,7 +179,8 @@ func TestModes(t *testing.T) {
 		a, heard := canned(t, can{"session/new": {offer}, "session/set_mode": {result("null")}, "session/prompt": append(c.turn, stop("end_turn"))}, acp.Options{Modes: c.modes})
 		s := open(t, a, agent.Setup{Permissions: agent.Ask})
 		for range 2 {
-			_, err := agenttest.Ask(t.Context(), s, c.words, new(agenttest.Recorder))
+			p := agent.Prompt{Permissions: agent.Ask, Trusted: true, Messages: []agent.Message{{Text: c.words}}}
+			_, err := s.Ask(t.Context(), p, new(agenttest.Recorder))
 			must(t, err)
 		}
 		var got []string
@@ -178,7 +199,37 @@ func TestModes(t *testing.T) {
 	}
 }
 
+func TestOnlyTrustedWordsRunACommand(t *testing.T) {
+	t.Parallel()
+	for _, trusted := range []bool{false, true} {
+		a, heard := canned(t, can{}, acp.Options{})
+		p := agent.Prompt{Header: "It is noon.", Trusted: trusted, Messages: []agent.Message{{Text: "/memory add x"}}}
+		_, err := open(t, a, agent.Setup{}).Ask(t.Context(), p, new(agenttest.Recorder))
+		must(t, err)
+		if got := heard(); !strings.Contains(got, "/memory add x") || strings.Contains(got, `"text":"/`) != trusted {
+			t.Errorf("with Trusted %v the agent heard\n%s", trusted, got)
+		}
+	}
+}
+
+func TestCloseIsNotTheAgentsOwnCancel(t *testing.T) {
+	t.Parallel()
+	a, _ := canned(t, can{"session/prompt": {request(`{"toolCallId":"1"}`, "[]"), stop("cancelled")}}, acp.Options{})
+	// The agent waits for a verdict, and says "cancelled" when its input ends instead.
+	var closing sync.WaitGroup
+	defer closing.Wait()
+	r := &agenttest.Recorder{Decide: func(ctx context.Context, _ agent.ToolCall) bool {
+		closing.Go(func() { _ = a.Close() })
+		<-ctx.Done()
+		return false
+	}}
+	if _, err := agenttest.Ask(t.Context(), open(t, a, agent.Setup{}), "hello", r); !errors.Is(err, agent.ErrCutOff) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestResuming(t *testing.T) {
+	t.Parallel()
 	both := []string{result(`{"protocolVersion":1,"agentCapabilities":{"loadSession":true,"sessionCapabilities":{"resume":{}}}}`)}
 	for name, c := range map[string]struct {
 		can  can
@@ -208,6 +259,7 @@ func TestResuming(t *testing.T) {
 }
 
 func TestBadStart(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		can     can
 		timeout time.Duration
@@ -227,6 +279,7 @@ func TestBadStart(t *testing.T) {
 }
 
 func TestMCPServers(t *testing.T) {
+	t.Parallel()
 	a, heard := canned(t, can{}, acp.Options{})
 	open(t, a, agent.Setup{MCP: []agent.MCPServer{{Name: "web", URL: "http://127.0.0.1:1"}, {Name: "local", Command: []string{"/bin/tools"}}}})
 	if want := `"mcpServers":[{"args":[],"command":"/bin/tools","env":[],"name":"local"}]`; !strings.Contains(heard(), want) {

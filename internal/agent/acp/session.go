@@ -51,7 +51,7 @@ func (s *session) Close() error {
 }
 
 func (s *session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (agent.Outcome, error) {
-	out := agent.Outcome{Sent: p.Text()}
+	out := agent.Outcome{Sent: textOf(p)}
 	if err := ctx.Err(); err != nil {
 		return out, err
 	}
@@ -82,6 +82,17 @@ func (s *session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (ag
 	return out, err
 }
 
+// textOf lets only trusted words run a command. Agents do not tell skills from
+// their own commands, which change settings and memory without asking. The model
+// still sees the words, and can load a skill by itself.
+func textOf(p agent.Prompt) string {
+	text := p.Text()
+	if !p.Trusted && strings.HasPrefix(strings.TrimSpace(text), "/") {
+		return "The user wrote: " + text
+	}
+	return text
+}
+
 // prompt waits for the agent's response even after ctx has ended, since only
 // then is the session free for another turn.
 func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (promptResponse, error) {
@@ -103,6 +114,8 @@ func (s *session) judge(t *turn, stop sdk.StopReason) error {
 		return failure.FromText(reply)
 	case stop == sdk.StopReasonMaxTurnRequests:
 		return agent.ErrTooManySteps
+	case stop == sdk.StopReasonCancelled && s.conn.cause.Load() != nil: // its input was closed
+		return *s.conn.cause.Load()
 	case stop == sdk.StopReasonCancelled && !t.denied: // Codex ends so after a denial
 		return &failure.Error{Class: failure.Other, Detail: "the agent cancelled the turn by itself"}
 	case stop != sdk.StopReasonRefusal || t.said > 0:

@@ -35,6 +35,7 @@ type turn struct {
 	faulty    bool // the agent has flagged the reply as an error
 	denied    bool
 	calls     map[string]*toolCall
+	begun     int // calls
 	usage     agent.Usage
 }
 
@@ -102,14 +103,18 @@ func (t *turn) sayLocked(text, messageID string) {
 
 // mergeLocked adds u to what is known of its call. It returns nil past maxCalls.
 func (t *turn) mergeLocked(u *update) *toolCall {
-	c := t.calls[u.ToolCallID]
+	c, id := t.calls[u.ToolCallID], u.ToolCallID
+	// An id may be used again, and a new call must not be judged by an old one.
+	if c != nil && c.status != agent.Running && u.SessionUpdate != "tool_call_update" {
+		c, id = nil, fmt.Sprintf("%s#%d", id, t.begun)
+	}
 	if c == nil {
-		if len(t.calls) == maxCalls {
+		if t.begun++; t.begun > maxCalls {
 			t.stop(agent.ErrTooManySteps)
 			return nil
 		}
-		c = &toolCall{id: u.ToolCallID, status: agent.Running}
-		t.calls[c.id], t.paused = c, true
+		c = &toolCall{id: id, status: agent.Running}
+		t.calls[u.ToolCallID], t.paused = c, true
 	}
 	c.merge(u)
 	t.reportLocked(c)

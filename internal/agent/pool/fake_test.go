@@ -129,7 +129,7 @@ func (a *fakeAgent) Open(ctx context.Context, setup agent.Setup) (agent.Session,
 		id = fmt.Sprint("s", w.opens)
 	case !w.stored[id]:
 		return nil, agent.ErrSessionLost
-	case w.holders[id] != nil && !(w.sticky && w.holders[id] == a):
+	case w.holders[id] != nil && (!w.sticky || w.holders[id] != a):
 		w.refusals++
 		return nil, errors.New("the session already has a writer")
 	}
