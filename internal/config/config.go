@@ -54,6 +54,7 @@ type Config struct {
 	// Warnings are about what is allowed but probably not meant.
 	Warnings []string
 
+	source   source
 	secrets  []string
 	childEnv []string
 }

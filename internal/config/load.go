@@ -1,0 +1,160 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"wegate/internal/textfile"
+	"wegate/internal/words"
+)
+
+// maxFileBytes bounds config.toml and .env.
+const maxFileBytes = 1 << 20
+
+// Load reads the home's config. The error wraps fs.ErrNotExist if there is no
+// config file, and is an *Error if there are mistakes in it.
+func Load(home string, env Env) (*Config, error) {
+	src, err := readSource(home)
+	if err != nil {
+		return nil, err
+	}
+	return src.load(env)
+}
+
+// source is the text of a home's two files.
+type source struct{ home, config, dotenv string }
+
+func (s source) configPath() string { return filepath.Join(s.home, FileName) }
+func (s source) dotenvPath() string { return filepath.Join(s.home, EnvFileName) }
+
+func readSource(home string) (s source, err error) {
+	if s.home, err = filepath.Abs(home); err != nil {
+		return s, err
+	}
+	if s.config, err = textfile.Read(s.configPath()); errors.Is(err, fs.ErrNotExist) {
+		return s, fmt.Errorf("there is no config yet (`wegate start` writes one): %w", err)
+	} else if err != nil {
+		return s, fmt.Errorf("read the config: %w", err)
+	}
+	if s.dotenv, err = textfile.Read(s.dotenvPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return s, fmt.Errorf("read the config's variables: %w", err)
+	}
+	return s, nil
+}
+
+// loader is one reading of a config.
+type loader struct {
+	c    *Config
+	env  Env
+	vars map[string]variable // from .env
+
+	topKeys  []string
+	problems []Problem
+	warnings []Problem
+	failed   map[string]bool // the values that have a problem
+	used     map[string]bool // the variables that the config refers to
+	hidden   map[string]bool // the variables that agents must not get
+	secrets  map[string]bool
+}
+
+func (s source) load(env Env) (*Config, error) {
+	for path, text := range map[string]string{s.configPath(): s.config, s.dotenvPath(): s.dotenv} {
+		if len(text) > maxFileBytes {
+			return nil, errorAt(path, 1, "the file is larger than %d MB: check that it is the right file", maxFileBytes>>20)
+		}
+	}
+	vars, err := parseDotenv(s.dotenvPath(), s.dotenv, env)
+	if err != nil {
+		return nil, err
+	}
+	values, root, err := parseTOML(s.configPath(), s.config)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{
+		c: &Config{Home: s.home, Path: s.configPath(), source: s}, env: env, vars: vars,
+		failed: map[string]bool{}, used: map[string]bool{}, hidden: map[string]bool{}, secrets: map[string]bool{},
+	}
+	l.read(&table{value: value{l: l, data: values, at: root}, fields: values})
+	return l.finish()
+}
+
+// read goes through the file so that each part comes after those it can name.
+func (l *loader) read(t *table) {
+	l.settings(t)
+	defaultProject, owners := t.get("default_project"), t.get("owners")
+	l.topKeys = slices.Clone(t.known)
+
+	l.wechat(t.get("wechat").table())
+	l.wecom(t.get("wecom").table())
+	l.api(t.get("api").table())
+	l.owners(owners)
+	l.notifiers(t.get("notifiers"))
+	l.billingNotice(t.get("billing_notice").table())
+	l.agents(t.get("agents"))
+	l.mcpServers(t.get("mcp"))
+	l.projects(t.get("projects"), defaultProject)
+	l.jobs(t.get("jobs"))
+	t.done()
+}
+
+func (l *loader) settings(t *table) {
+	c := l.c
+	c.Language = oneOf(t.get("language"), words.Chinese, words.Chinese, words.English)
+	c.Location = l.location(t.get("timezone"))
+	c.FollowUp = t.get("follow_up").duration(5 * time.Minute)
+	c.SessionIdle = t.get("session_idle").limit(12 * time.Hour)
+	c.TurnTimeout = t.get("turn_timeout").limit(30 * time.Minute)
+	c.ApprovalTimeout = t.get("approval_timeout").limit(5 * time.Minute)
+	c.AgentIdle = t.get("agent_idle").limit(30 * time.Minute)
+	c.Retention = t.get("retention").duration(0)
+	c.MaxTurns = t.get("max_turns").integer(8, 1)
+	c.MaxAgents = t.get("max_agents").integer(4, 1)
+	c.MaxAttachment = t.get("max_attachment").size(100 << 20)
+	if c.Retention > 0 && c.Retention < 24*time.Hour {
+		t.get("retention").reject(`would delete today's records (m is minutes): write days, as in "90d"`)
+	}
+}
+
+func (l *loader) billingNotice(t *table) {
+	l.c.BillingNotice = BillingNotice{
+		Enabled:      t.get("enabled").boolean(false),
+		PSOnly:       t.get("ps_only").boolean(true),
+		DMOnly:       t.get("dm_only").boolean(true),
+		MaxFrequency: oneOf(t.get("max_frequency"), Daily, Daily, Weekly, Once),
+	}
+	t.done()
+}
+
+func (l *loader) finish() (*Config, error) {
+	c := l.c
+	l.dotenvSecrets()
+	c.secrets, c.childEnv = l.secretList(), l.childEnv()
+	for name, v := range l.vars {
+		if set := l.env.Get(name); l.used[name] && set != "" && set != v.value {
+			l.warnings = append(l.warnings, Problem{c.source.dotenvPath(), v.line,
+				name + " has another value in the environment, which wins: remove one of the two"})
+		}
+	}
+	for _, list := range [][]Problem{l.problems, l.warnings} {
+		slices.SortStableFunc(list, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+		for i := range list {
+			list[i].Message = redact(list[i].Message, c.secrets)
+		}
+	}
+	if len(l.problems) > 0 {
+		return nil, &Error{Problems: l.problems}
+	}
+	for _, w := range l.warnings {
+		c.Warnings = append(c.Warnings, w.String())
+	}
+	return c, nil
+}
+
+// Same reports whether two configs were read from the same text.
+func (c *Config) Same(other *Config) bool { return other != nil && c.source == other.source }

@@ -1,0 +1,146 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"wegate/internal/agent"
+)
+
+// presets returns the agents that need no table.
+func presets() map[string]*Agent {
+	agents := map[string]*Agent{
+		"claude":   {Type: Claude, Command: []string{"claude"}},
+		"codex":    {Type: Codex, Command: []string{"codex"}},
+		"qwen":     {Type: ACP, Command: []string{"qwen", "--acp"}},
+		"gemini":   {Type: ACP, Command: []string{"gemini", "--acp"}},
+		"opencode": {Type: ACP, Command: []string{"opencode", "acp"}},
+		"hermes":   {Type: ACP, Command: []string{"hermes", "acp"}},
+		"capture":  {Type: Capture},
+	}
+	for name, a := range agents {
+		a.Name, a.Preset = name, name
+	}
+	return agents
+}
+
+func (l *loader) agents(v value) {
+	l.c.Agents = presets()
+	for _, t := range v.named() {
+		if t.key() == "capture" {
+			t.fail("capture is built in and has no settings: remove this table, or give it another name")
+			continue
+		}
+		l.c.Agents[t.key()] = readAgent(t)
+	}
+}
+
+func readAgent(t *table) *Agent {
+	kind := oneOf(t.get("type"), "", ACP, Claude, Codex, Command, Model)
+	preset := oneOf(t.get("preset"), "", "claude", "codex", "qwen", "gemini", "opencode", "hermes")
+	known := presets()
+	a := &Agent{Type: kind}
+	switch byName := known[t.key()]; {
+	case preset != "":
+		if a = known[preset]; kind != "" && kind != a.Type {
+			t.get("type").reject("is not the type of the preset %s: remove one of the two keys", preset)
+		}
+	case kind == Claude || kind == Codex:
+		a = known[string(kind)]
+	case byName != nil && (kind == byName.Type || kind == "" && !t.peek("base_url").isSet()):
+		a = byName
+	}
+	a.Name = t.key()
+
+	switch a.Type {
+	case "":
+		t.get("type").need(`"acp", "claude", "codex", "command" or "model"`)
+		readModel(t, a, false)
+		t.get("command")
+		t.get("env")
+	case Model:
+		readModel(t, a, true)
+	default:
+		if command := t.get("command"); command.isSet() || a.Preset == "" {
+			a.Command = command.need(`["/path/to/program", "argument"]`).command()
+		}
+		a.Env = t.get("env").environment()
+	}
+	t.done()
+	return a
+}
+
+func readModel(t *table, a *Agent, required bool) {
+	if required {
+		t.get("base_url").need(`"https://api.deepseek.com/v1"`)
+		t.get("model").need(`"deepseek-chat"`)
+	}
+	// Providers show the whole endpoint as often as its base.
+	a.BaseURL = strings.TrimSuffix(t.get("base_url").baseURL(""), "/chat/completions")
+	a.Model = t.get("model").text()
+	a.APIKey = t.get("api_key").secret()
+	a.Vision = t.get("vision").boolean(false)
+	a.ContextTokens = t.get("context_tokens").integer(64000, 1)
+	a.MaxSteps = t.get("max_steps").integer(30, 1)
+}
+
+// chain reads one agent's name or a list of them.
+func (v value) chain() []string {
+	known := slices.Sorted(maps.Keys(v.l.c.Agents))
+	var chain []string
+	for _, item := range v.items() {
+		name := item.reference("agent", known)
+		if slices.Contains(chain, name) {
+			item.reject("is in the chain twice: remove one")
+		}
+		if slices.Contains(chain, "capture") {
+			item.warn("%q is never tried, because capture always answers: put capture last", name)
+		}
+		chain = append(chain, name)
+	}
+	if v.isSet() && len(chain) == 0 {
+		v.need(`"claude"`)
+	}
+	return chain
+}
+
+func (l *loader) mcpServers(v value) {
+	l.c.MCP = map[string]agent.MCPServer{}
+	for _, t := range v.named() {
+		s := agent.MCPServer{
+			Name:    t.key(),
+			Command: t.get("command").command(),
+			Env:     t.get("env").environment(),
+			URL:     t.get("url").address("http", ""),
+			Headers: t.get("headers").headers(),
+		}
+		switch byURL := t.get("url").isSet(); {
+		case s.Name == agent.OwnServer:
+			t.fail("this is the name of wegate's own server: choose another")
+		case byURL == (len(s.Command) > 0):
+			t.fail(`needs exactly one of command = ["program"] and url = "https://..."`)
+		case byURL && s.Env != nil:
+			t.get("env").fail("is for a server with a command: use headers with a url")
+		case !byURL && s.Headers != nil:
+			t.get("headers").fail("are for a server with a url: use env with a command")
+		}
+		l.c.MCP[s.Name] = s
+		t.done()
+	}
+}
+
+func (v value) headers() map[string]string {
+	var headers map[string]string
+	for _, entry := range v.table().entries() {
+		if headers == nil {
+			headers = map[string]string{}
+		}
+		read := entry.text
+		if written, _ := entry.data.(string); secretName(entry.key()) || strings.Contains(written, "${") {
+			read = entry.secret
+		}
+		headers[entry.key()] = read()
+	}
+	return headers
+}

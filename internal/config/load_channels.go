@@ -1,0 +1,226 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"net"
+	"slices"
+	"strings"
+	"time"
+
+	"wegate/routing"
+)
+
+// minTokenLength is the shortest token that an API client may have.
+const minTokenLength = 16
+
+func (l *loader) wechat(t *table) {
+	baseURL := t.get("base_url")
+	if override := l.env.Get("WEGATE_WECHAT_URL"); override != "" {
+		baseURL.data, baseURL.path = "${WEGATE_WECHAT_URL}", []string{"WEGATE_WECHAT_URL"}
+	}
+	l.c.WeChat = WeChat{
+		BaseURL:        baseURL.baseURL("https://ilinkai.weixin.qq.com"),
+		CDNURL:         t.get("cdn_url").baseURL("https://novac2c.cdn.weixin.qq.com/c2c"),
+		ChannelVersion: t.get("channel_version").text(),
+		SendGap:        t.get("send_gap").duration(1500 * time.Millisecond),
+		SendBudget:     t.get("send_budget").integer(10, 0),
+		CaptionWait:    t.get("caption_wait").duration(20 * time.Second),
+	}
+	t.done()
+}
+
+func (l *loader) wecom(t *table) {
+	w := &l.c.WeCom
+	lines := map[string]int{}
+	doors := func(kind string, read func(*table)) {
+		for _, door := range t.get(kind).named() {
+			if line, taken := lines[door.key()]; taken {
+				door.fail("the name is also used on line %d: robots, apps and webhooks need different names", line)
+			}
+			lines[door.key()] = door.at.line
+			read(door)
+			door.done()
+		}
+	}
+	doors("robots", func(t *table) { w.Robots = append(w.Robots, readRobot(t, w.Robots)) })
+	doors("apps", func(t *table) { w.Apps = append(w.Apps, readApp(t)) })
+	doors("webhooks", func(t *table) { w.Webhooks = append(w.Webhooks, readWebhook(t)) })
+	t.done()
+}
+
+func readRobot(t *table, others []Robot) Robot {
+	r := Robot{
+		Name:        t.key(),
+		BotID:       t.get("bot_id").need(`"..." (the robot's Bot ID)`).text(),
+		Secret:      t.get("secret").need(`"${WECOM_BOT_SECRET}"`).secret(),
+		DisplayName: t.get("display_name").text(),
+		URL:         t.get("url").address("ws", ""),
+	}
+	for _, other := range others {
+		if other.BotID == r.BotID && other.URL == r.URL {
+			t.get("bot_id").fail("is also the id of %q, and each connection would evict the other: remove one robot", other.Name)
+		}
+	}
+	return r
+}
+
+func readApp(t *table) App {
+	a := App{
+		Name:    t.key(),
+		CorpID:  t.get("corp_id").need(`"..." (企业ID)`).text(),
+		AgentID: int64(t.get("agent_id").need("1000002").integer(0, 1)),
+		Secret:  t.get("secret").need(`"${WECOM_APP_SECRET}"`).secret(),
+		Token:   t.get("token").need(`"${WECOM_TOKEN}"`).secret(),
+		AESKey:  t.get("aes_key").need(`"${WECOM_AES_KEY}"`).secret(),
+		Listen:  t.get("listen").need(`"127.0.0.1:8751"`).listen(),
+		BaseURL: t.get("base_url").baseURL(""),
+	}
+	if len(a.AESKey) != 43 {
+		t.get("aes_key").fail("has %d characters, not 43: copy the whole EncodingAESKey from the app's page", len(a.AESKey))
+	}
+	return a
+}
+
+func readWebhook(t *table) Webhook {
+	key := t.get("key").need(`"${WECOM_OPS_KEY}"`).secret()
+	// WeCom shows the whole address, so that is what people paste.
+	if _, rest, found := strings.Cut(key, "?key="); found {
+		key, _, _ = strings.Cut(rest, "&")
+		t.l.addSecret(key)
+	}
+	return Webhook{Name: t.key(), Key: key, BaseURL: t.get("base_url").baseURL("")}
+}
+
+func (l *loader) api(t *table) {
+	listen, clients := t.get("listen"), t.get("clients")
+	a := API{Listen: listen.listen(), Clients: map[string]string{}, RateLimit: t.get("rate_limit").integer(120, 0)}
+	holders := map[string]string{}
+	for _, entry := range clients.table().entries() {
+		entry.checkName(entry.key())
+		token := entry.secret()
+		if len([]rune(token)) < minTokenLength {
+			entry.fail("the token is too short: use at least %d characters, such as the output of `openssl rand -hex 24`", minTokenLength)
+		} else if holder, taken := holders[token]; taken {
+			entry.fail("has the same token as %q: give each client its own", holder)
+		}
+		holders[token], a.Clients[entry.key()] = entry.key(), token
+	}
+	host, port, _ := net.SplitHostPort(a.Listen)
+	switch {
+	case a.Listen == "":
+		if len(a.Clients) > 0 {
+			clients.warn(`the API is closed: add listen = "127.0.0.1:8750" to open it`)
+		}
+	case port != "0" && slices.ContainsFunc(l.c.WeCom.Apps, func(app App) bool { return app.Listen == a.Listen }):
+		listen.reject("is also a WeCom app's address: give the API its own port")
+	case len(a.Clients) == 0:
+		listen.warn(`nobody can use the API: add clients = { glasses = "${GLASSES_TOKEN}" }`)
+	case host != "localhost" && !net.ParseIP(host).IsLoopback():
+		listen.warn("other machines reach the API over plain HTTP: use a network that you trust, or an HTTPS proxy")
+	}
+	l.c.API = a
+	t.done()
+}
+
+const conversationForms = "is not a conversation: write wechat:USER, wechat:@name, wecom:NAME:ID, api:CLIENT or terminal"
+
+func (l *loader) owners(v value) {
+	for _, item := range v.items() {
+		owner, err := routing.ParseConversation(item.text())
+		if err != nil {
+			item.reject(conversationForms)
+		} else if strings.Contains(owner.String(), "*") {
+			item.reject("has a wildcard: name each owner, and admit others with a project's conversations")
+		} else if err := l.c.checkDoor(owner); err != nil {
+			item.warn("%v", err)
+		}
+		l.c.Owners = append(l.c.Owners, owner)
+	}
+}
+
+// conversationPattern reads a conversation in which * is a wildcard.
+func (v value) conversationPattern() string {
+	s := v.text()
+	c, err := routing.ParseConversation(s)
+	switch {
+	case err == nil:
+		if err := v.l.c.checkDoor(c); err != nil {
+			v.warn("%v", err)
+		}
+	case strings.HasPrefix(s, "*"), strings.HasPrefix(s, "wecom:") && strings.Contains(s, "*"):
+	default:
+		v.reject("%s; * is a wildcard, as in wecom:office:*", conversationForms)
+	}
+	return s
+}
+
+// checkDoor fails for a conversation on a robot, app or client that is not defined.
+func (c *Config) checkDoor(conv routing.Conversation) error {
+	var name, what string
+	var known []string
+	switch conv.Channel {
+	case routing.API:
+		name, what, known = conv.ID, "API client", slices.Sorted(maps.Keys(c.API.Clients))
+	case routing.WeCom:
+		name, what = conv.Name, "WeCom robot or app"
+		for _, r := range c.WeCom.Robots {
+			known = append(known, r.Name)
+		}
+		for _, a := range c.WeCom.Apps {
+			known = append(known, a.Name)
+		}
+	default:
+		return nil
+	}
+	if strings.Contains(name, "*") || slices.Contains(known, name) {
+		return nil
+	}
+	return fmt.Errorf("%q is an unknown %s; %s", name, what, suggest(name, known))
+}
+
+func (l *loader) notifiers(v value) {
+	l.c.Notifiers = map[string]Notifier{}
+	for _, t := range v.named() {
+		if _, err := l.c.ParseTarget(t.key()); err == nil {
+			t.fail("the name already means the owner, the terminal or a webhook: choose another")
+		}
+		l.c.Notifiers[t.key()] = Notifier{
+			Name:    t.key(),
+			Command: t.get("command").need(`["/path/to/program"]`).command(),
+			Env:     t.get("env").environment(),
+		}
+		t.done()
+	}
+}
+
+// ParseTarget reads where a notice should go: "owner", a conversation, a
+// webhook (NAME or wecom:NAME) or a notifier.
+func (c *Config) ParseTarget(s string) (Target, error) {
+	if s == string(ToOwner) {
+		return Target{Kind: ToOwner}, nil
+	}
+	if _, ok := c.Notifiers[s]; ok {
+		return Target{Kind: ToNotifier, Name: s}, nil
+	}
+	known := append([]string{string(ToOwner)}, slices.Sorted(maps.Keys(c.Notifiers))...)
+	for _, w := range c.WeCom.Webhooks {
+		if w.Name == strings.TrimPrefix(s, "wecom:") {
+			return Target{Kind: ToWebhook, Name: w.Name}, nil
+		}
+		known = append(known, w.Name)
+	}
+	conv, err := routing.ParseConversation(s)
+	switch {
+	case err != nil:
+		return Target{}, fmt.Errorf("%q is not owner, a conversation, a webhook or a notifier; %s", s, suggest(s, known))
+	case conv.Channel == routing.API:
+		return Target{}, fmt.Errorf("%q only gets answers to its own requests: choose another target", s)
+	case strings.Contains(s, "*"):
+		return Target{}, fmt.Errorf("%q has a wildcard: name one conversation", s)
+	}
+	if err := c.checkDoor(conv); err != nil {
+		return Target{}, err
+	}
+	return Target{Kind: ToConversation, Conversation: conv}, nil
+}

@@ -1,0 +1,155 @@
+package config
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+)
+
+func (l *loader) jobs(v value) {
+	tables := v.named()
+	names := make([]string, len(tables))
+	for i, t := range tables {
+		names[i] = t.key()
+	}
+	after := map[string]string{}
+	for _, t := range tables {
+		j := l.job(t, names)
+		l.c.Jobs, after[j.Name] = append(l.c.Jobs, j), j.After
+	}
+	for _, t := range tables {
+		if loop := cycle(after, t.key()); loop != nil {
+			t.get("after").fail("these jobs would start each other for ever, in a cycle (%s): remove one after", strings.Join(loop, " → "))
+			break
+		}
+	}
+}
+
+// cycle returns the way from start back to itself, if there is one.
+func cycle(next map[string]string, start string) []string {
+	way := []string{start}
+	for name := next[start]; name != "" && len(way) <= len(next); name = next[name] {
+		if way = append(way, name); name == start {
+			return way
+		}
+	}
+	return nil
+}
+
+func (l *loader) job(t *table, jobNames []string) *Job {
+	j := &Job{
+		Name:         t.key(),
+		Line:         t.at.line,
+		Project:      l.c.DefaultProject,
+		ScheduleText: t.get("schedule").text(),
+		Schedule:     t.get("schedule").schedule(),
+		LateLimit:    t.get("late_limit").duration(6 * time.Hour),
+		OnEvent:      t.get("on_event").text(),
+		OnMessage:    t.get("on_message").pattern(),
+		After:        t.get("after").reference("job", jobNames),
+		NotifyEvery:  t.get("notify_every").duration(0),
+		State:        []string{"STATE.md"},
+		Notify:       []Target{{Kind: ToOwner}},
+	}
+	if project := t.get("project"); project.isSet() || len(l.c.Projects) > 1 {
+		j.Project = project.need(quoteTOML(j.Project)).reference("project", l.c.projectNames())
+	}
+	if event := t.get("on_event"); event.isSet() {
+		event.checkName(j.OnEvent)
+	}
+	p := l.c.Project(j.Project)
+	if p == nil {
+		p = &Project{} // already reported
+	}
+	j.OnFiles = t.get("on_files").inbox(p.Dir)
+	if state := t.get("state"); state.isSet() {
+		j.State = nil
+		for _, item := range state.items() {
+			j.State = append(j.State, item.need(`["STATE.md"]`).insidePath(p.Dir))
+		}
+	}
+	if notify := t.get("notify"); notify.isSet() {
+		j.Notify = nil
+		for _, item := range notify.items() {
+			if target := item.target(); !slices.Contains(j.Notify, target) {
+				j.Notify = append(j.Notify, target)
+			}
+		}
+	}
+	if fallback := t.get("notify_fallback"); fallback.isSet() {
+		j.NotifyFallback = fallback.target()
+	}
+
+	steps := newStepReader(j, p)
+	j.Steps = steps.read(t.get("steps"))
+	j.Output = steps.template(t.get("output"), t.get("output").insidePath(p.Dir))
+	t.done()
+	return j
+}
+
+func (v value) target() Target {
+	s := v.text()
+	target, err := v.l.c.ParseTarget(s)
+	if err != nil {
+		v.fail("%v %s", err, fullWidthHint(s))
+	}
+	return target
+}
+
+// inbox reads a pattern for the files of one folder.
+func (v value) inbox(dir string) string {
+	pattern := v.insidePath(dir)
+	if _, err := filepath.Match(pattern, ""); err != nil || strings.ContainsAny(filepath.Dir(pattern), "*?[") {
+		v.reject(`is not a pattern for the files of one folder: write one such as "inbox/*.json"`)
+	}
+	return pattern
+}
+
+func (v value) schedule() cron.Schedule {
+	if !v.isSet() {
+		return nil
+	}
+	s, err := parseSchedule(v.text(), v.l.c.Location)
+	if err != nil {
+		v.reject(`is not a cron line (%v): write minute, hour, day, month and weekday, as in "0 18 * * 1-5"`, err)
+	}
+	return s
+}
+
+func parseSchedule(line string, zone *time.Location) (cron.Schedule, error) {
+	if strings.Contains(line, "TZ=") {
+		return nil, errors.New("the zone is set by timezone, at the top of the file")
+	}
+	fields := strings.Fields(line)
+	if len(fields) == 5 {
+		fields[4] = sundayAsZero(fields[4])
+	}
+	s, err := cron.ParseStandard(strings.Join(fields, " "))
+	if err != nil {
+		return nil, err
+	}
+	if spec, ok := s.(*cron.SpecSchedule); ok {
+		spec.Location = zone
+	}
+	if s.Next(time.Now()).IsZero() {
+		return nil, errors.New("that day never comes")
+	}
+	return s, nil
+}
+
+// sundayAsZero rewrites crontab's weekday 7, which the library refuses.
+func sundayAsZero(weekdays string) string {
+	parts := strings.Split(weekdays, ",")
+	for i, part := range parts {
+		if part == "7" || part == "7-7" {
+			parts[i] = "0"
+		} else if from, ok := strings.CutSuffix(part, "-7"); ok {
+			parts[i] = from + "-6,0"
+		}
+	}
+	return strings.Join(parts, ",")
+}

@@ -1,0 +1,152 @@
+package config
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"wegate/internal/agent"
+	"wegate/vaults"
+)
+
+func (l *loader) projects(v, defaultProject value) {
+	c := l.c
+	tables := v.named()
+	taken := map[string]string{}
+	for _, t := range tables {
+		p := l.project(t)
+		t.claim(taken, p.Name, p.Name)
+		c.Projects = append(c.Projects, p)
+	}
+	for i, t := range tables {
+		for _, alias := range t.get("aliases").items() {
+			alias.checkName(alias.text())
+			alias.claim(taken, alias.text(), c.Projects[i].Name)
+		}
+	}
+	switch {
+	case len(tables) == 0:
+		v.fail(`there is no project: add a table such as [projects.notes], with dir = "~/notes" and agent = "claude"`)
+		return
+	case len(tables) == 1 && !defaultProject.isSet():
+		c.DefaultProject = c.Projects[0].Name
+	default:
+		example := quoteTOML(c.Projects[0].Name) + " at the top of the file"
+		c.DefaultProject = defaultProject.need(example).reference("project", c.projectNames())
+	}
+	l.inheritAgents(tables)
+}
+
+// inheritAgents gives the default project's chain to projects that name none.
+func (l *loader) inheritAgents(tables []*table) {
+	var chain []string
+	if p := l.c.Project(l.c.DefaultProject); p != nil {
+		chain = p.Agents
+	}
+	for i, p := range l.c.Projects {
+		if p.Agents == nil {
+			p.Agents = chain
+		}
+		if p.Agents == nil {
+			p.Agents = []string{"capture"}
+			tables[i].warn(`has no agent, so messages are only saved to today's note: add agent = "claude" or another`)
+		}
+	}
+}
+
+// claim reserves a name for a project. Names are compared as #name compares them.
+func (v value) claim(taken map[string]string, name, project string) {
+	folded := cases.Fold().String(norm.NFKC.String(name))
+	if other, ok := taken[folded]; ok && other != project {
+		v.fail("%q already names the project %q (letter case does not count): choose another", name, other)
+		return
+	}
+	taken[folded] = project
+}
+
+func (c *Config) projectNames() []string {
+	names := make([]string, len(c.Projects))
+	for i, p := range c.Projects {
+		names[i] = p.Name
+	}
+	return names
+}
+
+func (l *loader) project(t *table) *Project {
+	p := &Project{
+		Name:             t.key(),
+		Line:             t.at.line,
+		Vault:            t.get("vault").text(),
+		Dir:              l.projectDir(t),
+		Description:      t.get("description").text(),
+		Aliases:          t.get("aliases").texts(),
+		Keywords:         t.get("keywords").texts(),
+		Agents:           t.get("agent").chain(),
+		Permissions:      t.get("permissions").level(agent.Edits),
+		GuestPermissions: t.get("guest_permissions").level(agent.ReadOnly),
+		AllowCommands:    t.get("allow_commands").texts(),
+		RequireTools:     t.get("require_tools").requireTools(),
+		EmptyMessage:     t.get("empty_message").text(),
+	}
+	for _, keyword := range p.Keywords {
+		if strings.ContainsAny(keyword, "，、；") {
+			t.get("keywords").warn(`%q is one keyword, with a full-width comma in it: write several as ["a", "b"]`, keyword)
+		}
+	}
+	for _, item := range t.get("patterns").items() {
+		p.Patterns = append(p.Patterns, item.pattern())
+	}
+	for _, item := range t.get("conversations").items() {
+		p.Conversations = append(p.Conversations, item.conversationPattern())
+	}
+	for _, item := range t.get("mcp").items() {
+		p.MCP = append(p.MCP, item.mcpServer())
+	}
+	if p.GuestPermissions == agent.All {
+		t.get("guest_permissions").warn("every guest can run any command as you: prefer allow_commands")
+	}
+	t.done()
+	return p
+}
+
+func (l *loader) projectDir(t *table) string {
+	dir, vault := t.get("dir"), t.get("vault")
+	if vault.isSet() {
+		if dir.isSet() {
+			vault.fail("dir and vault both say where the project is: remove one")
+			return ""
+		}
+		found, err := vaults.Find(vaults.System{Home: l.env.UserHome, Getenv: l.env.Get}, vault.text())
+		if err != nil {
+			vault.fail("%v", err)
+		}
+		return found.Path
+	}
+	path := dir.need(`"~/notes", or vault = "NAME"`).filePath()
+	if !filepath.IsAbs(path) {
+		dir.reject(`is a relative path, so it would depend on where wegate was started: write an absolute one, such as "~/notes"`)
+	}
+	return filepath.Clean(path)
+}
+
+func (v value) mcpServer() string {
+	return v.reference("MCP server", slices.Sorted(maps.Keys(v.l.c.MCP)))
+}
+
+func (v value) level(fallback agent.Level) agent.Level {
+	return oneOf(v, fallback, agent.ReadOnly, agent.Ask, agent.Edits, agent.All)
+}
+
+func (v value) requireTools() RequireTools {
+	if _, isList := v.data.([]any); isList {
+		return RequireTools{On: true, Only: v.need(`true, or ["*revenue*"]`).texts()}
+	}
+	if _, isBool := v.data.(bool); v.isSet() && !isBool {
+		v.fail(`must be true, false or a list of tools, as in ["*revenue*"]`)
+	}
+	return RequireTools{On: v.data == true}
+}

@@ -1,0 +1,181 @@
+package config
+
+import (
+	"encoding/json"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"wegate/internal/template"
+)
+
+// stepReader reads a job's steps in order, since each may use only what comes
+// before it.
+type stepReader struct {
+	project *Project
+	earlier []string // the steps so far
+	names   []string // all that {{name}} may say so far, besides event.FIELD
+}
+
+func newStepReader(j *Job, p *Project) *stepReader {
+	r := &stepReader{project: p, names: []string{"date", "event", "message", "file"}}
+	if j.OnMessage != nil {
+		for i, group := range j.OnMessage.SubexpNames() {
+			r.names = append(r.names, strconv.Itoa(i))
+			if group != "" {
+				r.names = append(r.names, group)
+			}
+		}
+	}
+	return r
+}
+
+func (r *stepReader) read(v value) []Step {
+	var steps []Step
+	for _, item := range v.items() {
+		s := r.step(item.table())
+		steps = append(steps, s)
+		r.earlier, r.names = append(r.earlier, s.Name), append(r.names, s.Name)
+	}
+	if len(steps) == 0 {
+		v.fail("the job has no steps: add a table [[%s]] with a name and one of run, mcp, prompt and check", keyPath(v.path))
+	}
+	return steps
+}
+
+func (r *stepReader) step(t *table) Step {
+	s := Step{Name: r.stepName(t.get("name")), Line: t.at.line}
+	for _, kind := range []StepKind{RunStep, MCPStep, PromptStep, CheckStep} {
+		if v := t.get(string(kind)); v.isSet() && s.Kind != "" {
+			v.fail("the step already has %s: make this a step of its own", s.Kind)
+		} else if v.isSet() {
+			s.Kind = kind
+		}
+	}
+	switch action := t.peek(string(s.Kind)); s.Kind {
+	case RunStep:
+		s.Run, s.Env = r.run(action), t.get("env").environment()
+	case MCPStep:
+		s.MCP = r.toolCall(action.table())
+	case PromptStep, CheckStep:
+		s.Text = r.template(action, action.need(`"..."`).text())
+		if s.Agents = t.get("agent").chain(); s.Agents == nil {
+			s.Agents = r.project.Agents
+		}
+	default:
+		t.fail("the step does nothing: give it one of run, mcp, prompt and check")
+	}
+	r.gates(t, &s)
+	t.done()
+	return s
+}
+
+func (r *stepReader) stepName(v value) string {
+	name := v.need(`"prices"`).text()
+	use, err := template.Parse("{{" + name + "}}")
+	if err != nil || !slices.Equal(use.Names(), []string{name}) || strings.Contains(name, ".") {
+		v.reject("cannot be a step's name: use only letters, digits, _ and -")
+	} else if slices.Contains(r.names, name) {
+		v.reject("already has a meaning as {{%s}} in this job: choose another name", name)
+	}
+	return name
+}
+
+func (r *stepReader) run(v value) []template.Template {
+	var run []template.Template
+	items := v.items()
+	for i, word := range v.need(`["python3", "fetch.py"]`).command() {
+		run = append(run, r.template(items[i], word))
+	}
+	if len(run) > 0 && len(run[0].Names()) > 0 {
+		v.fail("data must not choose the program: name it here, and pass {{%s}} as an argument", run[0].Names()[0])
+	}
+	return run
+}
+
+func (r *stepReader) toolCall(t *table) ToolCall {
+	call := ToolCall{
+		Server: t.get("server").need(`"NAME"`).mcpServer(),
+		Tool:   t.get("tool").need(`"NAME"`).text(),
+	}
+	if args := t.get("args").table(); len(args.fields) > 0 {
+		source, err := json.Marshal(args.fields)
+		if err == nil {
+			call.Args, err = template.ParseJSON(source)
+		}
+		if err != nil {
+			args.fail("%v", err)
+		}
+		r.checkNames(args.value, call.Args.Names())
+	}
+	t.done()
+	return call
+}
+
+func (r *stepReader) gates(t *table, s *Step) {
+	s.Timeout = t.get("timeout").limit(t.l.c.TurnTimeout)
+	s.Sections = t.get("sections").texts()
+	if s.Schema = t.get("schema").filePath(); s.Schema != "" && !filepath.IsAbs(s.Schema) {
+		s.Schema = filepath.Join(r.project.Dir, s.Schema)
+	}
+	if fresh := t.get("fresh").table(); fresh.fields != nil {
+		s.Fresh = &Fresh{
+			Field:  fresh.get("field").need(`"/timestamp"`).pointer(),
+			Within: fresh.get("within").need(`"1h"`).limit(0),
+		}
+		fresh.done()
+	}
+	if agree := t.get("agree").table(); agree.fields != nil {
+		s.Agree = &Agree{
+			Field:      agree.get("field").need(`"/price"`).pointer(),
+			Step:       agree.get("step").need(`"NAME"`).reference("earlier step", r.earlier),
+			OtherField: agree.get("other_field").pointer(),
+			Tolerance:  agree.get("tolerance").fraction(),
+		}
+		if s.Agree.OtherField == "" {
+			s.Agree.OtherField = s.Agree.Field
+		}
+		agree.done()
+	}
+}
+
+// template parses text, which was read from v.
+func (r *stepReader) template(v value, text string) template.Template {
+	t, err := template.Parse(text)
+	if err != nil {
+		v.fail("%v", err)
+	}
+	r.checkNames(v, t.Names())
+	return t
+}
+
+func (r *stepReader) checkNames(v value, names []string) {
+	for _, name := range names {
+		if field, ok := strings.CutPrefix(name, "event."); ok && field != "" || slices.Contains(r.names, name) {
+			continue
+		}
+		v.fail("{{%s}} is unknown: it is no earlier step, event.FIELD or group of on_message; %s", name, suggest(name, r.names))
+		return
+	}
+}
+
+func (v value) pointer() string {
+	s := v.text()
+	if v.isSet() && !strings.HasPrefix(s, "/") {
+		v.reject(`is not a JSON Pointer: start each level with a slash, as in "/data/timestamp"`)
+	}
+	return s
+}
+
+func (v value) fraction() float64 {
+	f, ok := v.data.(float64)
+	if n, whole := v.data.(int64); whole {
+		f, ok = float64(n), true
+	}
+	if v.isSet() && (!ok || f < 0 || math.IsNaN(f) || math.IsInf(f, 0)) {
+		v.fail("must be a number that is not negative, such as 0.01 for 1%%")
+	}
+	return f
+}

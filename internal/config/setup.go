@@ -1,0 +1,88 @@
+package config
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"wegate/configs"
+	"wegate/internal/safefs"
+	"wegate/internal/textfile"
+)
+
+// WriteFirst writes the commented config of a new home, with a project "notes"
+// in ~/wegate-notes that the named preset serves, and creates that folder. If
+// there is a config already, it is kept and the error wraps fs.ErrExist.
+func WriteFirst(home string, env Env, agentName string) error {
+	src := source{home: home}
+	for _, path := range []string{src.configPath(), textfile.Placeholder(src.configPath())} {
+		if _, err := os.Lstat(path); err == nil {
+			return &fs.PathError{Op: "write", Path: src.configPath(), Err: fs.ErrExist}
+		}
+	}
+	src.config = strings.Replace(configs.First, "\nagent = \"capture\"", "\nagent = "+quoteTOML(agentName), 1)
+	c, err := src.load(env)
+	if err != nil {
+		return fmt.Errorf("write the first config: %w", err)
+	}
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return fmt.Errorf("create wegate's home: %w", err)
+	}
+	if err := os.MkdirAll(c.Projects[0].Dir, 0o755); err != nil {
+		return fmt.Errorf("create the first project: %w", err)
+	}
+	return safefs.WriteFile(src.configPath(), []byte(src.config), 0o600)
+}
+
+// NewProject is a project to add.
+type NewProject struct {
+	Name        string
+	Dir         string // absolute, or starting with ~; ignored if Vault is given
+	Vault       string
+	Description string
+	Agent       string // empty for the default project's
+	Keywords    []string
+}
+
+// AddProject adds a project to the config file.
+func AddProject(home string, env Env, p NewProject) error {
+	e, err := Edit(home, env)
+	if err != nil {
+		return err
+	}
+	e.AddProject(p)
+	_, err = e.Save()
+	return err
+}
+
+// AddProject adds a project. The default project stays the one that it was.
+func (e *Editor) AddProject(p NewProject) {
+	if nodes := e.walk([]string{"projects"}); len(nodes) == 2 && len(nodes[1].keys) == 1 && !e.Has("default_project") {
+		e.Set(nil, "default_project", String(nodes[1].keys[0]))
+	}
+	fields := []Field{{"dir", String(e.env.abbreviate(p.Dir))}}
+	if p.Vault != "" {
+		fields[0] = Field{"vault", String(p.Vault)}
+	}
+	if p.Description != "" {
+		fields = append(fields, Field{"description", String(p.Description)})
+	}
+	if len(p.Keywords) > 0 {
+		fields = append(fields, Field{"keywords", Strings(p.Keywords...)})
+	}
+	if p.Agent != "" {
+		fields = append(fields, Field{"agent", String(p.Agent)})
+	}
+	e.AppendTable([]string{"projects", p.Name}, fields...)
+}
+
+// abbreviate writes a folder in the user's home with ~, so that the config
+// still works on their next machine.
+func (e Env) abbreviate(dir string) string {
+	if rel, err := filepath.Rel(e.UserHome, dir); e.UserHome != "" && err == nil && filepath.IsLocal(rel) && rel != "." {
+		return "~/" + filepath.ToSlash(rel)
+	}
+	return dir
+}
