@@ -3,6 +3,7 @@ package vaults
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,10 +27,10 @@ func must(t testing.TB, err error) {
 func write(t testing.TB, dir string, files ...string) string {
 	t.Helper()
 	must(t, os.MkdirAll(dir, 0o755))
-	for i := 0; i < len(files); i += 2 {
-		path := filepath.Join(dir, files[i])
+	for file := range slices.Chunk(files, 2) {
+		path := filepath.Join(dir, file[0])
 		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		must(t, os.WriteFile(path, []byte(files[i+1]), 0o644))
+		must(t, os.WriteFile(path, []byte(file[1]), 0o644))
 	}
 	return dir
 }

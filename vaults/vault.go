@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -91,6 +92,9 @@ func fromRoot(name string) string {
 
 // resolve turns a path from the root into an absolute one, spelled as on disk.
 func (v *Vault) resolve(name string) (string, error) {
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return "", fmt.Errorf("%q holds a control character", name)
+	}
 	name = path.Clean(name)
 	if norm.NFC.String(name) != norm.NFD.String(name) && filepath.IsLocal(name) {
 		parts := strings.Split(name, "/")

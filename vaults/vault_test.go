@@ -103,6 +103,11 @@ func TestSettingsCannotLeadOutside(t *testing.T) {
 	}
 }
 
+func TestControlCharactersAreRefused(t *testing.T) {
+	_, err := newVault(t, dailyJSON, `{"format": "YYYY\nMM"}`).Append(wednesday, "hi", nil)
+	wantAll(t, fmt.Sprint(err), "format", "control character")
+}
+
 func TestEvictedFilesAreReported(t *testing.T) {
 	for _, name := range []string{"2026-06-03.md", "T.md", dailyJSON} {
 		dir := newVault(t, dailyJSON, `{"template": "T"}`, "T.md", "").Dir

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -50,9 +51,9 @@ func (p *project) path(name string) string { return filepath.Join(p.dir, name) }
 
 func (p *project) write(files ...string) {
 	p.Helper()
-	for i := 0; i < len(files); i += 2 {
-		p.must(os.MkdirAll(filepath.Dir(p.path(files[i])), 0o755))
-		p.must(os.WriteFile(p.path(files[i]), []byte(files[i+1]), 0o644))
+	for file := range slices.Chunk(files, 2) {
+		p.must(os.MkdirAll(filepath.Dir(p.path(file[0])), 0o755))
+		p.must(os.WriteFile(p.path(file[0]), []byte(file[1]), 0o644))
 	}
 }
 
@@ -128,9 +129,9 @@ func (p *project) wantReport(r Report, want ...string) {
 
 func (p *project) wantText(files ...string) {
 	p.Helper()
-	for i := 0; i < len(files); i += 2 {
-		if got, err := os.ReadFile(p.path(files[i])); err != nil || string(got) != files[i+1] {
-			p.Errorf("%s holds %q (%v), want %q", files[i], got, err, files[i+1])
+	for file := range slices.Chunk(files, 2) {
+		if got, err := os.ReadFile(p.path(file[0])); err != nil || string(got) != file[1] {
+			p.Errorf("%s holds %q (%v), want %q", file[0], got, err, file[1])
 		}
 	}
 }
@@ -151,7 +152,7 @@ func contents(dir string) (map[string]string, error) {
 			text, err = os.Readlink(path)
 		} else if !d.IsDir() {
 			var data []byte
-			data, err = os.ReadFile(filepath.Clean(path))
+			data, err = os.ReadFile(path) //nolint:gosec // nothing else writes to the scratch folder
 			text = string(data)
 		}
 		all[path] = info.Mode().String() + " " + text

@@ -37,8 +37,8 @@ func TestExpiryKeepsTheBaseline(t *testing.T) {
 func TestSizeLimitDropsTheOldest(t *testing.T) {
 	p := newProject(t, Options{MaxTotal: 1000}, "keep.md", strings.Repeat("k", 100))
 	var receipts []Receipt
-	for i := range 20 {
-		receipts = append(receipts, p.turn(func() { p.write("a.md", strings.Repeat(string(rune('A'+i)), 100)) }))
+	for letter := 'A'; letter < 'A'+20; letter++ {
+		receipts = append(receipts, p.turn(func() { p.write("a.md", strings.Repeat(string(letter), 100)) }))
 		p.age(time.Minute)
 	}
 	if _, total := p.listStore(); total > 1000 {
