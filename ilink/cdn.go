@@ -67,7 +67,7 @@ func (c *Client) cdnDo(op string, req *http.Request) (*http.Response, error) {
 		next.Header.Del("Referer") // it would hold the secret query
 		return c.checkAddress(next.URL)
 	}}
-	resp, err := client.Do(req) //nolint:gosec // checkAddress has admitted it
+	resp, err := client.Do(req)
 	if err != nil {
 		return nil, c.failed(op, err)
 	}

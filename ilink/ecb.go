@@ -54,7 +54,7 @@ func (s *sealer) refill() error {
 	s.left -= int64(len(chunk))
 	if s.done = len(chunk) < len(s.buf); s.done {
 		pad := aes.BlockSize - len(chunk)%aes.BlockSize
-		chunk = append(chunk, bytes.Repeat([]byte{byte(pad)}, pad)...) //nolint:gosec // at most 16
+		chunk = append(chunk, bytes.Repeat([]byte{byte(pad)}, pad)...)
 	}
 	for i := 0; i < len(chunk); i += aes.BlockSize {
 		s.block.Encrypt(chunk[i:], chunk[i:])

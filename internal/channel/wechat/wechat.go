@@ -105,9 +105,9 @@ func (c *Channel) setHealth(state chat.State, detail string) {
 	was := c.health.State
 	c.health = chat.Health{State: state, Detail: detail}
 	c.mu.Unlock()
-	switch {
-	case state == was:
-	case state == chat.Connected:
+	switch state {
+	case was:
+	case chat.Connected:
 		c.log.Info("connected")
 	default:
 		c.log.Warn(string(state), "detail", detail)
