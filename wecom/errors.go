@@ -16,8 +16,8 @@ var (
 	ErrSetup = errors.New("the app is not set up for this call")
 	// ErrRefused means that the same request would fail again.
 	ErrRefused = errors.New("refused")
-	// ErrThrottled means too many sends or, for a robot, a chat that has never
-	// written to it. WeCom has one code for both.
+	// ErrThrottled means that WeCom is busy or has had too many sends, or that a
+	// chat has never written to the robot. WeCom has one code for the last two.
 	ErrThrottled = errors.New("too many messages")
 	// ErrExpired means that a message can no longer be replied to, or that its
 	// stream has ended. A new message to the chat still works.
@@ -84,7 +84,7 @@ func (e *Error) meaning() (kind error, remedy string) {
 		return ErrRefused, "check the chat id, letter case included, and that the robot is in the chat and may post there"
 	case 40004, 40005, 40006, 40007, 40008, 40009, 40011, 40033, 40058, 44001, 44004, 45001, 45002, 45007, 600039, 830002:
 		return ErrRefused, ""
-	case 45009, 45033:
+	case -1, 45009, 45033:
 		return ErrThrottled, ""
 	case 846607:
 		return ErrThrottled, "either the chat has had too many messages, or nobody there has written to the robot yet"

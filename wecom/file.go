@@ -54,7 +54,7 @@ func (f File) upload(as func(MediaKind) (id string, err error)) (Media, error) {
 	}
 	if f.isImage(maxImage) {
 		id, err := as(KindImage)
-		if _, refused := errors.AsType[*Error](err); !refused || errors.Is(err, ErrDisconnected) {
+		if _, refused := errors.AsType[*Error](err); !refused || errors.Is(err, ErrDisconnected) || errors.Is(err, ErrThrottled) {
 			return Media{Kind: KindImage, ID: id}, err
 		}
 	}

@@ -55,7 +55,10 @@ func NewRobot(cfg RobotConfig) *Robot {
 // runs, so it must be quick and must not send.
 func (r *Robot) Run(ctx context.Context, receive func(Message)) error {
 	for retry := firstRetry; ; retry = min(2*retry, longestRetry) {
-		c, err := dial(ctx, r.cfg, receive)
+		c, err := dial(ctx, r.cfg, func(c *conn, m Message) {
+			r.set(c, nil) // a message can come before dial returns, and must be answerable
+			receive(m)
+		})
 		if err == nil {
 			r.set(c, nil)
 			r.cfg.Log.Info("connected")

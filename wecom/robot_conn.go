@@ -43,7 +43,7 @@ type flight struct {
 }
 
 // dial returns a subscribed connection, on which the caller must run keepAlive.
-func dial(ctx context.Context, cfg RobotConfig, receive func(Message)) (*conn, error) {
+func dial(ctx context.Context, cfg RobotConfig, receive func(*conn, Message)) (*conn, error) {
 	dialCtx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	ws, _, err := websocket.Dial(dialCtx, cfg.URL, &websocket.DialOptions{HTTPClient: cfg.HTTPClient}) //nolint:bodyclose // Dial owns the body
@@ -85,7 +85,7 @@ func (c *conn) ping(ctx context.Context) error {
 	return err
 }
 
-func (c *conn) read(receive func(Message)) {
+func (c *conn) read(receive func(*conn, Message)) {
 	defer close(c.stopped)
 	defer func() { _ = c.ws.CloseNow() }()
 	for c.life.Err() == nil {
@@ -104,7 +104,7 @@ func (c *conn) read(receive func(Message)) {
 			if body := parseRobotCallback(f.Body); body.Event.Type == "disconnected_event" {
 				c.end(ErrEvicted)
 			} else if m, ok := body.message(f); ok {
-				receive(m)
+				receive(c, m)
 			}
 		}
 	}

@@ -32,8 +32,8 @@ func (r *Robot) SendMedia(ctx context.Context, to Chat, m Media) error {
 }
 
 func (r *Robot) send(ctx context.Context, to Chat, body robotBody) error {
-	body.ChatID, body.ChatType = to.ID, 1
-	if to.Group {
+	body.ChatID = to.ID
+	if to.Group { // without a type, WeCom finds a chat of either kind
 		body.ChatType = 2
 	}
 	if err := r.admit(ctx, &r.sends, to.ID); err != nil {

@@ -21,7 +21,7 @@ const (
 // receive runs on the connection's reader, so it leaves all waiting to others.
 func (c *Channel) receive(in wecom.Message, backlog chan<- chat.Message) {
 	m := wecombase.Message(c.name, in)
-	c.isGroup.Put(in.Chat.ID, in.Chat.Group)
+	c.heard.Put(in.Chat.ID, true)
 	if in.CardID != "" {
 		if c.clicked(in) {
 			backlog <- m

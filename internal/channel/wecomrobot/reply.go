@@ -2,6 +2,7 @@ package wecomrobot
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"time"
@@ -109,10 +110,13 @@ func (c *Channel) openBubble(key messageKey) *bubble {
 func (c *Channel) present(r *run, b *bubble, stream *wecom.Stream) {
 	defer close(b.done)
 	finish := func(p words.Phrase) {
-		if err := stream.Finish(r.link, c.language.Say(p)); err != nil {
+		err := stream.Finish(r.link, c.language.Say(p))
+		if err != nil {
 			c.log.Warn("could not close a bubble", "error", err)
 		}
-		b.shown = "" // even after an error it may be gone, so the answer goes whole
+		if !isRefusal(err) && !errors.Is(err, wecom.ErrDisconnected) {
+			b.shown = "" // it is gone, or may be
+		}
 	}
 	expiry := time.After(wecom.StreamLife)
 	drafts, turnOver := b.drafts, b.turnOver

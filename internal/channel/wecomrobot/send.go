@@ -18,6 +18,12 @@ const (
 	throttledGap   = time.Second
 )
 
+// The refusals that need more than their class.
+const (
+	codeRateOrStranger = 846607 // the rate limit, which passes, or a chat that never wrote
+	codeDeviceType     = 600039 // some groups give it for a proactive send, but not for a reply
+)
+
 // Send implements [chat.Channel]. It needs Run's connection, and never opens one.
 //
 // WeCom cannot recognise a repeated frame, so a frame without an ack is judged
@@ -27,10 +33,6 @@ const (
 // loss: the send comes again, once, and says that it is a repeat.
 func (c *Channel) Send(ctx context.Context, out chat.Outgoing) (chat.Delivery, error) {
 	to := wecom.Chat{ID: out.To.ID, Group: out.Group}
-	group, wrote := c.isGroup.Get(to.ID)
-	if wrote {
-		to.Group = group
-	}
 	send, err := c.prepare(ctx, to, out)
 	if err != nil {
 		return chat.Delivery{}, wecombase.SendError(err)
@@ -41,18 +43,27 @@ func (c *Channel) Send(ctx context.Context, out chat.Outgoing) (chat.Delivery, e
 		err = send()
 	}
 
-	_, refusedByWeCom := errors.AsType[*wecom.Error](err)
 	switch {
 	case errors.Is(err, wecom.ErrDisconnected): // nothing was written, whatever its cause wraps
 	case errors.Is(err, wecom.ErrNoAck), errors.Is(err, wecom.ErrCut) && c.isRepeat(out):
 		return chat.Delivery{Unconfirmed: true}, nil
 	case errors.Is(err, wecom.ErrCut):
 		c.cut.Put(out.ID, true)
-	case errors.Is(err, wecom.ErrThrottled) && refusedByWeCom && !wrote && out.InReplyTo == "" && out.ReplyToken == "":
-		// For a chat that is known to have written it can only be the rate limit, which passes.
+	case hasCode(err, codeRateOrStranger) && !c.hasWritten(out):
 		err = fmt.Errorf("%w: %w", chat.ErrHeld, err)
 	}
 	return chat.Delivery{}, wecombase.SendError(err)
+}
+
+func hasCode(err error, code int) bool {
+	refusal, ok := errors.AsType[*wecom.Error](err)
+	return ok && refusal.Code == code
+}
+
+// hasWritten reports whether out's chat is known to have written to the robot.
+func (c *Channel) hasWritten(out chat.Outgoing) bool {
+	_, heard := c.heard.Get(out.To.ID)
+	return heard || out.InReplyTo != "" || out.ReplyToken != ""
 }
 
 func (c *Channel) isRepeat(out chat.Outgoing) bool {
@@ -96,7 +107,7 @@ func (c *Channel) answer(ctx context.Context, to wecom.Chat, out chat.Outgoing) 
 		err = stream.Finish(ctx, out.Text)
 	}
 	switch {
-	case stream == nil || errors.Is(err, wecom.ErrExpired) || isRefusal(err):
+	case stream == nil || isRefusal(err):
 		// The bubble is out of reach, and keeps its draft.
 		if out.Text, err = unshown(out.Text, shown), nil; out.Text != "" {
 			err = c.say(ctx, to, out)
@@ -127,9 +138,6 @@ func unshown(text, shown string) string {
 	return text
 }
 
-// codeDeviceType is a refusal of proactive sends that some groups give, and that a reply avoids.
-const codeDeviceType = 600039
-
 // say sends text as a message of its own.
 func (c *Channel) say(ctx context.Context, to wecom.Chat, out chat.Outgoing) error {
 	text := out.Text
@@ -137,7 +145,7 @@ func (c *Channel) say(ctx context.Context, to wecom.Chat, out chat.Outgoing) err
 		text = note + text
 	}
 	err := c.robot.SendMarkdown(ctx, to, text)
-	if refusal, ok := errors.AsType[*wecom.Error](err); ok && refusal.Code == codeDeviceType && out.ReplyToken != "" {
+	if hasCode(err, codeDeviceType) && out.ReplyToken != "" {
 		if again := c.robot.Reply(to, out.ReplyToken).Finish(ctx, text); !isRefusal(again) {
 			return again
 		}

@@ -38,7 +38,7 @@ type Channel struct {
 	robot             *wecom.Robot
 
 	replies wecombase.Recent[messageKey, *reply]
-	isGroup wecombase.Recent[string, bool]   // of the chats that have written
+	heard   wecombase.Recent[string, bool]   // the chats that have written
 	cut     wecombase.Recent[string, bool]   // the Outgoing.IDs that met a broken connection
 	asked   wecombase.Recent[string, string] // the text of each card
 
