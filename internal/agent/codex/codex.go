@@ -72,8 +72,11 @@ func (d *driver) running() (*server, error) {
 	if len(l.Command) == 0 {
 		return nil, fmt.Errorf("%w: its command is empty", agent.ErrNotFound)
 	}
-	if !slices.Contains(l.Command[1:], "app-server") {
-		l.Command = append(slices.Clip(l.Command), "app-server")
+	// While a thread is loaded no terminal can resume it, and resuming it here
+	// may keep its old rules and tool servers.
+	l.Command = slices.Concat(l.Command, []string{"-c", "thread_unload_delay_secs=0"})
+	if !slices.Contains(l.Command, "app-server") {
+		l.Command = append(l.Command, "app-server")
 	}
 	var err error
 	d.server, err = startServer(l)

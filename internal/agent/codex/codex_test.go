@@ -107,7 +107,7 @@ func FuzzNotifications(f *testing.F) {
 			return
 		}
 		seen := new(agenttest.Recorder)
-		th := &thread{server: &server{dir: dir, threads: map[string]*thread{}, failed: map[string]bool{}}}
+		th := &thread{server: &server{dir: dir, threads: map[string]*thread{}}}
 		th.turn.Store(&turn{Turn: native.NewTurn(t.Context(), seen), thread: th})
 		th.follow(m.Method, m.Params)
 		for _, call := range seen.Calls() {

@@ -4,10 +4,14 @@ import (
 	"context"
 	"strconv"
 	"sync"
+	"time"
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/native"
 )
+
+// unloadTime outlasts the ten seconds that Codex gives a thread to shut down.
+const unloadTime = 12 * time.Second
 
 // server is one running `codex app-server`.
 type server struct {
@@ -17,8 +21,8 @@ type server struct {
 	greetErr error
 
 	mu      sync.Mutex
-	threads map[string]*thread // by id, the ids of their subagents included
-	failed  map[string]bool    // threads whose last turn failed
+	threads map[string]*thread       // by id, the ids of their subagents included
+	closing map[string]chan struct{} // threads that are released and still loaded
 }
 
 func startServer(l agent.Launch) (*server, error) {
@@ -26,7 +30,7 @@ func startServer(l agent.Launch) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{conn: conn, dir: l.Dir, greeted: make(chan struct{}), threads: map[string]*thread{}, failed: map[string]bool{}}
+	s := &server{conn: conn, dir: l.Dir, greeted: make(chan struct{}), threads: map[string]*thread{}, closing: map[string]chan struct{}{}}
 	conn.Serve(s.handle)
 	go s.greet()
 	return s, nil
@@ -86,6 +90,8 @@ func (s *server) handle(line []byte) bool {
 		s.answer(th.turn.Load(), m)
 	case m.ID != nil:
 		s.answer(nil, m)
+	case m.Method == "thread/closed":
+		s.unloaded(m.Params.ThreadID)
 	case th != nil:
 		th.follow(m.Method, m.Params)
 	}
@@ -115,19 +121,35 @@ func (s *server) release(th *thread) {
 	for id, other := range s.threads {
 		if other == th {
 			delete(s.threads, id)
+			s.closing[id] = make(chan struct{})
 			s.tell("thread/unsubscribe", target{ThreadID: id})
 		}
 	}
 }
 
-// setFailed notes how a thread's turn ended, and returns the earlier note.
-func (s *server) setFailed(id string, failed bool) bool {
+// unloaded notes that Codex has let go of a released thread.
+func (s *server) unloaded(id string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	before := s.failed[id]
-	delete(s.failed, id)
-	if failed {
-		s.failed[id] = true
+	if done := s.closing[id]; done != nil {
+		close(done)
+		delete(s.closing, id)
 	}
-	return before
+}
+
+// awaitUnload waits for a released thread to be unloaded, though not for long:
+// older versions keep it.
+func (s *server) awaitUnload(ctx context.Context, id string) {
+	s.mu.Lock()
+	done := s.closing[id]
+	s.mu.Unlock()
+	if done == nil {
+		return
+	}
+	select {
+	case <-done:
+	case <-ctx.Done():
+	case <-time.After(unloadTime):
+		s.unloaded(id)
+	}
 }

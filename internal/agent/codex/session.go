@@ -34,13 +34,14 @@ func (s *session) ID() string {
 
 func (s *session) Close() error {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.closed = true
-	if t := s.thread.turn.Load(); t != nil {
+	th := s.thread
+	s.mu.Unlock()
+	if t := th.turn.Load(); t != nil {
 		t.GiveUp(agent.ErrCutOff)
 		<-t.done // its end is announced only to a subscriber
 	}
-	s.thread.server.release(s.thread)
+	th.server.release(th)
 	return nil
 }
 
@@ -109,7 +110,7 @@ func (s *session) Ask(ctx context.Context, prompt agent.Prompt, o agent.Observer
 		t.endCommands()
 	}
 	s.level = t.level
-	system, text := s.standing.Tell(prompt, t.thread.compacted.Swap(false))
+	system, text := s.standing.Tell(prompt, false) // Codex keeps the newer user messages when it compacts
 	inputs := []input{{Type: "text", Text: text}}
 	for _, picture := range native.Pictures(prompt) {
 		inputs = append(inputs, input{Type: "localImage", Path: picture.Path})

@@ -47,7 +47,7 @@ type request struct {
 	Params struct {
 		ThreadID, Cwd, ApprovalPolicy string
 		Input                         []input
-		Config                        map[string]mcpServer
+		Config                        overrides
 	}
 }
 
@@ -77,8 +77,8 @@ func (s *standIn) serve(m request) {
 			return
 		}
 		th := &scriptedThread{standIn: s, id: id, dir: m.Params.Cwd}
-		for key, server := range m.Params.Config {
-			th.servers = append(th.servers, agent.MCPServer{Name: strings.TrimPrefix(key, "mcp_servers."), URL: server.URL, Headers: server.Headers})
+		for name, server := range m.Params.Config.Servers {
+			th.servers = append(th.servers, agent.MCPServer{Name: name, URL: server.URL, Headers: server.Headers})
 		}
 		s.threads[id] = th
 	case "turn/start":
@@ -89,6 +89,9 @@ func (s *standIn) serve(m request) {
 			defer cancel()
 			th.turn(ctx, m.Params.Input[0].Text, m.Params.ApprovalPolicy != "never")
 		}()
+	case "thread/unsubscribe":
+		delete(s.threads, id)
+		s.print(object{"method": "thread/closed", "params": object{"threadId": id}})
 	case "turn/interrupt":
 		s.threads[id].cancel()
 	}

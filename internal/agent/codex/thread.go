@@ -12,11 +12,10 @@ import (
 
 // thread is a session as one server has loaded it.
 type thread struct {
-	server    *server
-	id        string
-	turn      atomic.Pointer[turn] // nil between turns
-	compacted atomic.Bool
-	total     tokens // only follow uses it
+	server *server
+	id     string
+	turn   atomic.Pointer[turn] // nil between turns
+	total  tokens               // only follow uses it
 }
 
 // open starts or resumes a thread, and returns when its tool servers are ready.
@@ -30,10 +29,10 @@ func (s *server) open(ctx context.Context, setup agent.Setup) (*thread, error) {
 	}
 	// Codex waits only for required servers, and fails without one. An answer
 	// without wegate's tools is better than none.
-	p.Config = mcpConfig(setup.MCP, true)
+	p.Config.Servers = mcpConfig(setup.MCP, true)
 	th, err := s.load(ctx, setup.Resume, p)
 	if refused(err) && len(setup.MCP) > 0 {
-		p.Config = mcpConfig(setup.MCP, false)
+		p.Config.Servers = mcpConfig(setup.MCP, false)
 		return s.load(ctx, setup.Resume, p)
 	}
 	return th, err
@@ -66,52 +65,44 @@ func mcpConfig(servers []agent.MCPServer, required bool) map[string]mcpServer {
 		if len(m.Command) > 0 {
 			server = mcpServer{Command: m.Command[0], Args: m.Command[1:], Env: m.Env, Required: required}
 		}
-		config["mcp_servers."+m.Name] = server
+		config[m.Name] = server
 	}
 	return config
 }
 
 func (s *server) load(ctx context.Context, id string, p threadParams) (*thread, error) {
-	if id != "" {
-		return s.resume(ctx, id, p)
+	if id == "" {
+		return s.attach(ctx, "thread/start", p)
 	}
-	var started struct {
+	s.awaitUnload(ctx, id)
+	p.ThreadID, p.ExcludeTurns = id, true
+	th, err := s.attach(ctx, "thread/resume", p)
+	if refused(err) && strings.Contains(err.Error(), "active writer") {
+		// It is open in a terminal. A fork has the same history under a new id.
+		th, err = s.attach(ctx, "thread/fork", p)
+	}
+	if refused(err) && saysLost(err.Error()) {
+		return nil, fmt.Errorf("%w: %s", agent.ErrSessionLost, err.Error())
+	}
+	return th, err
+}
+
+// attach makes a request that loads a thread, and follows that thread.
+func (s *server) attach(ctx context.Context, method string, p threadParams) (*thread, error) {
+	var loaded struct {
 		Thread struct {
 			ID string `json:"id"`
 		} `json:"thread"`
 	}
-	if err := s.call(ctx, "thread/start", p, &started); err != nil {
+	if err := s.call(ctx, method, p, &loaded); err != nil {
 		return nil, err
 	}
-	if started.Thread.ID == "" {
-		return nil, fmt.Errorf("%w: it started a thread without an id", agent.ErrCrashed)
+	if loaded.Thread.ID == "" {
+		return nil, fmt.Errorf("%w: it loaded a thread without an id", agent.ErrCrashed)
 	}
-	th := &thread{server: s, id: started.Thread.ID}
+	th := &thread{server: s, id: loaded.Thread.ID}
 	s.route(th.id, th)
 	return th, nil
-}
-
-func (s *server) resume(ctx context.Context, id string, p threadParams) (*thread, error) {
-	if s.setFailed(id, false) {
-		// Resuming reloads an idle thread with the new settings, but one that failed
-		// keeps its old tool servers and rules. Only archiving unloads it at once.
-		// The second call must follow the first even if ctx ends.
-		for _, method := range []string{"thread/archive", "thread/unarchive"} {
-			_ = s.call(context.WithoutCancel(ctx), method, target{ThreadID: id}, nil) // resuming shows what is wrong
-		}
-	}
-	th := &thread{server: s, id: id}
-	s.route(id, th)
-	p.ThreadID, p.ExcludeTurns = id, true
-	err := s.call(ctx, "thread/resume", p, nil)
-	if err == nil {
-		return th, nil
-	}
-	s.release(th)
-	if refused(err) && saysLost(err.Error()) {
-		return nil, fmt.Errorf("%w: %s", agent.ErrSessionLost, err.Error())
-	}
-	return nil, err
 }
 
 // saysLost goes by words, since Codex gives a bad config file the same code.
@@ -139,8 +130,6 @@ func (th *thread) follow(method string, p params) {
 		if own {
 			th.total = p.Usage.Total
 		}
-	case p.Item.Type == "contextCompaction" && own:
-		th.compacted.Store(true)
 	case t == nil:
 	case method == "item/started", method == "item/completed":
 		t.step(p.Item, method == "item/completed", own)

@@ -94,7 +94,6 @@ func (t *turn) follow(method string, p params) {
 	case method == "error" && p.WillRetry:
 		t.retry(p.Error)
 	case method == "turn/completed" && p.Turn.ID == t.currentID():
-		t.thread.server.setFailed(t.thread.id, p.Turn.Status == "failed")
 		switch p.Turn.Status {
 		case "completed":
 			t.End(nil)
@@ -142,7 +141,9 @@ func (t *turn) retry(e turnError) {
 	}
 	t.retries++
 	refusal := e.classify()
-	if lasting := refusal.Class != failure.Other && !refusal.Class.Temporary(); lasting || t.retries > maxRetries {
+	// A rate limit is not waited out either: Codex does not say for how long it would sleep.
+	mayPass := refusal.Class == failure.Other || refusal.Class == failure.Overloaded
+	if !mayPass || t.retries > maxRetries {
 		t.GiveUp(refusal)
 	}
 }

@@ -42,11 +42,18 @@ type target struct {
 
 type threadParams struct {
 	target
-	ExcludeTurns   bool                 `json:"excludeTurns,omitempty"`
-	Instructions   string               `json:"developerInstructions,omitempty"`
-	ApprovalPolicy string               `json:"approvalPolicy"`
-	Sandbox        string               `json:"sandbox"`
-	Config         map[string]mcpServer `json:"config"` // by dotted key, which leaves the user's servers alone
+	ExcludeTurns   bool      `json:"excludeTurns,omitempty"`
+	Instructions   string    `json:"developerInstructions,omitempty"`
+	ApprovalPolicy string    `json:"approvalPolicy"`
+	Sandbox        string    `json:"sandbox"`
+	Config         overrides `json:"config"`
+}
+
+// overrides are merged into the user's config.
+type overrides struct {
+	Servers map[string]mcpServer `json:"mcp_servers,omitempty"`
+	// Goals stays false: a goal has Codex start turns by itself, which nobody would hear.
+	Goals bool `json:"features.goals"`
 }
 
 type mcpServer struct {

@@ -32,7 +32,7 @@ func TestRealAnswerAndUsage(t *testing.T) {
 			}
 			r.willCall(modeltest.Shell("echo hello"))
 			seen, out := r.ask(s, prompt(agent.All, "駅はどこ？"), false)
-			if got := seen.Answer(); got != "Before.\n\nAfter." {
+			if got := seen.Answer(); got != "Before.After." {
 				r.Errorf("the answer is %q", got)
 			}
 			if u := out.Usage; u.InputTokens != 20 || u.OutputTokens != 10 || (u.CostUSD > 0) != (r.name == "claude") {
@@ -71,25 +71,40 @@ func TestRealStandingArrivesOnce(t *testing.T) {
 }
 
 func TestRealStandingSurvivesCompaction(t *testing.T) {
-	r := newRig(t, "claude")
-	s := r.open(agent.Setup{Standing: "SOUL-MARK"})
-	r.ask(s, briefed("SOUL-MARK", "SOUL-MARK", "one"), false)
-	r.ask(s, briefed("SOUL-MARK NEWS-MARK", "NEWS-MARK", "two"), false)
-	for _, words := range []string{"three", "/compact", "four"} {
-		r.ask(s, briefed("SOUL-MARK NEWS-MARK", "", words), false)
-	}
-	r.wantCount(1, "SOUL-MARK", "NEWS-MARK", "being continued from a previous conversation")
+	both(t, func(r *rig) {
+		const changed = "SOUL-MARK NEWS-MARK"
+		s := r.open(agent.Setup{Standing: "SOUL-MARK"})
+		r.ask(s, briefed("SOUL-MARK", "SOUL-MARK", "one"), false)
+		r.model.SetScript(modeltest.Say("OLD-ANSWER"))
+		r.ask(s, briefed(changed, "NEWS-MARK", "two"), false)
+		if r.name == "codex" {
+			// It compacts when the history has filled the model's window.
+			r.model.SetScript(func(modeltest.Request) modeltest.Reply { return modeltest.Reply{Text: "ok", InputTokens: 5_000_000} })
+		} else {
+			r.model.SetScript(modeltest.Say("ok"))
+		}
+		r.ask(s, briefed(changed, "", "three"), false)
+		r.model.SetScript(modeltest.Say("ok"))
+		r.ask(s, briefed(changed, "", "/compact"), false)
+		r.ask(s, briefed(changed, "", "four"), false)
+		r.wantCount(0, "OLD-ANSWER")
+		r.wantCount(1, "SOUL-MARK", "NEWS-MARK")
+	})
 }
 
-func TestRealCodexKeepsTheUsersInstructions(t *testing.T) {
+func TestRealCodexKeepsTheUsersConfig(t *testing.T) {
 	r := newRig(t, "codex")
 	path := filepath.Join(r.home, ".codex", "config.toml")
 	config, err := os.ReadFile(path)
 	r.must(err)
-	own := string(config) + "developer_instructions = \"OWN-MARK\"\n"
+	own := string(config) + "developer_instructions = \"OWN-MARK\"\nmcp_servers.own.url = " + strconv.Quote(r.tokenServer("")[0].URL) + "\nmcp_servers.own.required = true\n"
 	r.write(path, own)
-	r.ask(r.open(agent.Setup{Standing: "SOUL-MARK"}), briefed("SOUL-MARK", "SOUL-MARK", "one"), false)
+	r.ask(r.open(agent.Setup{Standing: "SOUL-MARK", MCP: r.tokenServer("")}), briefed("SOUL-MARK", "SOUL-MARK", "one"), false)
 	r.wantCount(1, "OWN-MARK", "SOUL-MARK")
+	tools := r.model.Last().Tools
+	if !slices.Contains(tools, "mcp__own.token") || !slices.Contains(tools, "mcp__wegate.token") || slices.Contains(tools, "goals.create_goal") {
+		t.Errorf("the tools are %q", tools)
+	}
 	if after, _ := os.ReadFile(path); string(after) != own {
 		t.Errorf("the user's config became %s", after)
 	}
@@ -129,6 +144,34 @@ func TestRealResumeAfterKill(t *testing.T) {
 			r.Errorf("the answer is %q", seen.Answer())
 		}
 		r.wantCount(1, "FIRST-WORDS")
+	})
+}
+
+// terminal returns a second agent with the same home, as a terminal would be.
+func (r *rig) terminal() *rig {
+	other := *r
+	other.agent = nil
+	other.restart()
+	return &other
+}
+
+func TestRealSessionMovesToATerminalAndBack(t *testing.T) {
+	both(t, func(r *rig) {
+		s := r.open(agent.Setup{})
+		r.ask(s, prompt(agent.Ask, "PHONE-WORDS"), false)
+		r.must(s.Close())
+
+		desk := r.terminal()
+		var there agent.Session
+		r.await("the session itself can be opened elsewhere", func() bool {
+			there = desk.open(agent.Setup{Resume: s.ID()})
+			return there.ID() == s.ID()
+		})
+		desk.ask(there, prompt(agent.Ask, "DESK-WORDS"), false)
+
+		// The terminal has been left open.
+		r.ask(r.open(agent.Setup{Resume: s.ID()}), prompt(agent.Ask, "again"), false)
+		r.wantCount(1, "PHONE-WORDS", "DESK-WORDS")
 	})
 }
 

@@ -21,12 +21,12 @@ const (
 )
 
 // ShellCall describes a command that is to run in cwd. Both agents list and
-// search files through the shell, so a command that provably only reads inside
-// the project is a Read. Anything else is an Execute.
+// search files through the shell, so a command that provably only reads, inside
+// the project or a skill's folder, is a Read. Anything else is an Execute.
 func ShellCall(command, cwd, project string) agent.ToolCall {
 	r := reading{cwd: cwd, project: project}
 	statements := parse(command)
-	if len(statements) > 0 && r.inside(".") && r.all(statements...) {
+	if len(statements) > 0 && r.inProject(cwd) && r.all(statements...) {
 		if len(r.paths) == 0 {
 			r.paths = []string{cwd}
 		}
@@ -185,7 +185,7 @@ func (r *reading) command(args []string) bool {
 		}
 		// Patterns and options are held to the rule for paths too, which saves
 		// knowing which is which.
-		if !r.inside(arg) {
+		if misleads(arg) || !r.inProject(r.abs(arg)) && !inSkill(r.abs(arg)) {
 			return false
 		}
 		if _, err := os.Lstat(r.abs(arg)); err == nil {
@@ -207,13 +207,28 @@ func (r *reading) abs(name string) string {
 	return filepath.Join(r.cwd, name)
 }
 
-func (r *reading) inside(name string) bool {
-	// After a link, .. leads somewhere else than the cleaned path says. On
-	// Windows, a shell takes /c/x for a drive where Go sees a relative path.
-	slashed := filepath.ToSlash(name)
-	if slices.Contains(strings.Split(slashed, "/"), "..") || strings.HasPrefix(slashed, "/") && !filepath.IsAbs(name) {
+func (r *reading) inProject(path string) bool {
+	_, err := safefs.Resolve(r.project, path)
+	return err == nil
+}
+
+// inSkill reports whether path exists in a skill's folder. Whether that skill
+// may be read is for Permit to say.
+func inSkill(path string) bool {
+	if _, err := os.Stat(path); err != nil {
 		return false
 	}
-	_, err := safefs.Resolve(r.project, r.abs(name))
-	return err == nil
+	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "SKILL.md")); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// misleads reports whether a shell may find another file than Go does: .. may
+// follow a link, and on Windows /c/x is on a drive, not a relative path.
+func misleads(name string) bool {
+	slashed := filepath.ToSlash(name)
+	return slices.Contains(strings.Split(slashed, "/"), "..") || strings.HasPrefix(slashed, "/") && !filepath.IsAbs(name)
 }

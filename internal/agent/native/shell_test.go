@@ -61,6 +61,16 @@ func TestShellCallNamesWhatIsRead(t *testing.T) {
 	}
 }
 
+func TestShellCallReadsSkillsOutsideTheProject(t *testing.T) {
+	dir, skill := project(t), filepath.Join(t.TempDir(), "SKILL.md")
+	if err := os.WriteFile(skill, nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if got := ShellCall("cat '"+skill+"'", dir, dir); got.Kind != agent.Read || !slices.Equal(got.Paths, []string{skill}) {
+		t.Errorf("the call is %#v", got)
+	}
+}
+
 func TestShellCallShowsAnotherFolder(t *testing.T) {
 	dir := project(t)
 	for command, cwd := range map[string]string{"make": "sub", "ls": "out"} {
@@ -80,7 +90,7 @@ func FuzzShellCall(f *testing.F) {
 	f.Fuzz(func(t *testing.T, command string) {
 		call := ShellCall(command, dir, dir)
 		for _, path := range call.Paths {
-			if _, err := safefs.Resolve(dir, path); err != nil {
+			if _, err := safefs.Resolve(dir, path); err != nil && !inSkill(path) {
 				t.Errorf("%q passes for reading: %v", command, err)
 			}
 		}

@@ -7,7 +7,7 @@ import "wegate/internal/agent"
 // Both agents take it as system text when a session is loaded. They keep the
 // text of the session's first turn until they compact its history, and then
 // switch to the text given at the latest loading. Changes since that loading
-// travel in messages, which compaction drops.
+// travel in messages, which compaction may drop.
 type Standing struct {
 	system  string
 	unasked bool
@@ -29,8 +29,8 @@ func (s *Standing) Outdated(p agent.Prompt) bool {
 }
 
 // Tell returns the message for a turn, and the system text that reaches the
-// model for the first time with it. compacted says that the history has been
-// compacted since the last turn began.
+// model for the first time with it. compacted says that earlier messages have
+// been dropped since the last turn began.
 func (s *Standing) Tell(p agent.Prompt, compacted bool) (system, message string) {
 	if s.unasked {
 		s.unasked, system = false, s.system

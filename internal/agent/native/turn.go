@@ -22,7 +22,7 @@ type Turn struct {
 
 	mu    sync.Mutex
 	over  bool
-	spoke bool
+	spoke bool // since the last new call
 	calls map[string]agent.ToolCall
 	usage agent.Usage
 }
@@ -34,7 +34,8 @@ func NewTurn(ctx context.Context, o agent.Observer) *Turn {
 	return t
 }
 
-// Say adds one whole message to the answer, as a paragraph of its own.
+// Say adds one whole message to the answer. It parts messages that follow each
+// other directly; the Observer sees for itself where a call came between.
 func (t *Turn) Say(text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -53,10 +54,13 @@ func (t *Turn) Say(text string) {
 func (t *Turn) Tool(c agent.ToolCall) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.over && t.calls[c.ID].Status != agent.Denied {
-		t.calls[c.ID] = c
-		t.observer.Tool(c)
+	before, known := t.calls[c.ID]
+	if t.over || before.Status == agent.Denied {
+		return
 	}
+	t.spoke = t.spoke && known
+	t.calls[c.ID] = c
+	t.observer.Tool(c)
 }
 
 // Call returns what is known of a call.
