@@ -94,11 +94,12 @@ func (s splitter) closerAt(end int) string {
 
 // resume returns where the piece after a cut starts. Indentation is kept.
 func (s splitter) resume(pos int) int {
+	cut := pos
 	for i := s.lineAt(pos); i < len(s.lines); i++ {
 		ln := s.lines[i]
 		rest := strings.TrimLeft(s.text[pos:ln.end], " \t\r")
 		switch {
-		case pos == ln.end && pos > ln.start:
+		case cut == ln.end:
 		case ln.role == fenceClose && pos == ln.start && s.frameAt(pos-1).close != "":
 			// The piece before has closed the block already.
 		case ln.role == fenceBody && len(rest) > 0, pos == ln.start && len(rest) > 0:
@@ -121,9 +122,12 @@ func (s splitter) cut(pos int, open string) int {
 		return hi
 	}
 	// A closer takes room, and the shorter piece may end in another code block.
-	for closer := ""; s.closerAt(hi) != closer && s.closerAt(hi) != ""; {
-		closer = s.closerAt(hi)
-		hi = min(hi, pos+s.limit.fit(rest, open+closer))
+	for was := -1; hi != was; {
+		was = hi
+		if ln := s.lines[s.lineAt(hi)]; ln.role == fenceClose && hi < ln.end && ln.start > pos {
+			hi = ln.start - 1
+		}
+		hi = min(hi, pos+s.limit.fit(rest, open+s.closerAt(hi)))
 	}
 	if end := s.lineCut(pos, pos+(hi-pos)*2/3, hi, open); end > 0 {
 		return end
