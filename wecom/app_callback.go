@@ -52,7 +52,7 @@ func (a *App) verifyURL(w http.ResponseWriter, query url.Values) (status int, er
 		return http.StatusForbidden, err
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	_, _ = w.Write(echo) //nolint:gosec // plain text, signed by WeCom
+	_, _ = w.Write(echo)
 	return http.StatusOK, nil
 }
 

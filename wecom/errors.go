@@ -54,7 +54,7 @@ type Error struct {
 
 func (e *Error) Error() string {
 	s := fmt.Sprintf("wecom %s: error %d (%s)", e.Op, e.Code, e.Message)
-	if _, remedy := e.meaning(); remedy != "" {
+	if remedy, _ := e.meaning(); remedy != "" {
 		s += ": " + remedy
 	}
 	return s
@@ -62,38 +62,38 @@ func (e *Error) Error() string {
 
 // Unwrap returns the one of this package's errors that the code stands for, if any.
 func (e *Error) Unwrap() error {
-	kind, _ := e.meaning()
+	_, kind := e.meaning()
 	return kind
 }
 
-func (e *Error) meaning() (kind error, remedy string) {
+func (e *Error) meaning() (remedy string, kind error) {
 	switch e.Code {
 	case 853000:
-		return ErrCredentials, "copy the Bot ID and Secret again from the robot's page, where API 模式 must be set to 使用长连接"
+		return "copy the Bot ID and Secret again from the robot's page, where API 模式 must be set to 使用长连接", ErrCredentials
 	case 40001, 40091, 40013, 41002, 41004:
-		return ErrCredentials, "copy 企业ID again from 我的企业, and Secret from the app's page under 应用管理"
+		return "copy 企业ID again from 我的企业, and Secret from the app's page under 应用管理", ErrCredentials
 	case 93000:
-		return ErrCredentials, "copy the key again from the group's Webhook地址"
+		return "copy the key again from the group's Webhook地址", ErrCredentials
 	case codeUntrustedIP:
-		return ErrSetup, "add " + e.callerAddress() + " to 企业可信IP (trusted IPs) on the app's page under 应用管理 in the WeCom admin console; it takes a minute to apply"
+		return "add " + e.callerAddress() + " to 企业可信IP (trusted IPs) on the app's page under 应用管理 in the WeCom admin console; it takes a minute to apply", ErrSetup
 	case 40056, 301002, 48002, 50003:
-		return ErrSetup, "check under 应用管理 that the app is enabled, and that AgentId and Secret are from the same app"
+		return "check under 应用管理 that the app is enabled, and that AgentId and Secret are from the same app", ErrSetup
 	case 40003, codeNoRecipient, 82001:
-		return ErrRefused, "check the user id, and that the user is within the app's 可见范围 (visible range)"
+		return "check the user id, and that the user is within the app's 可见范围 (visible range)", ErrRefused
 	case 93001, 93006, 93008:
-		return ErrRefused, "check the chat id, letter case included, and that the robot is in the chat and may post there"
+		return "check the chat id, letter case included, and that the robot is in the chat and may post there", ErrRefused
 	case 40004, 40005, 40006, 40007, 40008, 40009, 40011, 40033, 40058, 44001, 44004, 45001, 45002, 45007, 600039, 830002:
-		return ErrRefused, ""
+		return "", ErrRefused
 	case -1, 45009, 45033:
-		return ErrThrottled, ""
+		return "", ErrThrottled
 	case 846607:
-		return ErrThrottled, "either the chat has had too many messages, or nobody there has written to the robot yet"
+		return "either the chat has had too many messages, or nobody there has written to the robot yet", ErrThrottled
 	case 846604, 846605, 846608:
-		return ErrExpired, ""
+		return "", ErrExpired
 	case codeNotSubscribed:
-		return ErrDisconnected, ""
+		return "", ErrDisconnected
 	}
-	return nil, ""
+	return "", nil
 }
 
 // callerAddress finds this machine's address as WeCom saw it. Only errmsg has it.

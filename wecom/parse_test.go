@@ -18,7 +18,7 @@ import (
 func TestOfficialURLVerification(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(time.Unix(1409659589, 0)))
-		app, err := NewApp(AppConfig{CorpID: "wx5823bf96d3bd56c7", AgentID: 218, Secret: "s", Token: "QDG6eK", AESKey: "jWmYm7qr5nMoAUwZRjGtBxmz3KA1tkAj3ykkR6q2B2C"}) //nolint:gosec // public
+		app, err := NewApp(AppConfig{CorpID: "wx5823bf96d3bd56c7", AgentID: 218, Secret: "s", Token: "QDG6eK", AESKey: "jWmYm7qr5nMoAUwZRjGtBxmz3KA1tkAj3ykkR6q2B2C"})
 		if err != nil {
 			t.Fatal(err)
 		}

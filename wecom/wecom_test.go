@@ -84,7 +84,7 @@ func TestRobotUploads(t *testing.T) {
 }
 
 func TestErrorsHoldNoSecret(t *testing.T) {
-	const secret = "s3cr3t+/=" //nolint:gosec // made up
+	const secret = "s3cr3t+/="
 	for name, handle := range map[string]http.HandlerFunc{
 		"hangs up":        func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		"gives 502":       func(w http.ResponseWriter, r *http.Request) { http.Error(w, r.URL.String(), http.StatusBadGateway) },

@@ -95,7 +95,7 @@ func serveFile(w http.ResponseWriter, name string, data []byte) {
 // encrypt is AES-256-CBC as WeCom uses it: padded to 32 bytes, with the key's first half as the IV.
 func encrypt(key, plain []byte) []byte {
 	pad := 32 - len(plain)%32
-	out := append(bytes.Clone(plain), bytes.Repeat([]byte{byte(pad)}, pad)...) //nolint:gosec // 1 to 32
+	out := append(bytes.Clone(plain), bytes.Repeat([]byte{byte(pad)}, pad)...)
 	block, err := aes.NewCipher(key)
 	if err != nil {
 		panic(err)
