@@ -28,7 +28,7 @@ func TestDotenv(t *testing.T) {
 }
 
 func TestDotenvMistakes(t *testing.T) {
-	for text, want := range map[string]string{
+	for text, want := range map[string]string{ //nolint:gosec // SECRET marks what must not be printed
 		"A='a\nb'\nSECRET": ".env:3: write NAME=value",
 		"A＝SECRET":         ".env:1: full-width ＝",
 		"A=“SECRET”":       ".env:1: A: full-width “",
