@@ -78,12 +78,14 @@ func (c *Conn) Serve(handle func(line []byte) bool) {
 }
 
 func (c *Conn) read(handle func(line []byte) bool) error {
-	lines := bufio.NewScanner(c.process.Stdout)
-	lines.Buffer(nil, maxLine)
-	for inRow := 0; lines.Scan(); {
-		line := bytes.TrimSpace(lines.Bytes())
+	output := bufio.NewReaderSize(c.process.Stdout, 16<<10)
+	for inRow := 0; inRow <= maxGarbage; {
+		line, err := readLine(output)
+		if len(line) == 0 {
+			return err
+		}
 		garbage := ""
-		if handle(line) {
+		if line = bytes.TrimSpace(line); handle(line) {
 			inRow = 0
 		} else {
 			inRow++
@@ -92,14 +94,26 @@ func (c *Conn) read(handle func(line []byte) bool) error {
 		c.mu.Lock()
 		c.garbage = garbage
 		c.mu.Unlock()
-		if inRow > maxGarbage {
-			return fmt.Errorf("%w: it does not speak the protocol", agent.ErrCrashed)
+	}
+	return fmt.Errorf("%w: it does not speak the protocol", agent.ErrCrashed)
+}
+
+// readLine returns nothing at the end of the output. Unlike a Scanner, it neither
+// searches a long line again and again nor keeps a buffer of that size.
+func readLine(r *bufio.Reader) ([]byte, error) {
+	var start []byte
+	for len(start) <= maxLine {
+		piece, err := r.ReadSlice('\n')
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+			start = append(start, piece...)
+		case start == nil:
+			return piece, nil
+		default:
+			return append(start, piece...), nil
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("%w: it printed a line of more than %d MiB", agent.ErrCrashed, maxLine>>20)
-	}
-	return nil
+	return nil, fmt.Errorf("%w: it printed a line of more than %d MiB", agent.ErrCrashed, maxLine>>20)
 }
 
 func (c *Conn) write() {

@@ -90,6 +90,7 @@ func TestStanding(t *testing.T) {
 		system, message string
 	}{
 		{first, first, false, first, ""},
+		{first, first, false, "", ""},
 		{first, "", true, "", ""},
 		{second, "Use tables.", false, "", "Use tables."},
 		{second, "", false, "", ""},

@@ -10,13 +10,14 @@ import "wegate/internal/agent"
 // travel in messages, which compaction may drop.
 type Standing struct {
 	system  string
+	inForce bool // the session began with system, not with an older text
 	unasked bool
 	changes string // what messages have added to system
 }
 
 // NewStanding returns the state of a session that has just been loaded with s.
 func NewStanding(s agent.Setup) Standing {
-	return Standing{system: s.Standing, unasked: s.Resume == ""}
+	return Standing{system: s.Standing, inForce: s.Resume == "", unasked: s.Resume == ""}
 }
 
 // Unasked reports whether the session has had no turn, and so cannot be resumed.
@@ -34,9 +35,9 @@ func (s *Standing) Outdated(p agent.Prompt) bool {
 func (s *Standing) Tell(p agent.Prompt, compacted bool) (system, message string) {
 	if s.unasked {
 		s.unasked, system = false, s.system
-		if p.News == system {
-			p.News = ""
-		}
+	}
+	if s.inForce && s.changes == "" && p.News == s.system {
+		p.News = "" // the first turn's, which comes again if that turn fails
 	}
 	if p.Standing == s.system {
 		s.changes = ""
