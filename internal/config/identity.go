@@ -1,15 +1,20 @@
 package config
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // Fingerprint changes whenever the agent's definition does, its key included,
 // and reveals nothing of it.
 func (a *Agent) Fingerprint() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%v", *a))
+	definition, _ := json.Marshal(a) //nolint:gosec // it is only hashed
+	sum := sha256.Sum256(definition)
 	return fmt.Sprintf("%x", sum[:12])
 }
 
@@ -26,4 +31,12 @@ func (c *Config) Uses(agent string) bool {
 		}
 	}
 	return false
+}
+
+// ProjectName makes a project's name from that of a folder.
+func ProjectName(folder string) string {
+	parts := strings.FieldsFunc(folder, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r != '_'
+	})
+	return cmp.Or(strings.Join(parts, "-"), "project")
 }

@@ -28,3 +28,13 @@ func (l Language) Say(p Phrase, args ...any) string {
 
 // TimeLayout is how every time is shown, in the configured zone.
 const TimeLayout = "2006-01-02 15:04"
+
+// Clip shortens text to at most n characters and an ellipsis.
+func Clip(text string, n int) string {
+	for i := range text {
+		if n--; n < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}

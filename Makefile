@@ -1,0 +1,34 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX ?= $(HOME)/.local
+# Tools and real agents are installed here, outside the checkout.
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
+
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI_DIR := $(CACHE)/wegate-tools/golangci-lint-$(GOLANGCI_VERSION)
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+
+.PHONY: build run test lint install clean
+
+build:
+	$(BUILD) -o bin/wegate ./cmd/wegate
+
+run: build
+	bin/wegate start
+
+# TESTFLAGS=-race adds the race detector, which needs a C compiler.
+test:
+	go test $(TESTFLAGS) ./...
+
+lint: $(GOLANGCI_DIR)/golangci-lint
+	$(GOLANGCI_DIR)/golangci-lint run ./...
+	go vet -tags real,soak ./...
+
+$(GOLANGCI_DIR)/golangci-lint:
+	GOBIN=$(GOLANGCI_DIR) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+install: build
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 bin/wegate '$(DESTDIR)$(PREFIX)/bin/wegate'
+
+clean:
+	rm -rf bin dist

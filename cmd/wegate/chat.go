@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"wegate/internal/approval"
+	"wegate/internal/chat"
+	"wegate/internal/host"
+)
+
+func chatCommand(o *host.Options) *cobra.Command {
+	return &cobra.Command{
+		Use:   "chat [TEXT]",
+		Short: "Use the gateway from this terminal",
+		Long: `Use the gateway from this terminal, with the same routing, briefing and chat
+commands as from WeChat. With TEXT (or - for standard input) it runs one turn, prints
+the answer, and exits 1 if there is none. Without, each line is a message.`,
+		Example: `  wegate chat "日语学习 駅はどこですか"`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := ensureConfig(cmd.Context(), *o); err != nil {
+				return err
+			}
+			if len(args) == 0 {
+				return converse(cmd, *o)
+			}
+			text, err := textOf(cmd, args)
+			if err != nil {
+				return err
+			}
+			return say(cmd.Context(), cmd.OutOrStdout(), *o, text)
+		},
+	}
+}
+
+func converse(cmd *cobra.Command, o host.Options) (failed error) {
+	prompt := ""
+	if atTerminal() {
+		prompt = "> "
+		fmt.Fprintln(o.Log, "/help lists the commands. Ctrl-D ends the chat.")
+	}
+	for {
+		line, ok := ask(cmd.Context(), o.Log, prompt)
+		if !ok {
+			return failed
+		}
+		if line == "" {
+			continue
+		}
+		if err := say(cmd.Context(), cmd.OutOrStdout(), o, line); errors.Is(err, errReported) {
+			failed = err
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// say runs one message. If ctx ends, as on Ctrl-C, it stops the turn.
+func say(ctx context.Context, w io.Writer, o host.Options, text string) error {
+	return host.Reach(ctx, o, func(socket string) error {
+		calm := context.WithoutCancel(ctx)
+		command := func(text string) error {
+			_, err := host.ChatRoute.Call(calm, socket, text)
+			return err
+		}
+		defer context.AfterFunc(ctx, func() { _ = command("/stop") })()
+		return host.ChatRoute.Stream(calm, socket, text, func(out chat.Outgoing) error {
+			if out.Purpose == chat.Approval {
+				return command(decide(ctx, o.Log, out))
+			}
+			fmt.Fprintln(plain{w}, out.Text)
+			if out.Failure != "" {
+				return errReported
+			}
+			return nil
+		})
+	})
+}
+
+// decide returns the chat command that answers a request for approval. With
+// nobody at the terminal to ask, it refuses.
+func decide(ctx context.Context, w io.Writer, request chat.Outgoing) string {
+	if atTerminal() {
+		line, _ := ask(ctx, plain{w}, request.Text+"\n? ")
+		if allow, _ := approval.Verdict(line); allow || line == "/yes" || line == "/yes "+request.Ticket {
+			return "/yes " + request.Ticket
+		}
+	}
+	return "/no " + request.Ticket
+}

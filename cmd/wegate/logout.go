@@ -1,0 +1,33 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"wegate/internal/host"
+)
+
+func logoutCommand(o *host.Options) *cobra.Command {
+	var name string
+	cmd := &cobra.Command{
+		Use:   "logout [NAME]",
+		Short: "Unlink a WeChat account",
+		Long:  "Forget a WeChat account's credentials. Its history stays, and so does who the owner is.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				name = args[0]
+			}
+			return host.Reach(cmd.Context(), *o, func(socket string) error {
+				unlinked, err := host.UnlinkRoute.Call(cmd.Context(), socket, name)
+				if err == nil {
+					fmt.Fprintf(cmd.OutOrStdout(), "Unlinked %s.\n", unlinked)
+				}
+				return err
+			})
+		},
+	}
+	cmd.Flags().StringVar(&name, "name", "", "the account, if several are linked")
+	return cmd
+}

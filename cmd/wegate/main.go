@@ -1,0 +1,81 @@
+// Command wegate lets a person talk, from WeChat or WeCom, to the AI agent that
+// they use in a terminal. Each file here is one command: it parses, calls and
+// prints.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"wegate/internal/config"
+	"wegate/internal/home"
+	"wegate/internal/host"
+)
+
+func main() { os.Exit(run()) }
+
+// errReported ends a command with status 1 when it has already said why.
+var errReported = errors.New("already reported")
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	var o host.Options
+	err := root(&o).ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if missing, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) && missing.Path == o.Home.Config() {
+		err = fmt.Errorf("there is no config at %s yet: `wegate start` or `wegate chat` writes one", missing.Path)
+	}
+	if !errors.Is(err, errReported) {
+		fmt.Fprintln(os.Stderr, "wegate:", err)
+	}
+	return 1
+}
+
+// root returns the whole command tree. It fills in o before any command runs.
+func root(o *host.Options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "wegate",
+		Short: "Talk from WeChat or WeCom to the AI agent you use in a terminal",
+		Long: `wegate sends each message from WeChat or WeCom to the right project folder or
+Obsidian vault, and runs your agent there with that folder's rules, skills and memory.
+
+Begin with "wegate start". Its files are in $WEGATE_HOME, else ~/.wegate.`,
+		Version:       buildVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			*o = host.Options{Env: config.SystemEnv(), Version: buildVersion(), Log: cmd.ErrOrStderr()}
+			dir, err := o.Env.Home()
+			o.Home = home.Dir(dir)
+			return err
+		},
+	}
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see `%s --help`; put -- before text that starts with a dash)", err, cmd.CommandPath())
+	})
+	cmd.AddCommand(
+		startCommand(o), loginCommand(o), logoutCommand(o), chatCommand(o), explainCommand(o), turnsCommand(o),
+		projectsCommand(o), sendCommand(o), statusCommand(o), versionCommand(), mcpCommand(),
+	)
+	for _, command := range moreCommands {
+		cmd.AddCommand(command(o))
+	}
+	return cmd
+}
+
+var moreCommands []func(*host.Options) *cobra.Command
+
+// homeless is the PersistentPreRun of a command that needs no home.
+func homeless(*cobra.Command, []string) {}

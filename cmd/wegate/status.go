@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"wegate/internal/host"
+	"wegate/internal/words"
+)
+
+func statusCommand(o *host.Options) *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Show the health of the gateway and its channels", Args: cobra.NoArgs}
+	show := report(cmd, printStatus)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		status, err := host.Inspect(cmd.Context(), *o)
+		if err != nil {
+			return err
+		}
+		return show(status)
+	}
+	return cmd
+}
+
+func printStatus(w io.Writer, s host.Status) {
+	var rows [][]string
+	add := func(name, format string, args ...any) {
+		rows = append(rows, []string{name, strings.TrimSuffix(fmt.Sprintf(format, args...), ": ")})
+	}
+	if s.Running {
+		add("gateway", "running since %s (%s, process %d)", s.StartedAt.Format(words.TimeLayout), s.Version, s.PID)
+	} else {
+		add("gateway", "not running: `wegate start` runs it")
+	}
+	for _, c := range s.Channels {
+		add("channel", "%s, %s: %s", c.Name, c.State, c.Detail)
+	}
+	for _, a := range s.Accounts {
+		role := "guest"
+		if a.Owner {
+			role = "owner"
+		}
+		add("account", "%s, %s (%s)", a.Name, a.Conversation, role)
+	}
+	add("outbox", "%d waiting, %d unconfirmed, %d failed", s.Waiting, s.Unconfirmed, s.Failed)
+	for _, stuck := range s.Stuck {
+		add("waiting", "%d for %s: %s", stuck.Sends, stuck.Conversation, stuck.Why)
+	}
+	for _, c := range s.Unknown {
+		add("unknown", "%s wrote; to admit it, add conversations = [%[1]q] to a project", c.String())
+	}
+	for _, u := range s.Unpaid {
+		add("unpaid", "%s (%s) has been out of money since %s: top it up", u.Agent, cmp.Or(u.Provider, "its provider"), u.Since.Format(words.TimeLayout))
+	}
+	if s.StoreError != "" {
+		add("store", "%s", s.StoreError)
+	}
+	table(w, rows)
+	section(w, "the config on disk has an error, so the last good one is in force", s.ConfigError)
+}

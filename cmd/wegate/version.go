@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"wegate/internal/store"
+)
+
+// version is set by the linker.
+var version string
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
+}
+
+type versionView struct {
+	Version     string `json:"version"`
+	Go          string `json:"go"`
+	Platform    string `json:"platform"`
+	StoreFormat int    `json:"store_format"`
+}
+
+func versionCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, PersistentPreRun: homeless}
+	show := report(cmd, func(w io.Writer, v versionView) {
+		fmt.Fprintf(w, "wegate %s (%s, %s, store format %d)\n", v.Version, v.Go, v.Platform, v.StoreFormat)
+	})
+	cmd.RunE = func(*cobra.Command, []string) error {
+		return show(versionView{buildVersion(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH, store.Format()})
+	}
+	return cmd
+}

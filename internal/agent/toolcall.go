@@ -1,0 +1,36 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// String names a call by its command, else by its tool and files.
+func (c ToolCall) String() string {
+	if c.Command != "" {
+		return c.Command
+	}
+	name := c.Name
+	if c.Server != "" {
+		name = c.Server + "/" + name
+	}
+	return strings.Join(append([]string{name}, c.Paths...), " ")
+}
+
+// MayHaveActed reports whether the call may have changed something.
+func (c ToolCall) MayHaveActed() bool {
+	return c.Status != Denied && c.Kind != Read && c.Kind != Fetch && c.Kind != Meta
+}
+
+// Handle makes a Tool's Call from a function whose arguments are a struct.
+func Handle[Args any](fn func(context.Context, Args) (string, error)) func(context.Context, json.RawMessage) (string, error) {
+	return func(ctx context.Context, raw json.RawMessage) (string, error) {
+		var args Args
+		if err := json.Unmarshal(raw, &args); err != nil {
+			return "", fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
+		}
+		return fn(ctx, args)
+	}
+}

@@ -1,0 +1,70 @@
+package gateway
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"wegate/internal/chat"
+	"wegate/internal/outbox"
+	"wegate/internal/permit"
+	"wegate/internal/safefs"
+	"wegate/internal/store"
+	"wegate/internal/turn"
+	"wegate/internal/words"
+)
+
+// searchTime bounds the look into other projects.
+const searchTime = 3 * time.Second
+
+// savedElsewhere tells the owner, in their direct chat, which other project
+// changed during a turn whose answer claims a save that did not happen here.
+func (x *exchange) savedElsewhere(result turn.Result) string {
+	if !result.Unsaved || !x.who.Private || len(result.Calls) == 0 {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), searchTime)
+	defer cancel()
+	var lines []string
+	for _, p := range x.rules.Projects {
+		if safefs.Within(x.project.Dir, p.Dir) {
+			continue
+		}
+		if files, _ := x.Changes.ChangedSince(ctx, p.Dir, x.record.StartedAt); len(files) > 0 {
+			lines = append(lines, x.rules.Language.Say(sayChangedElsewhere, p.Name, words.Clip(strings.Join(files, ", "), 120)))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// adviseOwner tells the owner, once for each command, which line would permit
+// what was refused in a turn that could not ask.
+func (x *exchange) adviseOwner(result turn.Result) {
+	for _, refusal := range result.Refusals {
+		if !refusal.Asked {
+			x.Advise(x.project.Name, x.who.Conversation.String(), refusal)
+		}
+	}
+}
+
+// Advise tells the owner which allow_commands line would permit a refused call,
+// unless they have been told of that line before. who names what asked for it.
+func (g *Gateway) Advise(project, who string, refusal turn.Refusal) {
+	rules, line := g.Rules(), permit.Suggest(refusal.Call)
+	owner, known := rules.OwnerChat()
+	if line == "" {
+		return
+	}
+	key := "advised:" + project + ":" + line
+	if told, err := g.Store.Fact(key); err != nil || told != "" {
+		return
+	}
+	g.Log.Warn("a command was refused", "project", project, "for", who, "to_permit_it", line)
+	if !known {
+		return
+	}
+	post := outbox.Post{To: owner, Purpose: chat.Notice, Text: rules.Language.Say(sayAdvice, who, project, line)}
+	if _, err := g.Outbox.Send(post, func(tx *store.Tx) error { return tx.SetFact(key, "yes") }); err != nil {
+		g.Log.Error("the owner could not be told of a refused command", "error", err)
+	}
+}

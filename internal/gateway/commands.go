@@ -1,0 +1,101 @@
+package gateway
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wegate/internal/approval"
+	"wegate/internal/words"
+)
+
+// command is a chat command. It answers through arrival.reply or queues a turn,
+// and its error is the store's.
+type command struct {
+	name, alias string
+	help        words.Phrase
+	run         func(a *arrival, args string) error
+	guests      bool // guests may use it too
+	takesMedia  bool // it can be the caption of a picture
+}
+
+// commands is a function because /help, which is one of them, lists them.
+func commands() []command {
+	return []command{
+		{name: "help", alias: "帮助", help: helpHelp, run: (*arrival).help, guests: true},
+		{name: "status", alias: "状态", help: helpStatus, run: (*arrival).status},
+		{name: "projects", alias: "项目", help: helpProjects, run: (*arrival).projects, guests: true},
+		{name: "use", alias: "切换", help: helpUse, run: (*arrival).use, guests: true},
+		{name: "auto", alias: "自动", help: helpAuto, run: (*arrival).auto, guests: true},
+		{name: "new", alias: "新会话", help: helpNew, run: (*arrival).newSession, guests: true},
+		{name: "why", alias: "为什么", help: helpWhy, run: (*arrival).why},
+		{name: "stop", alias: "停止", help: helpStop, run: (*arrival).stop, guests: true},
+		{name: "retry", alias: "重试", help: helpRetry, run: (*arrival).retry, guests: true},
+		{name: "more", alias: "更多", help: helpMore, run: (*arrival).more, guests: true},
+		{name: "yes", alias: "同意", help: helpYes, run: (*arrival).yes},
+		{name: "no", alias: "拒绝", help: helpNo, run: (*arrival).no},
+		{name: "note", alias: "笔记", help: helpNote, run: (*arrival).note, takesMedia: true},
+		{name: "remember", alias: "记住", help: helpRemember, run: (*arrival).remember},
+		{name: "forget", alias: "忘记", help: helpForget, run: (*arrival).forget},
+		{name: "undo", alias: "撤销", help: helpUndo, run: (*arrival).undo, guests: true},
+		{name: "redo", alias: "重做", help: helpRedo, run: (*arrival).redo},
+		{name: "move", alias: "移到", help: helpMove, run: (*arrival).move},
+		{name: "terminal", alias: "终端", help: helpTerminal, run: (*arrival).terminal},
+	}
+}
+
+func commandNamed(word string) (command, bool) {
+	for _, c := range commands() {
+		if strings.EqualFold(word, c.name) || word == c.alias {
+			return c, true
+		}
+	}
+	return command{}, false
+}
+
+// command returns the chat command that the message is, if it is one. Any other
+// /word is for the agent. A plain yes or no from the owner counts while exactly
+// one request waits for it.
+func (a *arrival) command() (cmd command, args string, ok bool) {
+	if allow, plain := approval.Verdict(a.Text); plain && a.who.Owner && len(a.desk.Pending(a.Message.Message)) == 1 {
+		cmd, ok = commandNamed("no")
+		if allow {
+			cmd, ok = commandNamed("yes")
+		}
+		return cmd, "", ok
+	}
+	text := strings.TrimLeftFunc(a.Text, unicode.IsSpace)
+	slash, size := utf8.DecodeRuneInString(text)
+	if slash != '/' && slash != '／' {
+		return command{}, "", false
+	}
+	word := text[size:]
+	if i := strings.IndexFunc(word, unicode.IsSpace); i >= 0 {
+		_, space := utf8.DecodeRuneInString(word[i:])
+		word, args = word[:i], word[i+space:]
+	}
+	cmd, ok = commandNamed(norm.NFKC.String(word))
+	return cmd, args, ok
+}
+
+func (a *arrival) obey(cmd command, args string) error {
+	if !a.who.Owner && !cmd.guests {
+		return a.reply(a.say(sayOwnerOnly, cmd.name), nil)
+	}
+	if !cmd.takesMedia { // /note keeps its words byte for byte
+		args = strings.TrimSpace(args)
+	}
+	return cmd.run(a, args)
+}
+
+func (a *arrival) help(string) error {
+	lines := []string{a.say(sayHelpOpening)}
+	for _, c := range commands() {
+		if a.who.Owner || c.guests {
+			lines = append(lines, a.say(sayHelpLine, c.name, c.alias, a.say(c.help)))
+		}
+	}
+	return a.reply(strings.Join(lines, "\n"), nil)
+}

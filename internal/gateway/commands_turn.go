@@ -1,0 +1,146 @@
+package gateway
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"wegate/internal/outbox"
+	"wegate/internal/store"
+	"wegate/internal/turn"
+	"wegate/routing"
+)
+
+// The commands that steer a turn: /stop, /retry, /move, /more, /yes and /no.
+
+// halt stops the conversation's turns, a guest's only if they are their own.
+// It reports whether there were any.
+func (a *arrival) halt() (stopping []<-chan struct{}, busy bool, err error) {
+	order := stopOrder{before: a.Row}
+	if !a.who.Owner {
+		order.only = a.Sender
+	}
+	queued, err := a.Store.OpenMessages(a.Conversation, store.Queued)
+	if err != nil || !slices.ContainsFunc(queued, order.covers) {
+		return nil, false, err
+	}
+	return a.running.stop(a.Conversation, order), true, nil
+}
+
+func (a *arrival) stop(string) error {
+	switch _, busy, err := a.halt(); {
+	case err != nil:
+		return err
+	case busy:
+		return a.reply(a.say(sayStopping), nil)
+	}
+	return a.reply(a.say(sayNothingRuns), nil)
+}
+
+// withHaltedTurn stops what runs, and calls then with the last turn.
+func (a *arrival) withHaltedTurn(then func(store.Turn) error) error {
+	for {
+		stopping, busy, err := a.halt()
+		if err != nil {
+			return err
+		}
+		for _, stored := range stopping {
+			<-stored // within agent.CancelGrace
+		}
+		if !busy || len(stopping) > 0 || a.dispatch.Stopping() {
+			return a.withLastTurn(store.TurnFilter{}, sayNoTurnYet, then)
+		}
+		time.Sleep(10 * time.Millisecond) // its lane is just about to begin it
+	}
+}
+
+func (a *arrival) retry(string) error {
+	return a.withHaltedTurn(func(t store.Turn) error {
+		a.Runner.Revive()
+		a.Plan.Retries = t.ID
+		return a.repeat(t, routing.Route{Project: t.Project, Reason: byRetry})
+	})
+}
+
+func (a *arrival) move(name string) error {
+	project, known := a.who.Find(name)
+	if !known {
+		return a.noSuchProject("move", name)
+	}
+	return a.withHaltedTurn(func(t store.Turn) error {
+		if t.Project == project {
+			return a.reply(a.say(sayAlreadyThere, project), nil)
+		}
+		if err := turn.CheckFolder(a.rules.Project(project)); err != nil {
+			return a.reply(a.say(sayNoFolder, project), nil)
+		}
+		a.Plan.Lead = a.say(sayMoved, t.Project, project)
+		if !t.Receipt.Empty() {
+			a.Plan.Lead += "\n" + a.restore(a.Changes.Undo, t, "")
+		}
+		return a.repeat(t, routing.Route{Project: project, Reason: byMove})
+	})
+}
+
+// repeat queues the command as a stand-in for the messages of an earlier turn.
+func (a *arrival) repeat(t store.Turn, route routing.Route) error {
+	if a.who.Owner && !a.rules.IsOwner(t.Sender) {
+		// It would run a guest's words with the owner's permissions.
+		return a.reply(a.say(sayNotYourTurn), nil)
+	}
+	for _, row := range t.Messages {
+		m, err := a.Store.Message(row)
+		if err != nil {
+			return err
+		}
+		if len(m.Plan.Repeats) == 0 {
+			m.Plan.Repeats = []int64{row}
+		}
+		a.Plan.Repeats = append(a.Plan.Repeats, m.Plan.Repeats...)
+	}
+	course, err := a.Store.Course(a.Conversation)
+	if err != nil {
+		return err
+	}
+	return a.queue(bearing{Route: route, course: course})
+}
+
+// more lets what waits go out, or else sends the last answer again.
+func (a *arrival) more(string) error {
+	waiting, err := a.Store.WaitingSends(a.Conversation)
+	if err != nil {
+		return err
+	}
+	if len(waiting) > 0 && !a.requestReply(a.Message) {
+		return a.reply("", nil) // the message itself has renewed the budget
+	}
+	turns, err := a.Store.Turns(store.TurnFilter{Conversation: a.Conversation, Status: store.TurnAnswered, Limit: 1})
+	if err != nil {
+		return err
+	}
+	if len(turns) == 0 || !slices.Contains(a.who.Reach(), turns[0].Project) {
+		return a.reply(a.say(sayNoTurnYet), nil)
+	}
+	return a.close(outbox.Post{Text: turns[0].Said(), Project: turns[0].Project, Session: turns[0].Session}, nil)
+}
+
+func (a *arrival) yes(ticket string) error { return a.decide(ticket, true) }
+func (a *arrival) no(ticket string) error  { return a.decide(ticket, false) }
+
+func (a *arrival) decide(ticket string, allow bool) error {
+	if pending := a.desk.Pending(a.Message.Message); ticket == "" && len(pending) == 1 {
+		ticket = pending[0]
+	} else if ticket == "" && len(pending) > 1 {
+		return a.reply(a.say(sayWhichRequest, strings.Join(pending, ", ")), nil)
+	}
+	if !a.desk.Answer(a.Conversation, ticket, allow) {
+		return a.reply(a.say(sayNoRequest), nil)
+	}
+	if !a.requestReply(a.Message) {
+		return a.reply("", nil) // the turn's answer follows, and sends are scarce
+	}
+	if allow {
+		return a.reply(a.say(sayAllowed), nil)
+	}
+	return a.reply(a.say(sayDenied), nil)
+}

@@ -1,0 +1,62 @@
+package gateway
+
+import (
+	"cmp"
+	"strings"
+
+	"wegate/internal/chat"
+	"wegate/internal/store"
+)
+
+// quoted is an earlier message of either side. What is not known is zero.
+type quoted struct {
+	text    string
+	project string
+	session int64
+}
+
+// recentTurns is how far back a quote without an id is looked for.
+const recentTurns = 200
+
+// resolveQuote finds the message that m quotes. If the store cannot, the
+// message is still routed, only as if the quote were of something unknown.
+func (g *Gateway) resolveQuote(m store.Message) quoted {
+	if m.Quote == nil {
+		return quoted{}
+	}
+	q := g.quotedByID(m.Conversation, m.Quote.ID)
+	if q == (quoted{}) {
+		q = g.quotedByText(m.Conversation, m.Quote.Text)
+	}
+	q.text = cmp.Or(m.Quote.Text, q.text)
+	return q
+}
+
+func (g *Gateway) quotedByID(c chat.Conversation, id string) quoted {
+	if id == "" {
+		return quoted{}
+	}
+	if s, err := g.Store.SendByID(c, id); err == nil {
+		return quoted{cmp.Or(s.File, s.Text), s.Project, s.Session}
+	}
+	if m, err := g.Store.MessageByID(c, id); err == nil {
+		return quoted{strings.TrimSpace(strings.Join(append([]string{m.Text}, m.Files...), "\n")), m.Plan.Project, m.Plan.Session}
+	}
+	return quoted{}
+}
+
+func (g *Gateway) quotedByText(c chat.Conversation, text string) quoted {
+	// A chat app may shorten a quote, and change its white space.
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	needle := strings.TrimRight(squeeze(text), ".…")
+	if needle == "" {
+		return quoted{}
+	}
+	turns, _ := g.Store.Turns(store.TurnFilter{Conversation: c, Limit: recentTurns})
+	for _, t := range turns {
+		if strings.Contains(squeeze(t.Said()), needle) || strings.Contains(squeeze(t.Text), needle) {
+			return quoted{project: t.Project, session: t.Session}
+		}
+	}
+	return quoted{}
+}

@@ -1,0 +1,147 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"wegate/internal/chat"
+	"wegate/internal/store"
+)
+
+// Why a turn's context ended.
+var (
+	errStopped = errors.New("stopped by the user")
+	errPaused  = errors.New("wegate is shutting down")
+)
+
+// running knows the turns in progress, and holds them to max_turns.
+type running struct {
+	limit func() int
+
+	mu     sync.Mutex
+	seats  []*seat // oldest first
+	closed bool
+	// stops remembers a /stop that came before the turn it was meant for began.
+	stops map[chat.Conversation]stopOrder
+}
+
+// seat is one turn's place among them.
+type seat struct {
+	first    store.Message
+	cancel   context.CancelCauseFunc
+	admitted chan struct{} // closed when it may run
+	waits    bool          // for admission
+	runs     bool
+	left     chan struct{}
+}
+
+// stopOrder stops turns on messages from before a /stop.
+type stopOrder struct {
+	before int64
+	only   chat.Conversation // a guest stops only their own; zero for the owner
+}
+
+func (o stopOrder) covers(m store.Message) bool {
+	return m.Row < o.before && (o.only == chat.Conversation{} || o.only == m.Sender)
+}
+
+func newRunning(limit func() int) *running {
+	return &running{limit: limit, stops: map[chat.Conversation]stopOrder{}}
+}
+
+// enter registers the turn that begins with a message. Its context ends, with a
+// cause, on /stop and at shutdown.
+func (r *running) enter(first store.Message) (context.Context, *seat) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	s := &seat{first: first, cancel: cancel, admitted: make(chan struct{}), left: make(chan struct{})}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.seats = append(r.seats, s)
+	if r.closed {
+		cancel(errPaused)
+	} else if r.stops[first.Conversation].covers(first) {
+		cancel(errStopped)
+	}
+	return ctx, s
+}
+
+// admit waits until fewer than max_turns turns run.
+func (r *running) admit(ctx context.Context, s *seat) error {
+	r.mu.Lock()
+	s.waits = true
+	r.admitLocked()
+	r.mu.Unlock()
+	select {
+	case <-s.admitted:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func (r *running) admitLocked() {
+	free := r.limit()
+	for _, s := range r.seats {
+		if s.runs {
+			free--
+		}
+	}
+	for _, s := range r.seats {
+		if s.waits && free > 0 {
+			s.waits, s.runs, free = false, true, free-1
+			close(s.admitted)
+		}
+	}
+}
+
+// yield lets another turn run while this one's result is being stored.
+func (r *running) yield(s *seat) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s.waits, s.runs = false, false
+	r.admitLocked()
+}
+
+func (r *running) leave(s *seat) {
+	r.yield(s)
+	s.cancel(nil)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.seats = slices.DeleteFunc(r.seats, func(other *seat) bool { return other == s })
+	close(s.left)
+}
+
+// stop cancels c's turns that the order covers. If there are none, it holds for
+// turns that are about to begin. The channels close when the turns are stored.
+func (r *running) stop(c chat.Conversation, order stopOrder) (stopping []<-chan struct{}) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, s := range r.seats {
+		if s.first.Conversation == c && order.covers(s.first) {
+			s.cancel(errStopped)
+			stopping = append(stopping, s.left)
+		}
+	}
+	if len(stopping) == 0 {
+		r.stops[c] = order
+	}
+	return stopping
+}
+
+// close pauses every turn that has not begun to run, now and from now on.
+func (r *running) close() { r.pause(false) }
+
+// pauseAll pauses those that run, too.
+func (r *running) pauseAll() { r.pause(true) }
+
+func (r *running) pause(all bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.closed = true
+	for _, s := range r.seats {
+		if all || !s.runs {
+			s.cancel(errPaused)
+		}
+	}
+}

@@ -1,0 +1,33 @@
+package home
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrLocked means that another process holds the lock.
+var ErrLocked = errors.New("locked by another wegate process")
+
+// LockWriter takes the lock of the home's only writer: the gateway, or a
+// command that works while there is none. It does not wait.
+func (d Dir) LockWriter() (unlock func(), err error) { return d.lock("wegate.lock") }
+
+// LockGateway takes the lock that only `wegate start` holds. By it a second
+// start tells a gateway, which it must not wait for, from a passing command.
+func (d Dir) LockGateway() (unlock func(), err error) { return d.lock("gateway.lock") }
+
+func (d Dir) lock(name string) (func(), error) {
+	if err := d.Create(); err != nil {
+		return nil, err
+	}
+	lock := flock.New(d.Join(name), flock.SetPermissions(0o600))
+	switch held, err := lock.TryLock(); {
+	case err != nil:
+		return nil, fmt.Errorf("lock %s: %w", lock.Path(), err)
+	case !held:
+		return nil, ErrLocked
+	}
+	return func() { _ = lock.Unlock() }, nil
+}

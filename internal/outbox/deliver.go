@@ -1,0 +1,234 @@
+package outbox
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"wegate/internal/chat"
+	"wegate/internal/store"
+)
+
+const (
+	firstRetry   = 250 * time.Millisecond
+	slowestRetry = 30 * time.Second
+	offlineRetry = 2 * time.Second // costs no request: the channel knows that it is down
+
+	// A file that keeps failing is given up, so that it cannot block the queue.
+	maxFileFaults   = 8
+	maxFileRefusals = 2
+)
+
+// Why a send waits, as `wegate send`, `turns` and `status` show it.
+const (
+	whyHeld      = "the channel takes no more until the user next writes"
+	whyReserved  = "the last sends of the budget are kept for the turn in progress"
+	whyNoChannel = "no channel serves this conversation: run `wegate login`, or check the config"
+)
+
+// pause says why drain has stopped.
+type pause struct {
+	empty bool
+	again time.Duration // when to try again by itself; zero for never
+	soon  bool          // the wait is short, so a flush waits through it
+}
+
+// drain sends to c until nothing waits or nothing can go now.
+func (o *Outbox) drain(c chat.Conversation) pause {
+	for o.ctx.Err() == nil {
+		stop, err := o.next(c)
+		if err != nil {
+			o.opts.Log.Error("outbox", "conversation", c, "error", err)
+			return pause{again: o.backOff(c)}
+		}
+		if stop != nil {
+			return *stop
+		}
+	}
+	return pause{}
+}
+
+// next takes one step for c. It returns nil if another should follow at once.
+func (o *Outbox) next(c chat.Conversation) (*pause, error) {
+	waiting, err := o.opts.Store.WaitingSends(c)
+	if err != nil || len(waiting) == 0 {
+		return &pause{empty: true}, err
+	}
+	line, err := o.opts.Store.Line(c)
+	if err != nil {
+		return nil, err
+	}
+	channel := o.opts.Channel(c, line.Channel)
+	if channel == nil {
+		return &pause{}, o.explain(waiting, whyNoChannel)
+	}
+	limits := channel.Limits()
+	left := limits.Budget - line.Spent
+	if line.Held || limits.Budget > 0 && left <= 0 {
+		return &pause{}, o.explain(waiting, whyHeld)
+	}
+	if merged, err := o.digest(waiting); merged || err != nil {
+		return nil, err
+	}
+	send, ok, err := o.choose(waiting, limits.Budget, left)
+	if err != nil || !ok {
+		return &pause{}, errors.Join(err, o.explain(waiting, whyReserved))
+	}
+	if wait := time.Until(line.SentAt.Add(limits.Gap)); wait > 0 && wait <= limits.Gap {
+		return &pause{again: wait, soon: true}, nil
+	}
+
+	out := o.outgoing(send, line)
+	if limits.Budget > 0 && left == 1 && len(waiting) > 1 && out.Path == "" {
+		out.Text += "\n\n" + o.opts.Language().Say(sayMoreWaits)
+	}
+	delivery, err := channel.Send(o.ctx, out)
+	if err != nil {
+		return o.refused(send, waiting, line, err)
+	}
+	if err := o.accepted(send, delivery); err != nil || len(waiting) > 1 {
+		return nil, err
+	}
+	return &pause{empty: true}, nil // whatever came meanwhile has kicked the lane
+}
+
+// choose returns the oldest send that the budget has room for. While a message
+// awaits its answer, the last send is kept for that answer and the one before
+// for an approval, so those two may overtake notices.
+func (o *Outbox) choose(waiting []store.Send, budget, left int) (store.Send, bool, error) {
+	const reserve = 2
+	if budget <= reserve || left > reserve {
+		return waiting[0], true, nil
+	}
+	open, err := o.opts.Store.Unanswered(waiting[0].To)
+	if err != nil {
+		return store.Send{}, false, err
+	}
+	for _, send := range waiting {
+		if open == 0 || send.Purpose == chat.Answer || send.Purpose == chat.Approval && left == reserve {
+			return send, true, nil
+		}
+	}
+	return store.Send{}, false, nil
+}
+
+func (o *Outbox) outgoing(s store.Send, line store.Line) chat.Outgoing {
+	out := chat.Outgoing{
+		ID: s.ClientID, To: s.To, Group: line.Group, ReplyToken: line.ReplyToken,
+		Purpose: s.Purpose, InReplyTo: s.InReplyTo, Ticket: s.Ticket, Failure: s.Failure, Text: s.Text,
+	}
+	if s.File != "" {
+		out.Text, out.Path, out.Name = "", o.spooled(s), s.File
+	}
+	return out
+}
+
+func (o *Outbox) accepted(s store.Send, d chat.Delivery) error {
+	s.State, s.Detail, s.ExternalID = store.Accepted, "", d.ID
+	if d.Unconfirmed {
+		s.State, s.Detail = store.Unconfirmed, "the channel did not confirm it, so it may not have been shown"
+		o.opts.Log.Warn("a send was not confirmed, and may not have been shown", "conversation", s.To)
+	}
+	// If this write is lost, the send is repeated under its id, and shows once.
+	return o.settle(s, func(tx *store.Tx) error { return tx.Spend(s.To, time.Now()) })
+}
+
+// refused handles a send that failed. It returns what next does.
+func (o *Outbox) refused(s store.Send, waiting []store.Send, line store.Line, cause error) (*pause, error) {
+	switch {
+	case o.ctx.Err() != nil:
+		return &pause{}, nil
+	case errors.Is(cause, chat.ErrHungUp):
+		s.State, s.Detail = store.Withdrawn, cause.Error()
+		return nil, o.settle(s, nil)
+	case errors.Is(cause, chat.ErrRejected):
+		return nil, o.giveUp(s, cause)
+	case errors.Is(cause, chat.ErrOffline):
+		return &pause{again: offlineRetry}, o.explain(waiting, cause.Error())
+	case errors.Is(cause, chat.ErrHeld):
+		if s.Refusals++; s.File != "" && s.Refusals >= maxFileRefusals {
+			return nil, o.giveUp(s, cause)
+		}
+		o.opts.Log.Warn("sends are held until the user next writes", "conversation", s.To, "error", cause)
+		return nil, o.opts.Store.Write(func(tx *store.Tx) error {
+			return errors.Join(tx.SetSend(s), tx.Hold(s.To, line.Heard))
+		})
+	}
+	again := o.backOff(s.To)
+	if s.File != "" && o.faults(s.To) >= maxFileFaults {
+		return nil, o.giveUp(s, cause)
+	}
+	o.opts.Log.Warn("a send failed, and will be retried", "conversation", s.To, "in", again, "error", cause)
+	return &pause{again: again, soon: true}, o.explain([]store.Send{s}, cause.Error())
+}
+
+// giveUp marks a send as failed. In a file's place it sends the file's Text.
+func (o *Outbox) giveUp(s store.Send, cause error) error {
+	o.opts.Log.Error("a send was given up", "conversation", s.To, "error", cause)
+	s.State, s.Detail = store.Failed, cause.Error()
+	if s.File == "" {
+		return o.settle(s, nil)
+	}
+	var instead []store.Send
+	for _, piece := range split(s.Text, safeLimits) {
+		text := s
+		text.ClientID, text.File, text.Text = "wegate-"+newID(), "", piece
+		instead = append(instead, text)
+	}
+	return o.settle(s, func(tx *store.Tx) error { return tx.Enqueue(instead) })
+}
+
+// settle stores a send's final state, and drops the copy of its file.
+func (o *Outbox) settle(s store.Send, also func(*store.Tx) error) error {
+	write := o.opts.Store.Write
+	if s.File != "" {
+		write = o.opts.Store.Commit // it cannot be repeated once the copy is gone
+	}
+	err := write(func(tx *store.Tx) error {
+		if err := tx.SetSend(s); err != nil || also == nil {
+			return err
+		}
+		return also(tx)
+	})
+	if err != nil {
+		return err
+	}
+	o.update(s.To, func(q *queue) { q.faults = 0 })
+	o.unspool(s)
+	return nil
+}
+
+func (o *Outbox) unspool(s store.Send) {
+	if s.File != "" {
+		_ = os.Remove(o.spooled(s)) // a leftover only takes space
+	}
+}
+
+// explain records why sends wait.
+func (o *Outbox) explain(waiting []store.Send, why string) error {
+	var news []store.Send
+	for _, s := range waiting {
+		if s.Detail != why {
+			s.Detail, s.Held = why, s.Held || why == whyHeld
+			news = append(news, s)
+		}
+	}
+	if len(news) == 0 {
+		return nil
+	}
+	return o.opts.Store.Write(func(tx *store.Tx) error { return tx.SetSends(news) })
+}
+
+// backOff counts a fault, and returns how long to wait after it.
+func (o *Outbox) backOff(c chat.Conversation) (wait time.Duration) {
+	o.update(c, func(q *queue) {
+		wait = min(firstRetry<<min(q.faults, 10), slowestRetry)
+		q.faults++
+	})
+	return wait
+}
+
+func (o *Outbox) faults(c chat.Conversation) (n int) {
+	o.update(c, func(q *queue) { n = q.faults })
+	return n
+}

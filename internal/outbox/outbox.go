@@ -1,0 +1,159 @@
+// Package outbox sends what wegate has to say. Everything is stored before it
+// is sent, goes out in order within each conversation, and is retried under the
+// same id until the channel takes it.
+package outbox
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"wegate/internal/chat"
+	"wegate/internal/lanes"
+	"wegate/internal/store"
+	"wegate/internal/words"
+)
+
+// Options are the parts that an Outbox works with.
+type Options struct {
+	Store *store.Store
+	// Channel returns the channel that serves c, or nil if there is none now.
+	// heardOn names the one through which c last wrote, if it has.
+	Channel  func(c chat.Conversation, heardOn string) chat.Channel
+	Spool    string // a folder for copies of the files that wait
+	Language func() words.Language
+	Log      *slog.Logger
+}
+
+// Outbox is the one way out for every channel.
+type Outbox struct {
+	opts  Options
+	lanes *lanes.Lanes[chat.Conversation]
+	ctx   context.Context // ends the sends in flight
+	abort context.CancelFunc
+
+	mu     sync.Mutex
+	queues map[chat.Conversation]*queue // only those for which something may wait
+}
+
+// queue is what is remembered of a conversation between passes.
+type queue struct {
+	faults   int             // in a row
+	flushers []chan struct{} // closed when nothing more can be done for now
+}
+
+// New returns an outbox. It sends nothing until it is woken.
+func New(opts Options) *Outbox {
+	o := &Outbox{opts: opts, queues: map[chat.Conversation]*queue{}}
+	o.ctx, o.abort = context.WithCancel(context.Background())
+	o.lanes = lanes.New(o.pass)
+	return o
+}
+
+// Close stops sending. What has not gone out stays stored.
+func (o *Outbox) Close() {
+	o.abort()
+	o.lanes.Stop()
+}
+
+// Send stores a post, synced, and starts sending it. If also is not nil, it
+// commits together with the post.
+func (o *Outbox) Send(p Post, also func(*store.Tx) error) (post string, err error) {
+	parcel := o.Pack(p)
+	return parcel.Post, o.Commit(also, parcel)
+}
+
+// Commit is Send for parcels that are already packed.
+func (o *Outbox) Commit(also func(*store.Tx) error, parcels ...Parcel) error {
+	err := o.opts.Store.Commit(func(tx *store.Tx) error {
+		for _, p := range parcels {
+			if err := tx.Enqueue(p.sends); err != nil {
+				return err
+			}
+		}
+		if also == nil {
+			return nil
+		}
+		return also(tx)
+	})
+	for _, p := range parcels {
+		if err == nil && len(p.sends) > 0 {
+			o.lanes.Kick(p.sends[0].To)
+		}
+	}
+	return err
+}
+
+// Resume tries again to send what waits for c, because c has written.
+func (o *Outbox) Resume(c chat.Conversation) {
+	o.mu.Lock()
+	_, waits := o.queues[c]
+	o.mu.Unlock()
+	if waits {
+		o.lanes.Kick(c)
+	}
+}
+
+// ResumeAll tries again for every conversation, after a start or a new login.
+func (o *Outbox) ResumeAll() error {
+	waiting, err := o.opts.Store.WaitingConversations()
+	for _, c := range waiting {
+		o.lanes.Kick(c)
+	}
+	return err
+}
+
+// Flush waits until all that is stored for c has gone out or cannot go now, or
+// until ctx ends. It waits through pacing and passing faults.
+func (o *Outbox) Flush(ctx context.Context, c chat.Conversation) {
+	done := make(chan struct{})
+	o.update(c, func(q *queue) { q.flushers = append(q.flushers, done) })
+	o.lanes.Kick(c)
+	select {
+	case <-done:
+	case <-ctx.Done():
+	case <-o.ctx.Done():
+	}
+}
+
+// FlushAll is Flush for every conversation that this process has sent to.
+func (o *Outbox) FlushAll(ctx context.Context) {
+	waiting, _ := o.opts.Store.WaitingConversations() // on a fault they stay stored
+	var wg sync.WaitGroup
+	for _, c := range waiting {
+		if o.lanes.Active(c) {
+			wg.Go(func() { o.Flush(ctx, c) })
+		}
+	}
+	wg.Wait()
+}
+
+func (o *Outbox) update(c chat.Conversation, change func(*queue)) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.queues[c] == nil {
+		o.queues[c] = &queue{}
+	}
+	change(o.queues[c])
+}
+
+// pass is a lane's work: it sends what it can, and releases those who asked
+// for a flush before it began.
+func (o *Outbox) pass(c chat.Conversation) time.Duration {
+	var asked int
+	o.update(c, func(q *queue) { asked = len(q.flushers) })
+	rest := o.drain(c)
+	o.update(c, func(q *queue) {
+		if rest.soon {
+			return
+		}
+		for _, done := range q.flushers[:asked] {
+			close(done)
+		}
+		if q.flushers = q.flushers[asked:]; rest.empty && len(q.flushers) == 0 {
+			delete(o.queues, c)
+		}
+	})
+	return rest.again
+}

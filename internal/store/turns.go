@@ -1,0 +1,181 @@
+package store
+
+import (
+	"encoding/json"
+	"math"
+	"time"
+
+	"wegate/internal/agent"
+	"wegate/internal/changes"
+	"wegate/internal/chat"
+	"wegate/internal/failure"
+	"wegate/routing"
+)
+
+// TurnStatus is how a turn stands.
+type TurnStatus string
+
+// The statuses.
+const (
+	TurnRunning     TurnStatus = "running"
+	TurnPaused      TurnStatus = "paused" // by a shutdown; it resumes at the next start
+	TurnAnswered    TurnStatus = "answered"
+	TurnFailed      TurnStatus = "failed"
+	TurnStopped     TurnStatus = "stopped"     // by /stop or /retry
+	TurnInterrupted TurnStatus = "interrupted" // too often to resume unasked
+	TurnHandedOver  TurnStatus = "handed-over" // to another project
+)
+
+// Turn is the record of one run of an agent. It is stored, and shown, as JSON.
+type Turn struct {
+	ID           int64             `json:"id"`
+	Conversation chat.Conversation `json:"conversation"`
+	Sender       chat.Conversation `json:"sender"`
+	Session      int64             `json:"session"`
+	Project      string            `json:"project"`
+	Dir          string            `json:"dir"`
+	Reason       routing.Reason    `json:"reason"`
+	Matched      string            `json:"matched,omitempty"`
+
+	Messages    []int64      `json:"messages"`
+	Text        string       `json:"text"`
+	Substituted Substitution `json:"substituted,omitempty"`
+	Files       []string     `json:"files,omitempty"`
+
+	Status        TurnStatus `json:"status"`
+	StartedAt     time.Time  `json:"started_at"`
+	EndedAt       time.Time  `json:"ended_at,omitzero"`
+	Interruptions int        `json:"interruptions,omitempty"`
+
+	Agent      string           `json:"agent,omitempty"`
+	Prompt     string           `json:"prompt,omitempty"`
+	Tools      []agent.ToolCall `json:"tools,omitempty"`
+	Usage      agent.Usage      `json:"usage,omitzero"`
+	Transcript json.RawMessage  `json:"transcript,omitempty"`
+	Receipt    changes.Receipt  `json:"receipt,omitzero"`
+
+	// Answer is the agent's own text. Rejected is text that was not passed on.
+	Answer   string `json:"answer"`
+	Rejected string `json:"rejected,omitempty"`
+	// Reply is what the user was sent, if that is more than Answer.
+	Reply string `json:"reply,omitempty"`
+	Post  string `json:"post,omitempty"`
+
+	ErrorClass failure.Class `json:"error_class,omitempty"`
+	Error      string        `json:"error,omitempty"` // also of agents that a fallback stood in for
+}
+
+// Said returns what the user was sent.
+func (t Turn) Said() string {
+	if t.Reply != "" {
+		return t.Reply
+	}
+	return t.Answer
+}
+
+// The id comes last, because the record of a new turn does not have it yet.
+const selectTurns = `SELECT record, id FROM turns `
+
+func turnColumns(t *Turn) []any { return []any{asJSON{t}, &t.ID} }
+
+// NewTurn stores a turn, ties its messages to it, and returns its id.
+func (tx *Tx) NewTurn(t Turn) (int64, error) {
+	id, _, err := tx.change(`INSERT INTO turns (conversation, session, project, status, started_at, record) VALUES (?, ?, ?, ?, ?, ?)`,
+		t.Conversation.String(), t.Session, t.Project, string(t.Status), millis(t.StartedAt), asJSON{t})
+	for _, row := range t.Messages {
+		if err == nil {
+			err = tx.exec(`UPDATE messages SET turn = ? WHERE id = ?`, id, row)
+		}
+	}
+	return id, err
+}
+
+// SetTurn stores a turn's record.
+func (tx *Tx) SetTurn(t Turn) error {
+	return tx.exec(`UPDATE turns SET status = ?, tool_count = ?, cost_usd = ?, undoable = ?, record = ? WHERE id = ?`,
+		string(t.Status), len(t.Tools), t.Usage.CostUSD, !t.Receipt.Empty(), asJSON{t}, t.ID)
+}
+
+// EndTurn stores a turn's final record, closes its messages, and starts the
+// conversation's follow-up time afresh if it is still with that project.
+func (tx *Tx) EndTurn(t Turn) error {
+	for _, row := range t.Messages {
+		if err := tx.exec(`UPDATE messages SET state = 'done' WHERE id = ?`, row); err != nil {
+			return err
+		}
+	}
+	if err := tx.SetTurn(t); err != nil {
+		return err
+	}
+	return tx.exec(`UPDATE conversations SET last_at = max(last_at, ?) WHERE id = ? AND last_project = ?`,
+		millis(t.EndedAt), t.Conversation.String(), t.Project)
+}
+
+// Turn returns a turn by its id.
+func (q *queries) Turn(id int64) (Turn, error) {
+	return one(q, turnColumns, selectTurns+`WHERE id = ?`, id)
+}
+
+// TurnFilter selects turns. Its zero fields select all.
+type TurnFilter struct {
+	Conversation chat.Conversation
+	Project      string
+	Session      int64
+	Status       TurnStatus
+	NoTools      bool // only turns without a tool call
+	Undoable     bool // only turns that changed files
+	Before       int64
+	Limit        int
+}
+
+// Turns lists turns, newest first.
+func (q *queries) Turns(f TurnFilter) ([]Turn, error) {
+	if f.Before == 0 {
+		f.Before = math.MaxInt64
+	}
+	if f.Limit == 0 {
+		f.Limit = -1
+	}
+	query, args := selectTurns+`WHERE id < ?`, []any{f.Before}
+	and := func(wanted bool, condition string, values ...any) {
+		if wanted {
+			query, args = query+" AND "+condition, append(args, values...)
+		}
+	}
+	and(f.Conversation != chat.Conversation{}, "conversation = ?", f.Conversation.String())
+	and(f.Project != "", "project = ?", f.Project)
+	and(f.Session != 0, "id >= (SELECT first_turn FROM sessions WHERE id = ?) AND session = ?", f.Session, f.Session)
+	and(f.Status != "", "status = ?", string(f.Status))
+	and(f.NoTools, "tool_count = 0")
+	and(f.Undoable, "undoable")
+	return all(q, turnColumns, query+` ORDER BY id DESC LIMIT ?`, append(args, f.Limit)...)
+}
+
+// LastTurn returns the newest turn that f selects, or ErrNotFound.
+func (q *queries) LastTurn(f TurnFilter) (Turn, error) {
+	f.Limit = 1
+	turns, err := q.Turns(f)
+	if err != nil {
+		return Turn{}, err
+	}
+	if len(turns) == 0 {
+		return Turn{}, ErrNotFound
+	}
+	return turns[0], nil
+}
+
+// Abandon closes c's open messages, and ends their turns as interrupted.
+func (tx *Tx) Abandon(c chat.Conversation, now time.Time) error {
+	turns, err := all(tx.queries, turnColumns, selectTurns+`WHERE id IN
+		(SELECT turn FROM messages INDEXED BY messages_open WHERE conversation = ? AND state != 'done')`, c.String())
+	if err != nil {
+		return err
+	}
+	for _, t := range turns {
+		t.Status, t.EndedAt = TurnInterrupted, now
+		if err := tx.SetTurn(t); err != nil {
+			return err
+		}
+	}
+	return tx.exec(`UPDATE messages INDEXED BY messages_open SET state = 'done' WHERE conversation = ? AND state != 'done'`, c.String())
+}

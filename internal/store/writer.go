@@ -1,0 +1,149 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"sync"
+)
+
+// Commit runs fn in a transaction, and returns once that is synced to disk, so
+// that it survives a power cut.
+//
+// Writes happen in the order in which they were asked for, and those that wait
+// together share one transaction. fn may be run twice, so it must have no
+// effect that cannot be repeated, and it must not wait for another write.
+func (s *Store) Commit(fn func(*Tx) error) error { return <-s.writer.add(fn, true) }
+
+// Write is Commit without the wait for the disk. It survives a crash of
+// wegate, but after a power cut the writes since the last Commit may be gone.
+func (s *Store) Write(fn func(*Tx) error) error { return <-s.writer.add(fn, false) }
+
+// WriteLater is Write without any wait, for what is only worth trying.
+func (s *Store) WriteLater(fn func(*Tx) error) { s.writer.add(fn, false) }
+
+// Fault returns why the last transaction failed, such as a full disk, or nil.
+func (s *Store) Fault() error {
+	s.writer.mu.Lock()
+	defer s.writer.mu.Unlock()
+	return s.writer.fault
+}
+
+var errClosed = errors.New("the store is not open for writing")
+
+type write struct {
+	fn     func(*Tx) error
+	synced bool
+	done   chan error
+}
+
+// writer owns the one connection that writes.
+type writer struct {
+	conn    *sql.Conn
+	tx      Tx
+	level   string // the connection's current "synchronous" setting
+	stopped chan struct{}
+
+	mu      sync.Mutex
+	arrived sync.Cond
+	queue   []write
+	closed  bool
+	fault   error
+}
+
+func startWriter(conn *sql.Conn) *writer {
+	w := &writer{conn: conn, tx: Tx{&queries{db: conn}}, stopped: make(chan struct{})}
+	w.arrived.L = &w.mu
+	go w.run()
+	return w
+}
+
+func (w *writer) add(fn func(*Tx) error, synced bool) <-chan error {
+	done := make(chan error, 1)
+	if w == nil {
+		done <- errClosed
+		return done
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.closed {
+		done <- errClosed
+		return done
+	}
+	w.queue = append(w.queue, write{fn, synced, done})
+	w.arrived.Signal()
+	return done
+}
+
+func (w *writer) close() error {
+	w.mu.Lock()
+	w.closed = true
+	w.arrived.Signal()
+	w.mu.Unlock()
+	<-w.stopped
+	w.tx.closeStatements()
+	return w.conn.Close()
+}
+
+func (w *writer) run() {
+	defer close(w.stopped)
+	for group := w.take(); len(group) > 0; group = w.take() {
+		err := w.transact(group)
+		for i, each := range group {
+			if err != nil && len(group) > 1 {
+				each.done <- w.transact(group[i : i+1]) // one bad write must not fail the rest
+			} else {
+				each.done <- err
+			}
+		}
+	}
+}
+
+// take waits for writes. It returns none once the writer is closed and drained.
+func (w *writer) take() []write {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for len(w.queue) == 0 && !w.closed {
+		w.arrived.Wait()
+	}
+	group := w.queue
+	w.queue = nil
+	return group
+}
+
+func (w *writer) transact(group []write) error {
+	err := w.begin(group)
+	for _, each := range group {
+		if err == nil {
+			err = each.fn(&w.tx)
+		}
+	}
+	if err == nil {
+		err = w.tx.exec("COMMIT")
+	}
+	if err != nil {
+		_ = w.tx.exec("ROLLBACK") // fails if SQLite has already rolled back
+	}
+	if err == nil || isDiskFault(err) {
+		w.mu.Lock()
+		w.fault = err
+		w.mu.Unlock()
+	}
+	return err
+}
+
+func (w *writer) begin(group []write) error {
+	level := "NORMAL"
+	for _, each := range group {
+		if each.synced {
+			level = "FULL"
+		}
+	}
+	if level != w.level {
+		// This pragma acts when it is compiled, so it cannot be kept prepared.
+		if _, err := w.conn.ExecContext(background, "PRAGMA synchronous = "+level); err != nil {
+			return err
+		}
+		w.level = level
+	}
+	return w.tx.exec("BEGIN IMMEDIATE")
+}

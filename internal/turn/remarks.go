@@ -1,0 +1,117 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"wegate/internal/agent"
+	"wegate/internal/config"
+	"wegate/internal/failure"
+	"wegate/internal/words"
+)
+
+// maxListed is how many tool calls a remark names.
+const maxListed = 5
+
+// Remarks returns what the user should know about how an answer came about:
+// who stood in, what was refused, what really changed.
+func (r Result) Remarks(req Request) string {
+	lang := req.Config.Language
+	var lines []string
+	add := func(when bool, p words.Phrase, args ...any) {
+		if when {
+			lines = append(lines, lang.Say(p, args...))
+		}
+	}
+	add(r.Answer == "", sayNoText)
+	add(r.SessionLost, saySessionLost, r.Agent)
+	if len(r.Failures) > 0 {
+		cause := r.cause(req, leading(r.Failures))
+		captured := req.Config.Agents[r.Agent].Type == config.Capture
+		add(captured, sayKeptByCapture, cause)
+		add(!captured, sayFallback, r.Agent, cause)
+	}
+	add(r.Unsaved, sayUnsaved, req.Project.Name)
+	return strings.Join(append(lines, r.effects(req)...), "\n")
+}
+
+// Apology says plainly why Run returned err, and what the turn did all the same.
+func (r Result) Apology(req Request, err error) string {
+	lang := req.Config.Language
+	var lines []string
+	lead, failed := errors.AsType[Failure](err)
+	switch {
+	case errors.Is(err, ErrNoFolder):
+		lines = append(lines, lang.Say(sayNoFolder, req.Project.Name, req.Project.Dir))
+	case errors.Is(err, ErrNoData):
+		lines = append(lines, lang.Say(sayNoData))
+	case errors.Is(err, context.Canceled):
+		lines = append(lines, lang.Say(sayStopped))
+	case failed:
+		lines = append(lines, r.cause(req, lead))
+		for _, f := range r.Failures {
+			if f.Agent != lead.Agent {
+				lines = append(lines, r.cause(req, f))
+			}
+		}
+	default:
+		lines = append(lines, r.cause(req, Failure{r.Agent, err}))
+	}
+	acted := slices.DeleteFunc(slices.Clone(r.Calls), func(c agent.ToolCall) bool { return !c.MayHaveActed() })
+	if failed && len(acted) > 0 {
+		lines = append(lines, lang.Say(sayAlreadyRan, list(acted)))
+	}
+	return strings.Join(append(lines, r.effects(req)...), "\n")
+}
+
+func (Result) cause(req Request, f Failure) string {
+	if f.Agent == "" {
+		f.Agent = req.Agents[0]
+	}
+	return failure.Explain(req.Config.Language, f.Agent, f.Err, req.Config.Location)
+}
+
+// effects returns the lines on refusals and on the receipt.
+func (r Result) effects(req Request) (lines []string) {
+	lang := req.Config.Language
+	var barred, unanswered, denied []agent.ToolCall
+	for _, refusal := range r.Refusals {
+		switch {
+		case !refusal.Asked:
+			barred = append(barred, refusal.Call)
+		case refusal.Silent:
+			unanswered = append(unanswered, refusal.Call)
+		default:
+			denied = append(denied, refusal.Call)
+		}
+	}
+	if len(barred) > 0 {
+		lines = append(lines, lang.Say(sayBarred, req.Level, list(barred)))
+	}
+	if len(unanswered) > 0 {
+		lines = append(lines, lang.Say(sayUnanswered, list(unanswered)))
+	}
+	if len(denied) > 0 {
+		lines = append(lines, lang.Say(sayDenied, list(denied)))
+	}
+	if line := r.Receipt.Line(lang); line != "" {
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func list(calls []agent.ToolCall) string {
+	var names []string
+	for _, c := range calls {
+		name := strings.Join(strings.Fields(words.Clip(c.String(), 80)), " ")
+		if name = "`" + strings.ReplaceAll(name, "`", "'") + "`"; !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > maxListed {
+		names = append(names[:maxListed], "…")
+	}
+	return strings.Join(names, ", ")
+}
