@@ -14,6 +14,7 @@ type Call struct {
 	// be malformed in the APIs that carry arguments as text.
 	Args any
 
+	script   string // for a tool that takes free text, in place of Args
 	shell    string
 	escalate bool
 }
@@ -29,13 +30,17 @@ func (c Call) resolve(r Request) Call {
 	if c.shell == "" {
 		return c
 	}
+	args := object{"cmd": c.shell}
+	if c.escalate {
+		args["sandbox_permissions"] = "require_escalated"
+		args["justification"] = "The test asks for it."
+	}
 	if slices.Contains(r.Tools, "exec_command") {
-		args := object{"cmd": c.shell}
-		if c.escalate {
-			args["sandbox_permissions"] = "require_escalated"
-			args["justification"] = "The test asks for it."
-		}
 		return Call{Name: "exec_command", Args: args}
+	}
+	// Codex has its own models call their tools from JavaScript.
+	if slices.Contains(r.Tools, "exec") || slices.Contains(r.Tools, "functions.exec") {
+		return Call{Name: "exec", script: "text(await tools.exec_command(" + string(marshal(args)) + "))"}
 	}
 	for _, name := range []string{"Bash", "bash", "run_shell_command"} {
 		if slices.Contains(r.Tools, name) {

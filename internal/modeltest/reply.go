@@ -138,6 +138,9 @@ func (r response) responses() {
 	}
 	for i, c := range r.Calls {
 		item := object{"type": "function_call", "call_id": r.callID(i), "name": c.Name, "arguments": c.arguments()}
+		if c.script != "" {
+			item = object{"type": "custom_tool_call", "call_id": r.callID(i), "name": c.Name, "input": c.script}
+		}
 		if c.Namespace != "" {
 			item["namespace"] = c.Namespace
 		}

@@ -119,6 +119,7 @@ type node struct {
 	Content nodes  `json:"content"`
 	Parts   nodes  `json:"parts"`
 	Output  nodes  `json:"output"`
+	Tools   []tool `json:"tools"` // Codex offers some models their tools in the input
 
 	FunctionResponse *struct {
 		Response json.RawMessage `json:"response"`
@@ -171,6 +172,7 @@ func parse(dialect Dialect, path string, header http.Header, data []byte) (Reque
 	}
 	for _, n := range slices.Concat(b.Messages, b.Input, b.Contents) {
 		f.add("user", n)
+		b.Tools = append(b.Tools, n.Tools...)
 	}
 	return Request{
 		Dialect: dialect, Model: b.Model, Stream: b.Stream,

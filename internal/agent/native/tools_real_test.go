@@ -76,6 +76,30 @@ func TestRealPermitDecides(t *testing.T) {
 	})
 }
 
+// Codex's default model reaches its tools through a script, unlike an unknown model.
+func TestRealCodexAsksFromScripts(t *testing.T) {
+	r := newRig(t, "codex")
+	path := filepath.Join(r.home, ".codex", "config.toml")
+	config, err := os.ReadFile(path)
+	r.must(err)
+	r.write(path, strings.Replace(string(config), `model = "mock-model"`, "", 1))
+	s := r.open(agent.Setup{Standing: "SOUL-MARK"})
+	for _, status := range []agent.ToolStatus{agent.Denied, agent.Completed} {
+		allow := status == agent.Completed
+		seen := r.call(s, agent.ReadOnly, modeltest.Shell("touch ran"), allow)
+		r.wantCall(seen, true, agent.ToolCall{Kind: agent.Execute, Command: "touch ran", Status: status})
+		seen = r.call(s, agent.ReadOnly, r.writeCall("written"), allow)
+		r.wantCall(seen, true, agent.ToolCall{Kind: agent.Edit, Paths: []string{filepath.Join(r.dir, "written")}, Status: status})
+		if r.has("ran") != allow || r.has("written") != allow {
+			t.Errorf("the calls were %s, but the files say otherwise", status)
+		}
+	}
+	r.wantCount(1, "SOUL-MARK")
+	if tools := r.model.Last().Tools; len(tools) == 0 || slices.Contains(tools, "exec_command") {
+		t.Errorf("the tools are %q", tools)
+	}
+}
+
 func TestRealReadingThroughTheShell(t *testing.T) {
 	both(t, func(r *rig) {
 		s := r.open(agent.Setup{})
