@@ -95,8 +95,8 @@ func doubleQuoted(text string) (value string, size int, err error) {
 			return b.String(), i + 1, nil
 		}
 		if c == '\\' && !isPath && i+1 < len(text) {
-			if j := strings.IndexByte(`"\nr`, text[i+1]); j >= 0 {
-				c = "\"\\\n\r"[j]
+			if j := strings.IndexByte(`"\nr:`, text[i+1]); j >= 0 {
+				c = "\"\\\n\r:"[j]
 				i++
 			}
 		}
@@ -110,7 +110,11 @@ func quoteDotenv(value string) string {
 	if !strings.ContainsAny(value, "'\n\r") {
 		return "'" + value + "'"
 	}
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "${", "$${").Replace(value) + `"`
+	escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "${", "$${").Replace(value)
+	if strings.HasPrefix(escaped[1:], `:\`) { // it would be read as a Windows path
+		escaped = escaped[:1] + `\` + escaped[1:]
+	}
+	return `"` + escaped + `"`
 }
 
 // expandVars replaces each ${NAME}. $${ stands for a literal ${.

@@ -45,7 +45,7 @@ func TestDotenvMistakes(t *testing.T) {
 }
 
 func FuzzDotenv(f *testing.F) {
-	for _, seed := range []string{"A=1\nB='x' # c", `it's "$${A}" \`, "C:\\'\n", "A="} {
+	for _, seed := range []string{"A=1\nB='x' # c", `it's "$${A}" \`, "C:\\'\n", "A=", "C:\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

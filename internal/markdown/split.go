@@ -137,6 +137,14 @@ func (s splitter) cut(pos int, open string) int {
 		if end := s.lineCut(pos, pos, hi, open); end > 0 && s.fitsAlone(end, ln) {
 			return end
 		}
+		// Parting a heading from its block is better than cutting inside the block.
+		i := s.lineAt(hi)
+		for s.lines[i].start > pos && !s.lines[i].first {
+			i--
+		}
+		if end := s.lines[i].start - 1; end > pos && s.fitsAlone(end, ln) {
+			return end
+		}
 	}
 	return s.innerCut(pos, hi)
 }

@@ -40,6 +40,7 @@ func TestSplit(t *testing.T) {
 		"address":    {"请看https://x.y/abc。好", Limit{Runes: 16}, []string{"请看", "https://x.y/abc。", "好"}},
 		"fence": {"```go\none()\n  two()\n\nsix()\n```\nend", Limit{Runes: 22}, []string{
 			"```go\none()\n```", "```go\n  two()\n\n```", "```go\nsix()\n```\nend"}},
+		"heading before a fence": {"# a long heading\n\n```\nx\n```", Limit{Runes: 19}, []string{"# a long heading", "```\nx\n```"}},
 		"fence in a list": {"- ~~~~\n  aaaaaaaa\n  bbbbbbbb\n  ~~~~", Limit{Runes: 30}, []string{
 			"- ~~~~\n  aaaaaaaa\n  ~~~~", "  ~~~~\n  bbbbbbbb\n  ~~~~"}},
 		"long line of code": {"```\n" + strings.Repeat("x", 20) + "\n```", Limit{Runes: 18}, []string{

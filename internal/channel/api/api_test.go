@@ -23,8 +23,8 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const (
-	token      = "glasses-0123456789" //nolint:gosec // made up for the tests
-	otherToken = "watch-0123456789ab" //nolint:gosec // made up for the tests
+	token      = "glasses-0123456789"
+	otherToken = "watch-0123456789ab"
 )
 
 var httpClient = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
