@@ -17,7 +17,7 @@ run: build
 
 # TESTFLAGS=-race adds the race detector, which needs a C compiler.
 test:
-	go test $(TESTFLAGS) ./...
+	go test -count=1 $(TESTFLAGS) ./...
 
 lint: $(GOLANGCI_DIR)/golangci-lint
 	$(GOLANGCI_DIR)/golangci-lint run ./...
@@ -32,3 +32,5 @@ install: build
 
 clean:
 	rm -rf bin dist
+
+include $(wildcard mk/*.mk)
