@@ -50,6 +50,7 @@ model_providers.mock = { name = "mock", base_url = "{{model}}/v1", wire_api = "r
 		},
 		files: map[string]string{".gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"}},` + quietSettings + `}`},
 	},
+	"hermes": hermes,
 	"opencode": {
 		program: "node_modules/opencode-linux-x64/bin/opencode",
 		env: []string{
