@@ -139,7 +139,7 @@ type Agent struct {
 	BaseURL       string // without a final slash
 	Model         string
 	APIKey        string // may be empty
-	Vision        bool
+	Vision        *bool  // nil if unset: pictures are tried
 	ContextTokens int
 	MaxSteps      int
 }
@@ -147,7 +147,7 @@ type Agent struct {
 // WeChat is how to reach WeChat.
 type WeChat struct {
 	BaseURL        string
-	CDNURL         string
+	CDNURL         string // empty for the one that goes with BaseURL
 	ChannelVersion string // empty for the protocol library's own
 	SendGap        time.Duration
 	SendBudget     int

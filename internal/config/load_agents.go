@@ -80,7 +80,9 @@ func readModel(t *table, a *Agent, required bool) {
 	a.BaseURL = strings.TrimSuffix(t.get("base_url").baseURL(""), "/chat/completions")
 	a.Model = t.get("model").text()
 	a.APIKey = t.get("api_key").secret()
-	a.Vision = t.get("vision").boolean(false)
+	if vision := t.get("vision"); vision.isSet() {
+		a.Vision = new(vision.boolean(false))
+	}
 	a.ContextTokens = t.get("context_tokens").integer(64000, 1)
 	a.MaxSteps = t.get("max_steps").integer(30, 1)
 }

@@ -59,7 +59,7 @@ func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
 func (e *Entry) model(skills func() []briefing.Skill) agent.Agent {
 	return model.New(model.Options{
 		Name: e.Name, BaseURL: e.BaseURL, Model: e.Model, APIKey: e.APIKey, Dir: e.launch.Dir, Env: e.launch.Env,
-		Vision: &e.Vision, ContextTokens: e.ContextTokens, MaxSteps: e.MaxSteps,
+		Vision: e.Vision, ContextTokens: e.ContextTokens, MaxSteps: e.MaxSteps,
 		Skills: func() (list []model.Skill) {
 			for _, s := range skills() {
 				list = append(list, model.Skill{Name: s.Name, Path: s.Path})
