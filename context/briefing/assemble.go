@@ -56,6 +56,9 @@ func assemble(in Input, w *watch, skills *index) (*Standing, *index) {
 		a.addHomeFile(GlobalMemory, "Memory for all projects", "MEMORY.md")
 	}
 	a.addMemory()
+	if in.Native.Frozen {
+		a.addOwnNotices(skills)
+	}
 	for _, s := range a.own.sources {
 		if !slices.ContainsFunc(a.out.Sources, func(o Source) bool { return o.Path == s.Path }) {
 			a.out.Sources = append(a.out.Sources, s)

@@ -14,6 +14,9 @@ type Native struct {
 	// Other lists further files of the agent's own, such as its settings. They
 	// count as sources and towards NativeStamp, and are never read.
 	Other []string
+	// Frozen says that a session keeps what it first loaded, even when it is
+	// resumed in a new process. [Standing.Since] then tells it of later changes.
+	Frozen bool
 }
 
 // NativeFile is an instruction or memory file that the agent reads.
@@ -36,11 +39,11 @@ type NativeSkills struct {
 const NoDescriptions = -1
 
 func (n Native) equal(o Native) bool {
-	return slices.Equal(n.Files, o.Files) && slices.Equal(n.Skills, o.Skills) && slices.Equal(n.Other, o.Other)
+	return slices.Equal(n.Files, o.Files) && slices.Equal(n.Skills, o.Skills) && slices.Equal(n.Other, o.Other) && n.Frozen == o.Frozen
 }
 
 func (n Native) clone() Native {
-	return Native{slices.Clone(n.Files), slices.Clone(n.Skills), slices.Clone(n.Other)}
+	return Native{slices.Clone(n.Files), slices.Clone(n.Skills), slices.Clone(n.Other), n.Frozen}
 }
 
 // hash tells the agents of one project apart in the cache.

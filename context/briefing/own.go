@@ -22,6 +22,7 @@ const (
 type ownFiles struct {
 	byText   map[string]ownFile
 	sources  []Source
+	loaded   []section // a notice for each file, with what the agent takes of it
 	stamp    strings.Builder
 	warnings []error
 
@@ -78,6 +79,7 @@ func (o *ownFiles) read(f NativeFile, hops int) {
 	o.sources = append(o.sources, Source{Rules, f.Path, len(text), ByAgent})
 	fmt.Fprintln(&o.stamp, f.Path, f.Limit, format, shortSum(text))
 	own := missed(f, text, format)
+	o.loaded = append(o.loaded, ownNotice(f.Path, strings.TrimSuffix(text, own.rest)))
 	if other, ok := o.byText[key]; !ok || len(own.rest) < len(other.rest) {
 		o.byText[key] = own
 	}

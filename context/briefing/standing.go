@@ -98,7 +98,7 @@ func (s *Standing) Since(digest string) string {
 	}
 	var parts []string
 	for _, sec := range s.sections {
-		if sum, told := known[sec.title]; sum != sec.sum && (told || !sec.notice) {
+		if sum, told := known[sec.title]; sum != sec.sum && (told || !sec.notice || isOwnNotice(sec.title)) {
 			parts = append(parts, sec.text)
 		}
 		delete(known, sec.title)
@@ -106,7 +106,9 @@ func (s *Standing) Since(digest string) string {
 	delete(known, skillFilesTitle) // was never told
 	var gone []string
 	for title := range known {
-		gone = append(gone, "\n- "+title)
+		if !isOwnNotice(title) {
+			gone = append(gone, "\n- "+title)
+		}
 	}
 	if slices.Sort(gone); len(gone) > 0 {
 		parts = append(parts, withdrawn+strings.Join(gone, ""))
