@@ -25,12 +25,19 @@ type Options struct {
 	// NoImages keeps pictures from an agent that advertises them but drops them.
 	// It still finds their paths in the header.
 	NoImages bool
-	// IsError recognises an error that the agent passes off as a reply. It is
-	// given the start of the turn's last message.
-	IsError func(reply string) bool
+	// Failed recognises a failure that the agent passes off as the end of a turn.
+	Failed func(Ending) error
 	// GiveUp sees each piece of thinking, where some agents announce that they are
 	// retrying a provider. If it returns an error, the turn ends with that error.
 	GiveUp func(thought string) error
+	// Stuck is for agents that retry a provider without a word. It is called every
+	// second of a silence. If it returns an error, the turn ends with that error.
+	Stuck func(Silence) error
+	// RunningUsage says that the agent counts tokens from the session's opening.
+	RunningUsage bool
+	// CallsInProse says that the agent gives a tool call's name and command only
+	// in the text meant for people, and asks permission for it under another id.
+	CallsInProse bool
 	// RefusesUnknown says that the agent resumes any session without complaint,
 	// and then answers a prompt to one that it lacks with a bare refusal.
 	RefusesUnknown bool
@@ -38,6 +45,20 @@ type Options struct {
 	// session. It is a minute if zero.
 	StartTimeout time.Duration
 	Log          *slog.Logger // silent if nil
+}
+
+// Ending is how a turn ended that the agent calls a success.
+type Ending struct {
+	Reply   string // the start of its last message
+	Counted bool   // it said how many tokens the turn took
+	Stderr  string // the end of what its process printed during the turn
+}
+
+// Silence is a stretch of a turn in which the agent has said and done nothing.
+type Silence struct {
+	Session string
+	Since   time.Time
+	Stderr  string // the end of what its process has printed
 }
 
 // New returns the agent that l starts. Prompt.News is given in the prompt, since

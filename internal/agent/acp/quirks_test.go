@@ -46,7 +46,12 @@ func TestAnswerIsClean(t *testing.T) {
 
 func TestProviderErrors(t *testing.T) {
 	t.Parallel()
-	hermes := acp.Options{IsError: func(reply string) bool { return strings.HasPrefix(reply, "Error: ") }}
+	hermes := acp.Options{Failed: func(e acp.Ending) error {
+		if strings.HasPrefix(e.Reply, "Error: ") {
+			return failure.FromText(e.Reply)
+		}
+		return nil
+	}}
 	for name, c := range map[string]struct {
 		lines []string
 		want  failure.Class

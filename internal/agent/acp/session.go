@@ -22,6 +22,7 @@ type session struct {
 	id       string
 	offered  []string // modes
 	unproven bool     // resumed, and not yet answered
+	counted  tokens   // the agent's last figures
 
 	mode atomic.Pointer[string] // nil if it is not known
 	turn atomic.Pointer[turn]   // nil between turns
@@ -69,17 +70,28 @@ func (s *session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (ag
 		s.mode.Store(nil) // the agent's own commands can change it unannounced
 	}
 
+	t.watch(s.id)
 	r, err := s.prompt(t.ctx, append([]sdk.ContentBlock{sdk.TextBlock(out.Sent)}, s.pictures(p)...))
 	gaveUp := context.Cause(t.ctx)
 	t.end()
 	out.Usage = t.usage
 	if r.Usage != (tokens{}) {
-		out.Usage.InputTokens, out.Usage.OutputTokens = r.Usage.InputTokens, r.Usage.OutputTokens
+		out.Usage.InputTokens, out.Usage.OutputTokens = s.spent(r.Usage)
 	}
 	if err = cmp.Or(ctx.Err(), gaveUp, explain(err)); err == nil {
-		err = s.judge(t, r.StopReason)
+		err = s.judge(t, r)
 	}
 	return out, err
+}
+
+// spent returns the tokens of the turn for which the agent gave these figures.
+func (s *session) spent(now tokens) (input, output int64) {
+	before := s.counted
+	s.counted = now
+	if !s.conn.options.RunningUsage || now.InputTokens < before.InputTokens || now.OutputTokens < before.OutputTokens {
+		return now.InputTokens, now.OutputTokens
+	}
+	return now.InputTokens - before.InputTokens, now.OutputTokens - before.OutputTokens
 }
 
 // textOf lets only trusted words run a command. Agents do not tell skills from
@@ -105,12 +117,17 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (prompt
 }
 
 // judge finds the failures that come as a successful response.
-func (s *session) judge(t *turn, stop sdk.StopReason) error {
-	options, reply := s.conn.options, strings.TrimSpace(string(t.message))
+func (s *session) judge(t *turn, r promptResponse) error {
+	options, reply, stop := s.conn.options, strings.TrimSpace(string(t.message)), r.StopReason
 	unproven := s.unproven
 	s.unproven = false
+	if options.Failed != nil && stop == sdk.StopReasonEndTurn {
+		if err := options.Failed(Ending{reply, r.Usage != tokens{}, t.stderr()}); err != nil {
+			return err
+		}
+	}
 	switch {
-	case t.faulty, reply != "" && options.IsError != nil && options.IsError(reply):
+	case t.faulty:
 		return failure.FromText(reply)
 	case stop == sdk.StopReasonMaxTurnRequests:
 		return agent.ErrTooManySteps

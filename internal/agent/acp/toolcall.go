@@ -27,6 +27,8 @@ type toolCall struct {
 	status          agent.ToolStatus
 	command, dir    string
 	paths           []string
+	place           int  // among the calls of its turn
+	asked           bool // for permission
 	reported        agent.ToolCall
 }
 
@@ -113,7 +115,7 @@ func (c *toolCall) ownKind() agent.ToolKind {
 		return agent.Fetch
 	}
 	switch strings.ToLower(strings.ReplaceAll(c.name, "_", "")) {
-	case "skill", "activateskill", "toolsearch", "todowrite":
+	case "skill", "activateskill", "skillview", "skillslist", "toolsearch", "todo", "todowrite":
 		return agent.Meta
 	}
 	switch c.kind {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -24,12 +25,14 @@ type turn struct {
 	observer agent.Observer
 	ctx      context.Context
 	stop     context.CancelCauseFunc
-	permits  sync.WaitGroup
+	work     sync.WaitGroup // open permission requests, and the watch
+	printed  string         // the end of the agent's standard error before the turn
 
 	mu        sync.Mutex // after end, the fields no longer change
 	over      bool
-	said      int    // bytes of answer
-	message   []byte // the start of the last message
+	heard     time.Time // when the agent last said or did something
+	said      int       // bytes of answer
+	message   []byte    // the start of the last message
 	messageID string
 	paused    bool // a tool call has come since the last text
 	faulty    bool // the agent has flagged the reply as an error
@@ -40,7 +43,10 @@ type turn struct {
 }
 
 func newTurn(ctx context.Context, c *conn, o agent.Observer) *turn {
-	t := &turn{conn: c, observer: o, calls: map[string]*toolCall{}}
+	t := &turn{conn: c, observer: o, calls: map[string]*toolCall{}, heard: time.Now()}
+	if c.options.Failed != nil {
+		t.printed = c.proc.Stderr()
+	}
 	t.ctx, t.stop = context.WithCancelCause(ctx)
 	return t
 }
@@ -51,7 +57,7 @@ func (t *turn) end() {
 	t.over = true
 	t.mu.Unlock()
 	t.stop(nil)
-	t.permits.Wait()
+	t.work.Wait()
 }
 
 func (t *turn) update(u *update, spent float64) {
@@ -63,6 +69,9 @@ func (t *turn) update(u *update, spent float64) {
 	t.usage.CostUSD += spent
 	t.usage.InputTokens += u.Meta.Usage.InputTokens
 	t.usage.OutputTokens += u.Meta.Usage.OutputTokens
+	if strings.HasPrefix(u.SessionUpdate, "agent_") || strings.HasPrefix(u.SessionUpdate, "tool_") {
+		t.heard = time.Now()
+	}
 	switch u.SessionUpdate {
 	case "agent_message_chunk":
 		if u.Meta.ParentToolCallID == "" {
@@ -113,10 +122,13 @@ func (t *turn) mergeLocked(u *update) *toolCall {
 			t.stop(agent.ErrTooManySteps)
 			return nil
 		}
-		c = &toolCall{id: id, status: agent.Running}
+		c = &toolCall{id: id, place: t.begun, status: agent.Running}
 		t.calls[u.ToolCallID], t.paused = c, true
 	}
 	c.merge(u)
+	if t.conn.options.CallsInProse {
+		c.readProse(u)
+	}
 	t.reportLocked(c)
 	return c
 }
@@ -136,7 +148,7 @@ func (t *turn) permit(ctx context.Context, r permissionRequest) permissionRespon
 	if c == nil {
 		return cancelled()
 	}
-	defer t.permits.Done()
+	defer t.work.Done()
 	waiting, cancel := context.WithCancel(t.ctx)
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
@@ -167,11 +179,15 @@ func (t *turn) beginPermit(u *update) (*toolCall, agent.ToolCall) {
 	if t.over || t.ctx.Err() != nil {
 		return nil, agent.ToolCall{}
 	}
+	if t.conn.options.CallsInProse {
+		t.matchLocked(u)
+	}
 	c := t.mergeLocked(u)
 	if c == nil {
 		return nil, agent.ToolCall{}
 	}
-	t.permits.Add(1)
+	t.work.Add(1)
+	c.asked = true
 	asked := c.reported
 	// Agents ask mostly about files outside the project, so a request that names
 	// none must not pass for a harmless read or edit.

@@ -4,6 +4,13 @@
 package catalog
 
 import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
 	"wegate/context/briefing"
 	"wegate/internal/agent"
 	"wegate/internal/agent/acp"
@@ -17,19 +24,62 @@ import (
 	"wegate/internal/words"
 )
 
-// Entry is one configured agent in one project folder. It never changes.
+// Entry is one configured agent in one project folder. Its methods may be called
+// concurrently.
 type Entry struct {
 	*config.Agent
+	habits   habits
+	home     string   // wegate's
+	settings sync.Map // the agent's own files, as last parsed
 	launch   agent.Launch
 	language words.Language
 	stamp    string
 }
 
+// habits is what wegate knows of one program. Any part may be missing.
+type habits struct {
+	native func(*Entry) briefing.Native
+	// acp returns the variables that the program needs besides the user's, and its quirks.
+	acp      func(*Entry) (env []string, o acp.Options, err error)
+	warnings func(*Entry, Use) []string
+	// loggedIn is for a program that opens a session without being so.
+	loggedIn func(context.Context, *Entry) error
+
+	// sharesServers says that all sessions in a process get the tool servers of one.
+	sharesServers bool
+	resume        string   // the argument before a session's id
+	places        []string // the variables that say where it keeps sessions
+	install       string   // commands, for the user
+	login         string
+}
+
+func habitsOf(preset string) habits {
+	switch preset {
+	case "claude":
+		return claudeHabits()
+	case "codex":
+		return codexHabits()
+	case "qwen":
+		return qwenHabits()
+	case "gemini":
+		return geminiHabits()
+	case "opencode":
+		return opencodeHabits()
+	case "hermes":
+		return hermesHabits()
+	}
+	return habits{}
+}
+
 // Lookup returns the entry of an agent that cfg defines.
 func Lookup(cfg *config.Config, name, dir string) *Entry {
 	def := cfg.Agents[name]
-	e := &Entry{Agent: def, language: cfg.Language, launch: agent.Launch{Command: def.Command, Env: cfg.ChildEnv(def.Env), Dir: dir}}
-	e.stamp = def.Fingerprint() + dir
+	e := &Entry{
+		Agent: def, habits: habitsOf(def.Preset), home: cfg.Home, language: cfg.Language,
+		launch: agent.Launch{Command: def.Command, Env: cfg.ChildEnv(def.Env), Dir: dir},
+	}
+	env := sha256.Sum256([]byte(strings.Join(e.launch.Env, "\x00")))
+	e.stamp = fmt.Sprintf("%s%x%s", def.Fingerprint(), env[:12], dir)
 	if def.Type == config.Capture {
 		e.stamp += string(cfg.Language)
 	}
@@ -53,8 +103,33 @@ func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
 	case config.Model:
 		return e.model(skills)
 	}
-	return acp.New(e.launch, acp.Options{})
+	if e.habits.acp == nil {
+		return acp.New(e.launch, acp.Options{})
+	}
+	env, options, err := e.habits.acp(e)
+	if err != nil {
+		return unready{err}
+	}
+	// The last value of a variable counts, and the agent's own table has the last word.
+	l := e.launch
+	l.Env = slices.Concat(l.Env, slices.DeleteFunc(env, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return e.sets(name)
+	}))
+	return acp.New(l, options)
 }
+
+// sets reports whether the agent's table in the config sets a variable.
+func (e *Entry) sets(name string) bool {
+	_, ok := e.Env[name]
+	return ok
+}
+
+// unready is an agent that could not be set up.
+type unready struct{ err error }
+
+func (u unready) Open(context.Context, agent.Setup) (agent.Session, error) { return nil, u.err }
+func (unready) Close() error                                               { return nil }
 
 func (e *Entry) model(skills func() []briefing.Skill) agent.Agent {
 	return model.New(model.Options{
@@ -78,41 +153,28 @@ func (e *Entry) KeepsHistory() bool {
 func (e *Entry) TakesMCP() bool { return e.KeepsHistory() }
 
 // ProcessPerSession reports whether each session needs a process of its own.
-func (e *Entry) ProcessPerSession() bool { return e.Type == config.Claude }
+// A tool server's token must never serve another session.
+func (e *Entry) ProcessPerSession() bool { return e.Type == config.Claude || e.habits.sharesServers }
 
 // ReportsTools reports whether wegate sees the agent's tool calls.
 func (e *Entry) ReportsTools() bool { return e.Type != config.Command }
 
 // HasObsidianCLI reports whether the agent would find Obsidian's CLI on its PATH.
+// The app installs it as obsidian or Obsidian, depending on the system.
 func (e *Entry) HasObsidianCLI() bool {
-	_, err := proc.LookPath(agent.Launch{Command: []string{"obsidian"}, Env: e.launch.Env, Dir: e.launch.Dir})
-	return err == nil
+	return slices.ContainsFunc([]string{"obsidian", "Obsidian", "OBSIDIAN"}, func(name string) bool {
+		_, err := proc.LookPath(agent.Launch{Command: []string{name}, Env: e.launch.Env, Dir: e.launch.Dir})
+		return err == nil
+	})
 }
 
 // Native returns what the agent loads by itself in the project, as things are now.
-func (e *Entry) Native() briefing.Native { return briefing.Native{} }
-
-// Use is how a project uses an agent.
-type Use struct {
-	Level        agent.Level
-	RequireTools bool
-	ObsidianCLI  bool // the project is a vault, and the CLI is installed
-}
-
-// Warnings lists where the agent falls short of a use.
-func (e *Entry) Warnings(u Use) (warnings []string) {
-	if e.Type == config.Command && u.Level != agent.All {
-		warnings = append(warnings, "agent "+e.Name+" is a plain command, so it cannot be held to permissions = \""+string(u.Level)+"\"")
+func (e *Entry) Native() briefing.Native {
+	if e.habits.native == nil {
+		return briefing.Native{}
 	}
-	if e.Type == config.Command && u.RequireTools {
-		warnings = append(warnings, "agent "+e.Name+" reports no tool calls, so require_tools will refuse all its answers")
-	}
-	return warnings
+	return e.habits.native(e)
 }
-
-// Terminal returns the shell line that opens a session in a terminal, in the
-// project's folder. It reports false if the agent has no such way.
-func (e *Entry) Terminal(session string) (string, bool) { return "", false }
 
 // Detect returns the first supported agent on env's PATH, else "capture".
 func Detect(env []string) string {

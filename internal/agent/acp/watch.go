@@ -1,0 +1,48 @@
+package acp
+
+import (
+	"strings"
+	"time"
+)
+
+// watchEvery is how often Options.Stuck is asked about a silence.
+const watchEvery = time.Second
+
+// watch ends the turn once Options.Stuck finds that the agent waits in vain.
+func (t *turn) watch(sessionID string) {
+	stuck := t.conn.options.Stuck
+	if stuck == nil {
+		return
+	}
+	t.work.Go(func() {
+		ticker := time.NewTicker(watchEvery)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-t.ctx.Done():
+				return
+			case <-ticker.C:
+			}
+			t.mu.Lock()
+			since := t.heard
+			t.mu.Unlock()
+			if time.Since(since) < watchEvery {
+				continue
+			}
+			if err := stuck(Silence{sessionID, since, t.conn.proc.Stderr()}); err != nil {
+				t.stop(err)
+			}
+		}
+	})
+}
+
+// stderr returns the end of what the agent has printed since the turn began.
+func (t *turn) stderr() string {
+	// Only the end of the output is kept, so the place is found by its last words.
+	const landmark = 512
+	now := t.conn.proc.Stderr()
+	if _, after, found := strings.Cut(now, t.printed[max(0, len(t.printed)-landmark):]); found {
+		return after
+	}
+	return now
+}
