@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [real, soak]
+  build-tags: [real]
   allow-parallel-runners: true
 
 linters:

@@ -7,7 +7,7 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI_DIR := $(CACHE)/wegate-tools/golangci-lint-$(GOLANGCI_VERSION)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build run test lint install clean
+.PHONY: build run demo test soak lint install clean
 
 build:
 	$(BUILD) -o bin/wegate ./cmd/wegate
@@ -15,13 +15,20 @@ build:
 run: build
 	bin/wegate start
 
+demo: build
+	go run ./internal/demo bin/wegate
+
 # TESTFLAGS=-race adds the race detector, which needs a C compiler.
 test:
 	go test -count=1 $(TESTFLAGS) ./...
 
+# `make test` runs the same with a few kills.
+soak:
+	go test -count=1 -v -timeout 60m ./test/soak -kills 1000 -seed $(or $(SEED),1)
+
 lint: $(GOLANGCI_DIR)/golangci-lint
 	$(GOLANGCI_DIR)/golangci-lint run ./...
-	go vet -tags real,soak ./...
+	go vet -tags real ./...
 
 $(GOLANGCI_DIR)/golangci-lint:
 	GOBIN=$(GOLANGCI_DIR) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

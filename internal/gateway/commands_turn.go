@@ -56,10 +56,30 @@ func (a *arrival) withHaltedTurn(then func(store.Turn) error) error {
 
 func (a *arrival) retry(string) error {
 	return a.withHaltedTurn(func(t store.Turn) error {
+		t = a.overtaken(t)
 		a.Runner.Revive()
 		a.Plan.Retries = t.ID
 		return a.repeat(t, routing.Route{Project: t.Project, Reason: byRetry})
 	})
+}
+
+// overtaken returns the turn that a /retry means. That is the last one, unless
+// it was answered only because it stood in the queue behind one that failed.
+func (a *arrival) overtaken(last store.Turn) store.Turn {
+	m, err := a.Store.Message(last.Messages[len(last.Messages)-1])
+	if err != nil || last.Status != store.TurnAnswered {
+		return last
+	}
+	earlier, _ := a.Store.Turns(store.TurnFilter{Conversation: a.Conversation, Project: last.Project, Before: last.ID, Limit: maxShared})
+	for _, t := range earlier {
+		if t.EndedAt.Before(m.ReceivedAt) {
+			break // the user had seen how it ended, and went on
+		}
+		if t.Sender == last.Sender && (t.Status == store.TurnFailed || t.Status == store.TurnInterrupted) {
+			return t
+		}
+	}
+	return last
 }
 
 func (a *arrival) move(name string) error {

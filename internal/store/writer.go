@@ -21,7 +21,7 @@ func (s *Store) Write(fn func(*Tx) error) error { return <-s.writer.add(fn, fals
 // WriteLater is Write without any wait, for what is only worth trying.
 func (s *Store) WriteLater(fn func(*Tx) error) { s.writer.add(fn, false) }
 
-// Fault returns why the last transaction failed, such as a full disk, or nil.
+// Fault returns what has failed the store since its last Commit, such as a full disk.
 func (s *Store) Fault() error {
 	s.writer.mu.Lock()
 	defer s.writer.mu.Unlock()
@@ -76,9 +76,13 @@ func (w *writer) add(fn func(*Tx) error, synced bool) <-chan error {
 
 func (w *writer) close() error {
 	w.mu.Lock()
+	again := w.closed
 	w.closed = true
 	w.arrived.Signal()
 	w.mu.Unlock()
+	if again {
+		return nil
+	}
 	<-w.stopped
 	w.tx.closeStatements()
 	return w.conn.Close()
@@ -123,7 +127,7 @@ func (w *writer) transact(group []write) error {
 	if err != nil {
 		_ = w.tx.exec("ROLLBACK") // fails if SQLite has already rolled back
 	}
-	if err == nil || isDiskFault(err) {
+	if isDiskFault(err) || err == nil && w.level == "FULL" { // a small write may fit where a batch does not
 		w.mu.Lock()
 		w.fault = err
 		w.mu.Unlock()

@@ -1,0 +1,177 @@
+// Command demo plays wegate's main story with the built binary, against the
+// WeChat simulator and in a scratch home. It needs no phone and no model: this
+// same program stands in for the agent, and answers with what it was told.
+//
+//	demo PATH-TO-WEGATE
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"wegate/ilink/ilinktest"
+)
+
+func main() {
+	var err error
+	switch {
+	case len(os.Args) != 2:
+		err = errors.New("usage: demo PATH-TO-WEGATE")
+	case os.Args[1] == "agent":
+		err = answer(os.Stdin, os.Stdout)
+	default:
+		err = play(os.Args[1])
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+		os.Exit(1)
+	}
+}
+
+const config = `default_project = "notes"
+
+[wechat]
+send_gap = "0s"
+
+[agents.stand-in]
+type = "command"
+command = [%q, "agent"]
+
+[projects.notes]
+dir = "~/GalaxyMe"
+agent = "stand-in"
+permissions = "all"
+
+[projects.japanese]
+dir = "~/japanese"
+keywords = ["日语学习"]
+agent = "stand-in"
+permissions = "all"
+`
+
+var vaults = map[string]string{
+	"GalaxyMe/.obsidian/app.json":              "{}",
+	"GalaxyMe/AGENTS.md":                       "规则：随手记都放进日记。",
+	"japanese/.obsidian/app.json":              "{}",
+	"japanese/AGENTS.md":                       "规则：先注假名，再讲语法。",
+	"japanese/MEMORY.md":                       "- 记忆：正在准备 N4。",
+	"japanese/.agents/skills/grammar/SKILL.md": "---\nname: grammar\ndescription: 技能：逐句拆解日语句子。\n---\n",
+}
+
+// answer is the stand-in agent. It repeats the marked lines of its briefing.
+func answer(in io.Reader, out io.Writer) error {
+	prompt, err := io.ReadAll(in)
+	if err != nil {
+		return err
+	}
+	dir, err := os.Getwd()
+	var told []string
+	for _, line := range regexp.MustCompile(`(?:规则|技能|记忆)：[^。]+`).FindAllString(string(prompt), -1) {
+		if !slices.Contains(told, line) {
+			told = append(told, line)
+		}
+	}
+	fmt.Fprintf(out, "我在 %s 里运行，收到了：%s。\n", filepath.Base(dir), strings.Join(told, "；"))
+	return err
+}
+
+// stage is a scratch machine with a simulated WeChat.
+type stage struct {
+	ctx    context.Context
+	binary string
+	home   string
+	wechat *ilinktest.Server
+}
+
+func play(binary string) (err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	defer cancel()
+	s := stage{ctx: ctx, wechat: ilinktest.NewServer()}
+	defer s.wechat.Close()
+	if s.binary, err = filepath.Abs(binary); err != nil {
+		return err
+	}
+	if s.home, err = os.MkdirTemp("", "wegate-demo"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(s.home)
+	if err := s.furnish(); err != nil {
+		return err
+	}
+	fmt.Println("Two vaults in a scratch home, a simulated WeChat, and a stand-in agent that repeats what it was told.")
+	phone := s.wechat.Phone("demo@im.wechat")
+	phone.Scan(ilinktest.Scan{})
+	if out, err := s.command("login").CombinedOutput(); err != nil {
+		return fmt.Errorf("login: %w\n%s", err, out)
+	}
+	if err := s.show("explain", "日语学习 駅はどこですか"); err != nil {
+		return err
+	}
+	if err := s.chat(phone, "日语学习 駅はどこですか", "第二句呢", "/why", "#notes 买牛奶"); err != nil {
+		return err
+	}
+	return errors.Join(s.show("turns"), s.show("turns", "show", "1"))
+}
+
+func (s stage) furnish() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	files := map[string]string{".wegate/config.toml": fmt.Sprintf(config, self)}
+	maps.Copy(files, vaults)
+	for name, content := range files {
+		path := filepath.Join(s.home, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s stage) command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(s.ctx, s.binary, args...)
+	cmd.Env = []string{"HOME=" + s.home, "USERPROFILE=" + s.home, "PATH=" + filepath.Join(s.home, "bin"), "WEGATE_WECHAT_URL=" + s.wechat.URL}
+	return cmd
+}
+
+func (s stage) show(args ...string) error {
+	fmt.Printf("\n$ wegate %s\n", strings.Join(args, " "))
+	cmd := s.command(args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	return cmd.Run()
+}
+
+// chat runs the gateway, and writes to it from the phone.
+func (s stage) chat(phone *ilinktest.Phone, messages ...string) error {
+	fmt.Println("\n$ wegate start")
+	gateway := s.command("start")
+	if err := gateway.Start(); err != nil {
+		return err
+	}
+	defer func() {
+		if gateway.Process.Signal(os.Interrupt) != nil { // Windows has no such signal
+			_ = gateway.Process.Kill()
+		}
+		_ = gateway.Wait()
+	}()
+	for i, text := range messages {
+		phone.Say(text)
+		bubbles, err := phone.AwaitCount(s.ctx, i+1)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("\n  WeChat ▶ %s\n  wegate ◀ %s\n", text, strings.Join(strings.Fields(bubbles[i].Text), " "))
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+
+	"wegate/internal/rig"
+	"wegate/wecom/wecomtest"
+)
+
+func awaitText(t *testing.T, screen *wecomtest.Screen, chat, text string) string {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), rig.Patience)
+	defer cancel()
+	bubble, err := screen.WaitText(ctx, chat, text)
+	if err != nil {
+		t.Fatalf("%q never showed among %q: %v", text, screen.Texts(chat), err)
+	}
+	return bubble.Text
+}
+
+// longAnswer asks for 7,000 Chinese characters, and marks their end.
+var longAnswer = "{say=" + strings.Repeat("汉字写得很长很长很长。", 700) + "完毕}"
+
+func checkLongAnswer(t *testing.T, screen *wecomtest.Screen, chat string) {
+	t.Helper()
+	awaitText(t, screen, chat, "完毕")
+	if n := strings.Count(strings.Join(screen.Texts(chat), ""), "汉字写得很长很长很长。"); n != 700 {
+		t.Errorf("%s got %d of 700 sentences", chat, n)
+	}
+}
+
+func TestWeCom(t *testing.T) {
+	sim := wecomtest.New()
+	t.Cleanup(sim.Close)
+	robot, app, hook := sim.NewRobot(wecomtest.RobotOptions{KeepOffline: true}), sim.NewApp(wecomtest.AppOptions{}), sim.NewWebhook()
+	listen := rig.FreeAddress(t)
+	app.SetCallbackURL("http://" + listen + "/wecom/crm")
+	r, _ := serve(t, `owners = ["wecom:office:mei", "wecom:crm:mei"]`+twoVaults+`conversations = ["wecom:office:wrTeam"]`+
+		rig.Robot("office", robot)+rig.App("crm", sim, app, listen)+
+		fmt.Sprintf("[wecom.webhooks.ops]\nkey = %q\nbase_url = %q\n", hook.Key, sim.URL))
+
+	robot.SayIn("wrTeam", "mei", "@Build Bot /status")
+	awaitText(t, &robot.Screen, "wrTeam", "Project: japanese")
+	robot.SayIn("wrTeam", "mei", "@Build Bot")
+	awaitText(t, &robot.Screen, "wrTeam", "What would you like")
+	robot.SayIn("wrTeam", "mei", "@Bot {request=make report}")
+	awaitText(t, &robot.Screen, "wrTeam", "make report")
+	rig.Contains(t, lastPrompt(t, r).Text, "wecom:office:mei")
+	rig.Lacks(t, lastPrompt(t, r).Text, "OWNER-PROFILE")
+	robot.SayIn("wrTeam", "li", "@Bot /yes")
+	awaitText(t, &robot.Screen, "wrTeam", "Only the owner")
+	if err := robot.Click("wrTeam", "mei", "Allow"); err != nil {
+		t.Fatal(err)
+	}
+	awaitText(t, &robot.Screen, "wrTeam", "allowed;")
+	robot.SayIn("wrOther", "li", "@Bot hello")
+	awaitText(t, &robot.Screen, "wrOther", "wecom:office:wrOther")
+	robot.Say("mei", longAnswer)
+	checkLongAnswer(t, &robot.Screen, "mei")
+
+	asked := len(r.Prompts())
+	delivery := app.Say("mei", longAnswer)
+	if err := errors.Join(delivery.Wait(), app.Repeat(delivery).Wait()); err != nil {
+		t.Fatal(err)
+	}
+	checkLongAnswer(t, &app.Screen, "mei")
+	app.ClickMenu("mei", "{say=clicked}")
+	awaitText(t, &app.Screen, "mei", "clicked")
+	if n := len(r.Prompts()) - asked; n != 2 {
+		t.Errorf("a repeated callback and a click gave %d turns", n)
+	}
+
+	rig.Contains(t, r.Run("send", "--to", "wecom:ops", longAnswer), "sent")
+	checkLongAnswer(t, &hook.Screen, wecomtest.Group)
+
+	robot.Evict()
+	r.Eventually("it shows as evicted", func() bool { return strings.Contains(r.Run("status"), "wecom:office, evicted") })
+	r.Stop()
+	rig.Contains(t, r.Run("send", "--to", "wecom:office:mei", "later"), "waiting")
+	if n := robot.Connections(); n != 1 {
+		t.Errorf("the robot was dialled %d times", n)
+	}
+}
+
+func TestAPI(t *testing.T) {
+	const token = "a-token-of-enough-length"
+	listen := rig.FreeAddress(t)
+	r, _ := serve(t, strings.ReplaceAll(twoVaults, `agent = "scripted"`, "agent = \"scripted\"\nconversations = [\"api:glasses\"]")+
+		`empty_message = "{say=stand-in}"`+fmt.Sprintf("\n[api]\nlisten = %q\nclients = { glasses = %q }\n", listen, token))
+	r.Eventually("the API listens", func() bool { return strings.Contains(r.Run("status"), "api, connected") })
+	client := openai.NewClient(option.WithBaseURL("http://"+listen+"/v1"), option.WithAPIKey(token))
+	params := func(model, text string) openai.ChatCompletionNewParams {
+		return openai.ChatCompletionNewParams{Model: model, Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage("old"), openai.UserMessage(text)}}
+	}
+	ask := func(model, text string) string {
+		t.Helper()
+		reply, err := client.Chat.Completions.New(t.Context(), params(model, text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return reply.Choices[0].Message.Content
+	}
+	rig.Contains(t, ask("gpt-4o", "{cwd}"), r.Path("notes"))
+	rig.Contains(t, ask("gpt-4o", " "), r.Path("notes"))
+	rig.Contains(t, ask("japanese", ""), "stand-in")
+	if turns := r.Turns(); turns[0].Reason != "model" || turns[0].Substituted != "empty_message" || turns[1].Substituted != "last_question" {
+		t.Errorf("turns = %+v", turns)
+	}
+
+	var streamed string
+	stream := client.Chat.Completions.NewStreaming(t.Context(), params("japanese", "{say=one }{sleep=30}{say=two}"))
+	for stream.Next() {
+		for _, choice := range stream.Current().Choices {
+			streamed += choice.Delta.Content
+		}
+	}
+	if streamed != "[japanese]\n\none two" || stream.Err() != nil {
+		t.Errorf("streamed %q, %v", streamed, stream.Err())
+	}
+
+	ctx, hangUp := context.WithCancel(t.Context())
+	failed := make(chan error)
+	go func() {
+		_, err := client.Chat.Completions.New(ctx, params("notes", "{wait=go} {say=unread}"))
+		failed <- err
+	}()
+	awaitPrompts(r, 5)
+	hangUp()
+	<-failed
+	r.Write("notes/go", "")
+	r.Eventually("the turn is recorded", func() bool { return r.Turns()[0].Answer == "unread" && r.Status().Waiting == 0 })
+}

@@ -1,0 +1,70 @@
+// Package cli tests the command line with the scripts in testdata.
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"wegate/ilink/ilinktest"
+	"wegate/internal/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+type wechatKey struct{}
+
+// TestScripts gives each script a home of its own, a PATH with wegate alone, and
+// a simulated WeChat. "scan USER [DIGITS]" has a user scan the next QR code,
+// "writes USER TEXT" has them write, and
+// "shown USER TEXT" checks that their phone shows a text.
+func TestScripts(t *testing.T) {
+	binary := rig.Binary(t)
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	phone := func(ts *testscript.TestScript, user string) *ilinktest.Phone {
+		return ts.Value(wechatKey{}).(*ilinktest.Server).Phone(user)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			wechat := ilinktest.NewServer()
+			env.Defer(wechat.Close)
+			env.Values[wechatKey{}] = wechat
+			bin := filepath.Join(env.WorkDir, "bin")
+			env.Vars = []string{
+				"WORK=" + env.WorkDir, "HOME=" + env.WorkDir, "PATH=" + bin, "SCRIPTED=" + self,
+				"WEGATE_WECHAT_URL=" + wechat.URL, "GORACE=atexit_sleep_ms=0", "$=$",
+			}
+			return errors.Join(os.MkdirAll(bin, 0o755), os.Symlink(binary, filepath.Join(bin, "wegate")))
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"scan": func(ts *testscript.TestScript, _ bool, args []string) {
+				phone(ts, args[0]).Scan(ilinktest.Scan{Code: strings.Join(args[1:], "")})
+			},
+			"writes": func(ts *testscript.TestScript, _ bool, args []string) { phone(ts, args[0]).Say(args[1]) },
+			"shown": func(ts *testscript.TestScript, negated bool, args []string) {
+				if texts := phone(ts, args[0]).Texts(); slices.Contains(texts, args[1]) == negated {
+					ts.Fatalf("the phone shows %q", texts)
+				}
+			},
+		},
+	})
+}
+
+func TestDemo(t *testing.T) {
+	out, err := exec.Command("go", "run", "wegate/internal/demo", rig.Binary(t)).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	_, followUp, _ := strings.Cut(string(out), "第二句呢")
+	rig.Contains(t, followUp, "[japanese] 我在 japanese 里运行", "先注假名", "正在准备 N4", "我在 GalaxyMe 里运行")
+}
