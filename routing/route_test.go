@@ -34,6 +34,7 @@ func TestRouteByText(t *testing.T) {
 		"#日语駅はどこ":        {"japanese", ByTag, "#日语", "駅はどこ"},
 		"#日语课\n第一课":      {"japanese", ByTag, "#日语课", "第一课"},
 		"#code写一下":       {"code", ByTag, "#code", "写一下"},
+		"#日语语法 助词":       {"notes", ByKeyword, "日语", "#日语语法 助词"},
 		"#code":          {"code", ByTag, "#code", ""},
 		"#codefoo":       {"notes", ByDefault, "", "#codefoo"},
 		"#code/old":      {"notes", ByDefault, "", "#code/old"},

@@ -57,5 +57,8 @@ func endsTag(last rune, rest string) bool {
 	case isWord(last):
 		return !isWord(next)
 	}
-	return true
+	// In "#日语语法 助词" the space shows where the writer meant the tag to end.
+	end := strings.IndexFunc(rest, func(r rune) bool { return !unicode.Is(unicode.Han, r) })
+	after, _ := utf8.DecodeRuneInString(rest[max(end, 0):])
+	return end <= 0 || !unicode.IsSpace(after)
 }

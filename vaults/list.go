@@ -38,8 +38,12 @@ func List(sys System) (entries []Entry, warnings []string) {
 	return entries, warnings
 }
 
+// ErrMissing means that Obsidian lists a vault whose folder is not there, as
+// when its disk is not mounted.
+var ErrMissing = errors.New("that folder is missing")
+
 // Find returns the one vault with this name or id. Letter case matters only if
-// it tells two vaults apart.
+// it tells two vaults apart. With ErrMissing it still returns the entry.
 func Find(sys System, name string) (Entry, error) {
 	entries, missing, warnings := sys.list()
 	name = nfc(strings.TrimSpace(name))
@@ -56,7 +60,7 @@ func Find(sys System, name string) (Entry, error) {
 				len(found), name, joinBy(found, func(e Entry) string { return e.Path }))
 		}
 		if gone := slices.DeleteFunc(slices.Clone(missing), differs); len(gone) > 0 {
-			return Entry{}, gone[0].missing()
+			return gone[0], gone[0].missing()
 		}
 	}
 	known := "it lists no vaults; open the vault in Obsidian once, or give its folder"
@@ -67,7 +71,7 @@ func Find(sys System, name string) (Entry, error) {
 }
 
 func (e Entry) missing() error {
-	return fmt.Errorf("the vault %q is listed at %s, but that folder is missing", e.Name, e.Path)
+	return fmt.Errorf("the vault %q is listed at %s, but %w", e.Name, e.Path, ErrMissing)
 }
 
 func joinBy(entries []Entry, part func(Entry) string) string {

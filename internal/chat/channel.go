@@ -67,7 +67,6 @@ type Limits struct {
 	TextRunes int           // characters in one send
 	TextBytes int           // UTF-8 bytes in one send
 	Budget    int           // sends to a conversation after each message from it
-	Window    time.Duration // how long after a message that budget lasts
 	Gap       time.Duration // least time between two sends to a conversation
 	FileBytes int64         // size of a file
 	NoFiles   bool

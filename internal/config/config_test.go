@@ -81,7 +81,7 @@ func TestDefaults(t *testing.T) {
 	equal(t, []time.Duration{c.FollowUp, c.SessionIdle, c.TurnTimeout, c.ApprovalTimeout, c.AgentIdle, c.Retention},
 		[]time.Duration{5 * time.Minute, 12 * time.Hour, 30 * time.Minute, 5 * time.Minute, 30 * time.Minute, 0})
 	equal(t, c.WeChat, WeChat{
-		BaseURL: "https://ilinkai.weixin.qq.com", CDNURL: "https://novac2c.cdn.weixin.qq.com/c2c",
+		BaseURL: "https://ilinkai.weixin.qq.com",
 		SendGap: 1500 * time.Millisecond, SendBudget: 10, CaptionWait: 20 * time.Second,
 	})
 	equal(t, c.BillingNotice, BillingNotice{PSOnly: true, DMOnly: true, MaxFrequency: Daily})

@@ -21,7 +21,7 @@ func (l *loader) wechat(t *table) {
 	}
 	l.c.WeChat = WeChat{
 		BaseURL:        baseURL.baseURL("https://ilinkai.weixin.qq.com"),
-		CDNURL:         t.get("cdn_url").baseURL("https://novac2c.cdn.weixin.qq.com/c2c"),
+		CDNURL:         t.get("cdn_url").baseURL(""),
 		ChannelVersion: t.get("channel_version").text(),
 		SendGap:        t.get("send_gap").duration(1500 * time.Millisecond),
 		SendBudget:     t.get("send_budget").integer(10, 0),

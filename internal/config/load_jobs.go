@@ -113,14 +113,15 @@ func (v value) schedule() cron.Schedule {
 	if !v.isSet() {
 		return nil
 	}
-	s, err := parseSchedule(v.text(), v.l.c.Location)
+	s, err := ParseSchedule(v.text(), v.l.c.Location)
 	if err != nil {
 		v.reject(`is not a cron line (%v): write minute, hour, day, month and weekday, as in "0 18 * * 1-5"`, err)
 	}
 	return s
 }
 
-func parseSchedule(line string, zone *time.Location) (cron.Schedule, error) {
+// ParseSchedule reads a cron line, whose times are in zone.
+func ParseSchedule(line string, zone *time.Location) (cron.Schedule, error) {
 	if strings.Contains(line, "TZ=") {
 		return nil, errors.New("the zone is set by timezone, at the top of the file")
 	}

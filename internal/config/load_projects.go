@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -121,7 +122,7 @@ func (l *loader) projectDir(t *table) string {
 			return ""
 		}
 		found, err := vaults.Find(vaults.System{Home: l.env.UserHome, Getenv: l.env.Get}, vault.text())
-		if err != nil {
+		if err != nil && !errors.Is(err, vaults.ErrMissing) { // its turns say so, as for a dir
 			vault.fail("%v", err)
 		}
 		return found.Path

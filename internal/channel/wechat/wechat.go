@@ -16,7 +16,6 @@ import (
 const (
 	maxTextRunes = 2000 // longer texts are reported to be cut or refused
 	maxFileBytes = 100 << 20
-	sendWindow   = 24 * time.Hour
 )
 
 // Options describe a linked account. A new login needs a new Channel.
@@ -89,7 +88,7 @@ func (c *Channel) Name() string { return c.opts.Name }
 func (c *Channel) Limits() chat.Limits {
 	return chat.Limits{
 		TextRunes: maxTextRunes, FileBytes: maxFileBytes,
-		Budget: c.opts.SendBudget, Window: sendWindow, Gap: c.opts.SendGap,
+		Budget: c.opts.SendBudget, Gap: c.opts.SendGap,
 	}
 }
 
