@@ -5,7 +5,7 @@ import "wegate/internal/words"
 // The first run and login.
 var (
 	sayWroteConfig = words.Phrase{
-		ZH: "已生成配置 %s：默认项目 notes 在 ~/wegate-notes，助手是 %s。",
+		ZH: "已生成配置 %s：默认项目 notes 在 ~/wegate-notes，智能体是 %s。",
 		EN: "Wrote the config %s: the default project, notes, is in ~/wegate-notes, and its agent is %s.",
 	}
 	sayLinkedOwner = words.Phrase{

@@ -41,13 +41,13 @@ var (
 // /help.
 var (
 	sayHelpOpening = words.Phrase{
-		ZH: "直接发消息就行，以 `#项目名` 开头可以指定项目。其他 `/命令` 会原样交给助手。\n",
+		ZH: "直接发消息就行，以 `#项目名` 开头可以指定项目。其他 `/命令` 会原样交给智能体。\n",
 		EN: "Just write. Start with `#project` to choose the project. Any other `/word` goes to the agent.\n",
 	}
 	sayHelpLine = words.Phrase{ZH: "- /%s（/%s）%s", EN: "- /%s (/%s) %s"}
 
 	helpHelp     = words.Phrase{ZH: "显示这份帮助", EN: "shows this list"}
-	helpStatus   = words.Phrase{ZH: "当前的项目、助手和排队情况", EN: "the current project, its agent, and what is queued"}
+	helpStatus   = words.Phrase{ZH: "当前的项目、智能体和排队情况", EN: "the current project, its agent, and what is queued"}
 	helpProjects = words.Phrase{ZH: "列出项目", EN: "lists the projects"}
 	helpUse      = words.Phrase{ZH: "固定使用某个项目", EN: "stays with one project"}
 	helpAuto     = words.Phrase{ZH: "恢复自动选择项目", EN: "chooses the project by itself again"}
@@ -56,8 +56,8 @@ var (
 	helpStop     = words.Phrase{ZH: "停下正在进行的这一轮", EN: "stops the turn in progress"}
 	helpRetry    = words.Phrase{ZH: "把上一条消息重新执行一遍", EN: "runs the last message again"}
 	helpMore     = words.Phrase{ZH: "接着发没发完的内容，或重发上一条回答", EN: "sends what is waiting, or the last answer again"}
-	helpYes      = words.Phrase{ZH: "允许助手的请求", EN: "allows the agent's request"}
-	helpNo       = words.Phrase{ZH: "拒绝助手的请求", EN: "refuses it"}
+	helpYes      = words.Phrase{ZH: "允许智能体的请求", EN: "allows the agent's request"}
+	helpNo       = words.Phrase{ZH: "拒绝智能体的请求", EN: "refuses it"}
 	helpNote     = words.Phrase{ZH: "把内容原样记到今天的日记里", EN: "adds your words, unchanged, to today's note"}
 	helpRemember = words.Phrase{ZH: "记到当前项目的记忆里，加 -g 则记到全局", EN: "adds to this project's memory, or with -g the global one"}
 	helpForget   = words.Phrase{ZH: "从记忆里删掉一条", EN: "removes an entry from it"}
@@ -71,7 +71,7 @@ var (
 var (
 	byTagWords          = words.Phrase{ZH: "以 #%s 开头", EN: "it starts with #%s"}
 	byKeywordWords      = words.Phrase{ZH: "含有关键词「%s」", EN: "it has the keyword %q"}
-	byHandOverWords     = words.Phrase{ZH: "由 %s 的助手转来", EN: "the agent in %s handed it over"}
+	byHandOverWords     = words.Phrase{ZH: "由 %s 的智能体转来", EN: "the agent in %s handed it over"}
 	byModelWords        = words.Phrase{ZH: "客户端指定的 model", EN: "the client named it as the model"}
 	byQuoteWords        = words.Phrase{ZH: "引用了那里的消息", EN: "it quotes a message from there"}
 	byPinWords          = words.Phrase{ZH: "已用 /use 固定", EN: "pinned with /use"}
@@ -94,7 +94,7 @@ var (
 	}
 
 	sayStatusProject   = words.Phrase{ZH: "项目：%s（%s）", EN: "Project: %s (%s)"}
-	sayStatusAgent     = words.Phrase{ZH: "助手：%s，权限 %s", EN: "Agent: %s, with permissions %s"}
+	sayStatusAgent     = words.Phrase{ZH: "智能体：%s，权限 %s", EN: "Agent: %s, with permissions %s"}
 	sayStatusQueue     = words.Phrase{ZH: "正在处理 %d 条，待发送 %d 条", EN: "%d in progress, %d waiting to be sent"}
 	sayStatusFolder    = words.Phrase{ZH: "文件夹：%s", EN: "Folder: %s"}
 	sayStatusBadConfig = words.Phrase{ZH: "⚠️ 配置有错，仍在用上一份：%v", EN: "⚠️ The config has an error, so the last good one is in force: %v"}

@@ -9,7 +9,7 @@ var (
 		EN: "The folder of the project %s is missing: %s\nNothing was run, there or anywhere else. Bring the folder back or correct dir in the config, then send /retry.",
 	}
 	sayNoData = words.Phrase{
-		ZH: "没有查到数据：助手两次都没有成功调用工具就作答，内容可能是编的，所以没有发给你。可以发 /retry 再试。",
+		ZH: "没有查到数据：智能体两次都没有成功调用工具就作答，内容可能是编的，所以没有发给你。可以发 /retry 再试。",
 		EN: "No data was fetched: twice the agent answered without a successful tool call, so its answer may be made up and is not shown. Send /retry to try again.",
 	}
 	sayStopped    = words.Phrase{ZH: "这一轮已停止。", EN: "That turn was stopped."}
@@ -21,14 +21,14 @@ var (
 
 // Remarks on an answer.
 var (
-	sayNoText      = words.Phrase{ZH: "（助手结束了这一轮，没有留话。）", EN: "(The agent finished without saying anything.)"}
+	sayNoText      = words.Phrase{ZH: "（智能体结束了这一轮，没有留话。）", EN: "(The agent finished without saying anything.)"}
 	saySessionLost = words.Phrase{
 		ZH: "ℹ️ %s 丢失了之前的会话，已带上最近的对话重新开始。",
 		EN: "ℹ️ %s had lost the session, so it began afresh with the recent history.",
 	}
 	sayFallback      = words.Phrase{ZH: "ℹ️ 这条由备用的 %s 回答。%s", EN: "ℹ️ The fallback %s answered this. %s"}
 	sayKeptByCapture = words.Phrase{
-		ZH: "⚠️ 助手都不可用，capture 只是把消息原样记了下来。%s",
+		ZH: "⚠️ 智能体都不可用，capture 只是把消息原样记了下来。%s",
 		EN: "⚠️ Every agent is down, so capture has only kept your message. %s",
 	}
 	sayUnsaved = words.Phrase{
