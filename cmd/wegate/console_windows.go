@@ -1,0 +1,4 @@
+package main
+
+// surviveInBackground has nothing to do where there is no job control.
+func surviveInBackground() {}

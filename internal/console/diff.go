@@ -1,0 +1,94 @@
+package console
+
+import (
+	"errors"
+	"strings"
+
+	"wegate/internal/changes"
+)
+
+// filesPerPage bounds a page, together with the limit on one diff.
+const filesPerPage = 20
+
+// receipt is one page of the files that changed.
+type receipt struct {
+	Files       []fileDiff
+	Total       int
+	Partial     bool
+	First, Next string // addresses of other pages, where they exist
+}
+
+type fileDiff struct {
+	changes.Change
+	diff
+	Index int
+	Note  string // why there are no lines
+}
+
+type diff struct {
+	Lines          []diffLine
+	Added, Removed int
+	Cut            bool // the rest was left out
+}
+
+type diffLine struct{ Kind, Text string }
+
+func (s *Server) compare(v *visit, r changes.Receipt) (receipt, error) {
+	skip, err := v.number("files")
+	if err != nil {
+		return receipt{}, err
+	}
+	page := receipt{Total: len(r.Files), Partial: r.Partial}
+	from := int(min(skip, int64(page.Total)))
+	to := min(from+filesPerPage, page.Total)
+	if from > 0 {
+		page.First = v.with("files", 0)
+	}
+	if to < page.Total {
+		page.Next = v.with("files", int64(to))
+	}
+	// A service that watches no folder only reads: it neither adds nor sweeps.
+	snapshots := changes.NewService(s.options.Home.Snapshots(), changes.Options{})
+	for i, c := range r.Files[from:to] {
+		text, err := snapshots.Diff(c)
+		f := fileDiff{Change: c, Index: from + i, diff: parseDiff(text)}
+		switch {
+		case errors.Is(err, changes.ErrExpired):
+			f.Note = say(v.lang, "diff.expired")
+		case err != nil:
+			f.Note = say(v.lang, "problem.read", err)
+		case c.NotUndoable:
+			f.Note = say(v.lang, "diff.no-snapshot")
+		case len(f.Lines) == 0:
+			f.Note = say(v.lang, "diff.no-text")
+		}
+		page.Files = append(page.Files, f)
+	}
+	return page, snapshots.Close()
+}
+
+// parseDiff sorts the lines of one file's unified diff. Other text has none.
+func parseDiff(text string) (d diff) {
+	_, hunks, found := strings.Cut(text, "\n@@ -")
+	if !found {
+		return d
+	}
+	for line := range strings.Lines("@@ -" + hunks) {
+		kind := "same"
+		switch line[0] {
+		case '+':
+			kind, d.Added = "added", d.Added+1
+		case '-':
+			kind, d.Removed = "removed", d.Removed+1
+		case '@':
+			kind = "hunk"
+		case '[':
+			d.Cut = true
+			continue
+		case '\\', '\n': // a remark on the last newline, or the gap before a cut
+			continue
+		}
+		d.Lines = append(d.Lines, diffLine{kind, strings.TrimSuffix(line, "\n")})
+	}
+	return d
+}

@@ -1,0 +1,107 @@
+package console
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"wegate/internal/store"
+)
+
+const rowsPerPage = 30
+
+var turnStatuses = []store.TurnStatus{
+	store.TurnAnswered, store.TurnFailed, store.TurnRunning, store.TurnPaused, store.TurnStopped, store.TurnInterrupted, store.TurnHandedOver,
+}
+
+type turnsPage struct {
+	Filter   store.TurnFilter
+	From     string
+	Filtered bool
+
+	Projects, Known []string
+	Statuses        []store.TurnStatus
+
+	Problem string
+	Turns   []store.TurnView
+	Pager   pager
+}
+
+// pager has the addresses of a list's first and next pages, where they exist.
+type pager struct{ First, Next string }
+
+// paginate takes a page of rows, and one more if there are more.
+func paginate[T any](v *visit, rows []T, id func(T) int64) (page []T, p pager) {
+	if v.Form.Has("before") {
+		p.First = v.with("before", 0)
+	}
+	if len(rows) > rowsPerPage {
+		rows = rows[:rowsPerPage]
+		p.Next = v.with("before", id(rows[rowsPerPage-1]))
+	}
+	return rows, p
+}
+
+func turns(v *visit) (any, error) {
+	v.live = true
+	p := turnsPage{From: strings.TrimSpace(v.Form.Get("from")), Known: v.knownConversations(), Statuses: turnStatuses}
+	p.Filter = store.TurnFilter{
+		Project: v.Form.Get("project"), Status: store.TurnStatus(v.Form.Get("status")),
+		NoTools: v.Form.Has("no-tools"), Undoable: v.Form.Has("changed"),
+	}
+	if v.config != nil {
+		for _, project := range v.config.Projects {
+			p.Projects = append(p.Projects, project.Name)
+		}
+	}
+	if name := p.Filter.Project; name != "" && !slices.Contains(p.Projects, name) {
+		p.Projects = append(p.Projects, name) // it has left the config, but not the record
+	}
+	if p.From != "" {
+		if p.Filter.Conversation, p.Problem = v.conversation(p.From); p.Problem != "" {
+			return p, nil
+		}
+	}
+	before, err := v.number("before")
+	if err != nil {
+		return nil, err
+	}
+	p.Filter.Before = before
+	p.Filtered, p.Filter.Limit = p.Filter != store.TurnFilter{}, rowsPerPage+1
+	views, err := v.turnViews(p.Filter)
+	p.Turns, p.Pager = paginate(v, views, func(t store.TurnView) int64 { return t.ID })
+	return p, err
+}
+
+func (v *visit) turnViews(f store.TurnFilter) (views []store.TurnView, err error) {
+	list, err := v.store.Turns(f)
+	for _, t := range list {
+		views = append(views, v.store.View(t, v.zone))
+	}
+	return views, err
+}
+
+type turnPage struct {
+	store.TurnView
+	Changes receipt
+	Sends   []store.Send
+}
+
+func (s *Server) turn(v *visit) (any, error) {
+	id, _ := strconv.ParseInt(v.PathValue("id"), 10, 64) // no turn has the id 0
+	t, err := v.store.Turn(id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, v.refuse(http.StatusNotFound, "problem.no-turn")
+	} else if err != nil {
+		return nil, err
+	}
+	p := turnPage{TurnView: v.store.ViewWhole(t, v.zone)}
+	v.live = t.Status == store.TurnRunning || t.Status == store.TurnPaused || p.Delivery == store.Waiting
+	if p.Changes, err = s.compare(v, t.Receipt); err != nil {
+		return nil, err
+	}
+	p.Sends, err = v.store.Post(t.Post)
+	return p, err
+}
