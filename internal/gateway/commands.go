@@ -43,6 +43,9 @@ func commands() []command {
 		{name: "redo", alias: "重做", help: helpRedo, run: (*arrival).redo},
 		{name: "move", alias: "移到", help: helpMove, run: (*arrival).move},
 		{name: "terminal", alias: "终端", help: helpTerminal, run: (*arrival).terminal},
+		{name: "jobs", alias: "任务", help: helpJobs, run: (*arrival).jobs},
+		{name: "run", alias: "运行", help: helpRun, run: (*arrival).runJob},
+		{name: "reminders", alias: "提醒", help: helpReminders, run: (*arrival).reminders},
 	}
 }
 

@@ -38,6 +38,9 @@ type Parts struct {
 	Dock    *attach.Dock
 	Secrets *secret.Filter
 	Log     *slog.Logger
+
+	Jobs      Jobs
+	Reminders Reminders
 }
 
 // Gateway takes messages from channels to agents, and answers back.

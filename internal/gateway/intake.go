@@ -103,6 +103,9 @@ func (a *arrival) take(waiting *captions) (err error) {
 		waiting.add(a.Message)
 		return nil
 	}
+	if job := a.rules.JobFor(a.who, a.Text); job != nil && !isCommand && len(a.Attachments) == 0 {
+		return a.Jobs.Hear(job, a.Message.Message, a.leaveToJob)
+	}
 	a.media = waiting.claim(a.Sender)
 	if isCommand {
 		return a.obey(cmd, args)

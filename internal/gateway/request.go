@@ -182,5 +182,8 @@ func Explain(rules *admit.Rules, st *store.Store, c, sender chat.Conversation, t
 		Agent: p.Agents[0], Agents: p.Agents, Level: req.Level, Explanation: new(turn.Briefer).Explain(req),
 	}
 	e.Warnings = append(e.Warnings, rules.Warnings...)
+	if job := rules.JobFor(who, text); job != nil {
+		e.Warnings = append(e.Warnings, "this text fits the on_message of the job "+job.Name+", which would run in place of this turn")
+	}
 	return e, true, nil
 }

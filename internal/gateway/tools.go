@@ -12,6 +12,7 @@ import (
 	"wegate/context/memory"
 	"wegate/internal/admit"
 	"wegate/internal/agent"
+	"wegate/internal/jobs/remind"
 	"wegate/internal/safefs"
 )
 
@@ -42,7 +43,7 @@ var (
 // group's session, so only the owner's direct chats have all of them.
 func offeredTools(who admit.Visitor) []agent.Tool {
 	if who.Private {
-		return []agent.Tool{sendFileTool, handOverTool, rememberTool}
+		return []agent.Tool{sendFileTool, handOverTool, rememberTool, remind.Tool}
 	}
 	return []agent.Tool{sendFileTool, handOverTool}
 }
@@ -66,6 +67,8 @@ func (x *exchange) tools() []agent.Tool {
 			tools[i].Call = agent.Handle(x.remember)
 		case handOverTool.Name:
 			tools[i].Call = agent.Handle(x.handOver)
+		case remind.Tool.Name:
+			tools[i].Call = x.remind
 		}
 	}
 	return tools

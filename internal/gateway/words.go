@@ -137,3 +137,19 @@ var (
 	sayNoReceipt     = words.Phrase{ZH: "这个对话还没有改动过文件。", EN: "No turn of this conversation has changed a file."}
 	sayRestoreFailed = words.Phrase{ZH: "没能恢复 %s 里的文件：%v", EN: "The files in %s could not be restored: %v"}
 )
+
+// Jobs and reminders.
+var (
+	helpJobs      = words.Phrase{ZH: "列出任务和最近一次的结果", EN: "lists the jobs, with how each last ran"}
+	helpRun       = words.Phrase{ZH: "马上运行一个任务", EN: "runs a job now"}
+	helpReminders = words.Phrase{ZH: "列出提醒，加“取消 编号”可以取消", EN: "lists the reminders, or with `cancel NUMBER` cancels one"}
+
+	sayDirectOnly     = words.Phrase{ZH: "/%s 只能在私聊里用。", EN: "/%s works only in your direct chat."}
+	sayNoJobHere      = words.Phrase{ZH: "这个对话能用的项目里还没有任务。", EN: "No project that this conversation reaches has a job."}
+	sayWhichJob       = words.Phrase{ZH: "请在 /run 后面写上任务名：%s", EN: "Write a job's name after /run: %s"}
+	sayJobQueued      = words.Phrase{ZH: "好，这就运行 %s，有结果就告诉你。", EN: "%s is on its way. Its result will follow."}
+	sayRemindersUsage = words.Phrase{
+		ZH: "单发 /提醒 列出提醒，发 `/提醒 取消 编号` 取消一条。要新建，直接说“明早八点提醒我…”，不用加斜杠。",
+		EN: "/reminders lists them, and `/reminders cancel NUMBER` cancels one. To set one, just say \"remind me tomorrow at eight to…\".",
+	}
+)

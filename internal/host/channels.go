@@ -51,7 +51,7 @@ func (h *Host) specs(rules *admit.Rules) (specs []switchboard.Spec) {
 		add(wecomChannel(w.Name), o, func() (chat.Channel, error) { return wecomhook.New(o), nil })
 	}
 	if c := rules.API; c.Listen != "" {
-		o := api.Options{Listen: c.Listen, Clients: c.Clients, RateLimit: c.RateLimit, Projects: h.reach, Log: h.log}
+		o := api.Options{Listen: c.Listen, Clients: c.Clients, RateLimit: c.RateLimit, Projects: h.reach, Emit: h.emitFromAPI, Log: h.log}
 		add(string(routing.API), c, func() (chat.Channel, error) { return api.New(o), nil })
 	}
 	return append(specs, switchboard.Spec{Name: string(routing.Terminal), New: func() (chat.Channel, error) { return h.terminal, nil }})

@@ -21,6 +21,8 @@ import (
 	"wegate/internal/control"
 	"wegate/internal/gateway"
 	"wegate/internal/home"
+	"wegate/internal/jobs"
+	"wegate/internal/jobs/remind"
 	"wegate/internal/outbox"
 	"wegate/internal/secret"
 	"wegate/internal/store"
@@ -62,6 +64,8 @@ type Host struct {
 	outbox    *outbox.Outbox
 	dock      *attach.Dock
 	gateway   *gateway.Gateway
+	jobs      *jobs.Service
+	reminders *remind.Service
 	board     switchboard.Board
 	terminal  *terminal.Channel
 	listeners wecomapp.Listeners
@@ -105,13 +109,16 @@ func (h *Host) assemble(cfg *config.Config) {
 		Store: h.store, Channel: h.channelFor, Spool: h.Home.Outgoing(), Log: h.log,
 		Language: func() words.Language { return h.Rules().Language },
 	})
+	h.assembleJobs()
 	h.gateway = gateway.New(gateway.Parts{
 		Rules: h.Rules, Channel: h.board.Channel, Store: h.store, Outbox: h.outbox,
 		Runner: h.runner, Changes: h.changes, Dock: h.dock, Secrets: &h.secrets, Log: h.log,
+		Jobs: h.jobs, Reminders: h.reminders,
 	})
 	h.board.Inbox, h.board.Log = h.gateway.Inbox, h.log
 	h.linked, h.noteLink = context.WithCancel(context.Background())
 	h.addRoutes()
+	h.addJobRoutes()
 }
 
 func (h *Host) start(cfg *config.Config) error {
@@ -120,13 +127,18 @@ func (h *Host) start(cfg *config.Config) error {
 	if err := h.gateway.CloseTerminal(); err != nil {
 		return err
 	}
+	if err := h.jobs.Open(); err != nil {
+		return err
+	}
 	if err := h.adopt(cfg); err != nil {
 		return err
 	}
 	if h.serving {
-		if err := h.gateway.Recover(); err != nil {
+		if err := errors.Join(h.gateway.Recover(), h.jobs.Recover()); err != nil {
 			return err
 		}
+		h.background.Go(func() { h.jobs.Serve(ctx) })
+		h.background.Go(func() { h.reminders.Run(ctx) })
 		h.background.Go(func() { h.followConfig(ctx) })
 	}
 	return h.control.Listen(Socket(h.Home))
@@ -135,12 +147,12 @@ func (h *Host) start(cfg *config.Config) error {
 // Rules returns the config and accounts that are in force.
 func (h *Host) Rules() *admit.Rules { return h.rules.Load() }
 
-// Close lets turns in progress finish and their answers go out, for a while,
+// Close lets turns and runs in progress finish and their answers go out, for a while,
 // then stops everything and releases the home.
 func (h *Host) Close() error {
 	h.stopBackground()
 	h.background.Wait()
-	within(drainTurns, h.gateway.Close)
+	within(drainTurns, h.drain)
 	within(drainSends, h.outbox.FlushAll)
 	within(100*time.Millisecond, h.control.Linger)
 	h.outbox.Close()

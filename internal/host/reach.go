@@ -58,7 +58,9 @@ func Reach(ctx context.Context, o Options, use func(socket string) error) error 
 		return err
 	}
 	err = use(socket)
+	h.jobs.Settle(ctx)    // while the socket is open, since a step may call wegate
 	h.control.Linger(ctx) // other commands may have joined in
+	h.jobs.Settle(ctx)
 	return errors.Join(err, h.Close())
 }
 

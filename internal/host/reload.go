@@ -61,6 +61,7 @@ func (h *Host) adopt(cfg *config.Config) error {
 	if err := h.gateway.Warm(); err != nil {
 		h.log.Warn("the default agent was not started ahead of time", "error", err)
 	}
+	h.jobs.Reconfigure()
 	if first {
 		return nil // recovery looks at the outbox first
 	}

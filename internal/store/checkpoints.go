@@ -22,6 +22,8 @@ type Checkpoint struct {
 	Kind string `json:"kind"` // run, mcp, prompt or check
 	// Source is the command, the MCP server with its version and tool, or the agent.
 	Source string `json:"source,omitempty"`
+	// Command is a run step's whole argument list.
+	Command []string `json:"command,omitempty"`
 	// Input is the standard input, the tool's arguments, or the exact prompt.
 	Input  string `json:"input,omitempty"`
 	Output string `json:"output"`
@@ -35,6 +37,9 @@ type Checkpoint struct {
 	// ReusedFrom is the run in which the step really ran, if not in this one.
 	ReusedFrom int64 `json:"reused_from,omitempty"`
 
+	// Wrote lists the state files that it changed, and the files that its agent's
+	// tool calls wrote. Those in the project are relative to it.
+	Wrote []string         `json:"wrote,omitempty"`
 	Tools []agent.ToolCall `json:"tools,omitempty"`
 	Usage agent.Usage      `json:"usage,omitzero"`
 	// StoodIn says why the agents ahead of Source in its chain did not answer.

@@ -47,7 +47,9 @@ type Trigger struct {
 	Groups  map[string]string `json:"groups,omitempty"`
 	// Digest identifies the content of the file as the run read it.
 	Digest string `json:"digest,omitempty"`
-	// Missed counts the later times of the schedule that a skipped run also stands for.
+	// Opaque says that the file was too large, or not text, to be the Payload.
+	Opaque bool `json:"opaque,omitempty"`
+	// Missed counts the other missed times of the schedule that the run stands for.
 	Missed int `json:"missed,omitempty"`
 
 	// Asker is nil unless the run was asked for through a channel.
@@ -197,4 +199,9 @@ func (tx *Tx) PruneRuns(before time.Time) (int64, error) {
 	}
 	_, rows, err := tx.change(`DELETE FROM runs WHERE id IN `+old, last)
 	return rows, err
+}
+
+// CountOpenRuns counts the runs that are queued or running.
+func (q *queries) CountOpenRuns() (int, error) {
+	return one(q, itself[int], `SELECT count(*) FROM runs INDEXED BY runs_open WHERE ended_at = 0`)
 }

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"wegate/internal/host"
+	"wegate/internal/store"
+)
+
+func init() { moreCommands = append(moreCommands, emitCommand) }
+
+// emitted is a run that an event has started.
+type emitted struct {
+	ID     int64           `json:"id"`
+	Job    string          `json:"job"`
+	Status store.RunStatus `json:"status"`
+	Error  string          `json:"error,omitempty"`
+}
+
+func emitCommand(o *host.Options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "emit EVENT [JSON]",
+		Short: "Start the jobs that listen to an event",
+		Long: `Store an event, with JSON (or - for standard input) as its payload, for each job
+whose on_event names it. If a gateway runs, it returns at once; otherwise it runs
+the jobs itself. It exits 1 if the event was not stored, as when no job listens.`,
+		Example: `  wegate emit test-done '{"id": "TEST-12"}'`,
+		Args:    cobra.RangeArgs(1, 2),
+	}
+	show := report(cmd, printEmitted)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		payload, err := textOf(cmd, args[1:])
+		if err != nil {
+			return err
+		}
+		var ids []int64
+		err = host.Reach(cmd.Context(), *o, func(socket string) (err error) {
+			ids, err = host.EmitRoute.Call(cmd.Context(), socket, host.Event{Name: args[0], Payload: strings.TrimSpace(payload)})
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return readStore(*o, func(st *store.Store, _ *time.Location) error {
+			var runs []emitted
+			for _, id := range ids {
+				r, err := st.Run(id)
+				if err != nil {
+					return err
+				}
+				runs = append(runs, emitted{r.ID, r.Job, r.Status, r.Error})
+			}
+			return show(runs)
+		})
+	}
+	return cmd
+}
+
+func printEmitted(w io.Writer, runs []emitted) {
+	for _, r := range runs {
+		fmt.Fprintf(w, "%s: run %d %s\n", r.Job, r.ID, withDetail(string(r.Status), r.Error))
+	}
+}

@@ -1,0 +1,67 @@
+package jobs
+
+import (
+	"fmt"
+	"slices"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/proc"
+	"wegate/internal/config"
+	"wegate/internal/jobs/cause"
+	"wegate/internal/jobs/gate"
+)
+
+// Check returns what would keep a job from running or reporting: a schema that
+// cannot be used, a program that is missing, a step with no agent to ask. Each
+// error names its place and its remedy. It starts nothing.
+func Check(cfg *config.Config, job *config.Job) (problems []error) {
+	dir := cfg.Project(job.Project).Dir
+	note := func(place string, err error) {
+		if err != nil {
+			problems = append(problems, fmt.Errorf("job %s, %s: %w", job.Name, place, err))
+		}
+	}
+	for _, step := range job.Steps {
+		_, err := gate.Prepare(step)
+		note("step "+step.Name, err)
+		note("step "+step.Name, checkAction(cfg, step, dir))
+	}
+	for _, target := range append(slices.Clip(job.Notify), job.NotifyFallback) {
+		if n := cfg.Notifiers[target.Name]; target.Kind == config.ToNotifier {
+			note("notifier "+n.Name, findProgram(cfg, n.Command[0], n.Env, cfg.Home))
+		}
+	}
+	return problems
+}
+
+func checkAction(cfg *config.Config, step config.Step, dir string) error {
+	switch step.Kind {
+	case config.RunStep:
+		program, _ := step.Run[0].Expand(nil) // it has no names
+		return findProgram(cfg, program, step.Env, dir)
+	case config.MCPStep:
+		if server := cfg.MCP[step.MCP.Server]; len(server.Command) > 0 {
+			return findProgram(cfg, server.Command[0], server.Env, dir)
+		}
+		return nil
+	}
+	_, err := chainOf(cfg, step)
+	return err
+}
+
+func findProgram(cfg *config.Config, program string, env map[string]string, dir string) error {
+	if _, err := proc.LookPath(agent.Launch{Command: []string{program}, Env: cfg.ChildEnv(env), Dir: dir}); err != nil {
+		return cause.New(sayNoProgram, program)
+	}
+	return nil
+}
+
+// chainOf returns a step's agents without capture, which only copies its prompt
+// into a note, and must never pass for a report or a check.
+func chainOf(cfg *config.Config, step config.Step) ([]string, error) {
+	chain := slices.DeleteFunc(slices.Clone(step.Agents), func(name string) bool { return cfg.Agents[name].Type == config.Capture })
+	if len(chain) == 0 {
+		return nil, cause.New(sayOnlyCapture)
+	}
+	return chain, nil
+}

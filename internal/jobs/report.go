@@ -1,0 +1,123 @@
+package jobs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wegate/internal/agent"
+	"wegate/internal/config"
+	"wegate/internal/jobs/cause"
+	"wegate/internal/safefs"
+	"wegate/internal/store"
+	"wegate/internal/textfile"
+	"wegate/internal/words"
+)
+
+// reportStep returns the position of the step whose output is the report: the
+// last prompt, else the last step. A check's verdict is a report only if there
+// is nothing else.
+func reportStep(job *config.Job) int {
+	rank := map[config.StepKind]int{config.PromptStep: 2, config.RunStep: 1, config.MCPStep: 1}
+	best := 0
+	for i, step := range job.Steps {
+		if rank[step.Kind] >= rank[job.Steps[best].Kind] {
+			best = i
+		}
+	}
+	return best
+}
+
+// draft returns the report without its sources, as far as the run came.
+func (r *run) draft() string {
+	if r.job == nil || reportStep(r.job) >= len(r.steps) {
+		return ""
+	}
+	return r.steps[reportStep(r.job)].Output
+}
+
+// seal stores the report. From here on the run is published even after a crash.
+func (r *run) seal() error {
+	if err := r.locateOutput(); err != nil {
+		return err
+	}
+	r.record.Report = agent.Paragraphs(r.draft(), r.lineage())
+	if r.record.Output == "" {
+		return r.save()
+	}
+	// What cannot be kept in the record is not replaced.
+	switch old, err := textfile.Read(filepath.Join(r.record.Dir, r.record.Output)); {
+	case err == nil:
+		r.keep(r.record.Output, old)
+	case !errors.Is(err, fs.ErrNotExist):
+		return cause.New(sayCannotWrite, r.record.Output, err)
+	}
+	return r.save()
+}
+
+// publish writes the sealed report to its file, all at once.
+func (r *run) publish() error {
+	if r.record.Output == "" {
+		return nil
+	}
+	text := r.record.Report + "\n"
+	path, err := safefs.Resolve(r.record.Dir, r.record.Output)
+	if err == nil {
+		if old, err := textfile.Read(path); err == nil && old != text && r.keep(r.record.Output, old) {
+			if err := r.save(); err != nil { // it was edited after a crash
+				return err
+			}
+		}
+		err = os.MkdirAll(filepath.Dir(path), 0o755)
+	}
+	if err == nil {
+		err = safefs.WriteFile(path, []byte(text), 0o644)
+	}
+	if err != nil {
+		return cause.New(sayCannotWrite, r.record.Output, err)
+	}
+	return nil
+}
+
+// keep puts text that is about to be replaced in the record, and reports
+// whether it is new there.
+func (r *run) keep(path, text string) bool {
+	kept := store.Replaced{Path: path, Text: r.Secrets.Clean(text)}
+	if slices.Contains(r.record.Replaced, kept) {
+		return false
+	}
+	r.record.Replaced = append(r.record.Replaced, kept)
+	return true
+}
+
+// lineage says where the report came from, in words that no model wrote.
+func (r *run) lineage() string {
+	say := r.rules.Language.Say
+	lines := []string{"---", "", say(saySources, r.record.Job, r.record.ID), ""}
+	for _, c := range r.steps {
+		source, at := "`"+strings.ReplaceAll(c.Source, "`", "'")+"`", r.clock(c.EndedAt)
+		parts := []string{say(map[config.StepKind]words.Phrase{
+			config.RunStep: sayFetched, config.MCPStep: sayFetched, config.PromptStep: sayWritten, config.CheckStep: sayChecked,
+		}[config.StepKind(c.Kind)], c.Name, source, at)}
+		if len(c.Gates) > 0 {
+			parts = append(parts, say(sayGates, strings.Join(c.Gates, ", ")))
+		}
+		if len(c.StoodIn) > 0 {
+			parts = append(parts, say(sayStoodIn))
+		}
+		if slices.ContainsFunc(c.Tools, func(call agent.ToolCall) bool { return call.Status == agent.Denied }) {
+			parts = append(parts, say(sayRefused))
+		}
+		if c.ReusedFrom != 0 {
+			parts = append(parts, say(sayReused, c.ReusedFrom))
+		}
+		lines = append(lines, "- "+strings.Join(parts, say(saySemicolon)))
+	}
+	if t := r.record.Trigger; r.record.Late {
+		lines = append(lines, "- "+say(sayRanLate, r.clock(t.At), r.clock(r.record.StartedAt)))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,130 @@
+package jobs
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wegate/internal/changes"
+	"wegate/internal/safefs"
+	"wegate/internal/textfile"
+	"wegate/internal/words"
+)
+
+// maxKept is the size of the largest rolled-back text that is copied into the
+// record. Anything else stays among the snapshots, as after an undo.
+const maxKept = 4 << 20
+
+// relative spells a path as a receipt does, or as absolute if it leaves the project.
+func (r *run) relative(path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.record.Dir, path)
+	}
+	dir, dirErr := safefs.Real(r.record.Dir)
+	real, err := safefs.Real(path)
+	if dirErr != nil || err != nil || !safefs.Within(dir, real) {
+		return path
+	}
+	rel, _ := filepath.Rel(dir, real) // it is within
+	return filepath.ToSlash(rel)
+}
+
+// owned lists the files that are the run's to roll back.
+func (r *run) owned() (paths []string) {
+	for _, name := range r.record.State {
+		paths = append(paths, filepath.ToSlash(filepath.Clean(name)), r.relative(name))
+	}
+	for _, c := range r.steps {
+		paths = append(paths, c.Wrote...)
+	}
+	return union(paths, nil)
+}
+
+func (r *run) owns(path string) bool { return holds(r.owned(), path) }
+
+// holds is slices.Contains for paths, which macOS may spell in another form.
+func holds(paths []string, path string) bool {
+	return slices.ContainsFunc(paths, func(p string) bool { return norm.NFC.String(p) == norm.NFC.String(path) })
+}
+
+// rollBack puts the run's own files back, and names every other change.
+func (r *run) rollBack() {
+	ctx, owned := context.Background(), r.owned() // a shutdown waits for this
+	if r.watch == nil {
+		r.noteUnrestored(owned, changes.NoSnapshot, "")
+		return
+	}
+	// What is about to be replaced is stored first, in case wegate dies meanwhile.
+	if receipt, err := r.watch.Receipt(ctx); err == nil && r.keepAll(receipt, owned) {
+		r.record.Receipt = receipt
+		_ = r.save() // a full disk must not leave a bad STATE.md in place
+	}
+	receipt, report, err := r.watch.Rollback(ctx, owned...)
+	if err != nil {
+		r.noteUnrestored(owned, changes.Failed, err.Error())
+		return
+	}
+	r.keepAll(receipt, owned)
+	r.record.Receipt, r.record.RolledBack = receipt, report.Files
+	changed := pathsOf(receipt.Files)
+	r.record.Left = slices.DeleteFunc(slices.Clone(changed), func(path string) bool {
+		return slices.ContainsFunc(report.Files, func(f changes.Result) bool { return f.Path == path })
+	})
+	// No snapshot covers a file that is git-ignored or outside the project.
+	r.noteUnrestored(slices.DeleteFunc(owned, func(path string) bool {
+		return holds(changed, path) || !r.untracked(path)
+	}), changes.NoSnapshot, "")
+}
+
+// untracked reports whether a file that no receipt shows was written all the same.
+func (r *run) untracked(path string) bool {
+	if path == r.record.Output || slices.ContainsFunc(r.record.State, func(name string) bool { return r.relative(name) == r.relative(path) }) {
+		return false
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.record.Dir, path)
+	}
+	const coarse = 20 * time.Millisecond // file times lag behind the clock
+	info, err := os.Stat(path)
+	return err == nil && info.ModTime().After(r.record.StartedAt.Add(-coarse))
+}
+
+func (r *run) noteUnrestored(paths []string, outcome changes.Outcome, why string) {
+	for _, path := range paths {
+		r.record.RolledBack = append(r.record.RolledBack, changes.Result{Path: path, Outcome: outcome, Cause: why})
+	}
+}
+
+// keepAll copies the text of the changed files among paths into the record, and
+// reports whether any is new there.
+func (r *run) keepAll(receipt changes.Receipt, paths []string) (news bool) {
+	for _, c := range receipt.Files {
+		var data bytes.Buffer
+		if c.After == "" || c.Size > maxKept || !holds(paths, c.Path) || r.Changes.Content(&data, c.After) != nil {
+			continue
+		}
+		if text, format := textfile.Decode(data.Bytes()); !format.Damaged() && !strings.ContainsRune(text, 0) {
+			news = r.keep(c.Path, text) || news
+		}
+	}
+	return news
+}
+
+// nameList names the first few of some files.
+func nameList(paths []string) string {
+	const most = 10
+	var names []string
+	for _, path := range paths[:min(len(paths), most)] {
+		names = append(names, words.Clip(strings.Join(strings.Fields(path), " "), 100))
+	}
+	if len(paths) > most {
+		names = append(names, "…")
+	}
+	return strings.Join(names, ", ")
+}

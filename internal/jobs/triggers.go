@@ -1,0 +1,203 @@
+package jobs
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"wegate/internal/chat"
+	"wegate/internal/config"
+	"wegate/internal/jobs/inbox"
+	"wegate/internal/store"
+)
+
+const (
+	maxPayload = 1 << 20
+	// maxQueued is how many runs may wait before events are refused.
+	maxQueued = 5000
+)
+
+// What an error from Emit can wrap.
+var (
+	ErrNoListener = errors.New("no job listens to the event")
+	ErrOutOfReach = errors.New("the sender reaches no project whose job listens to the event")
+)
+
+func (s *Service) queued(job *config.Job, t store.Trigger) store.Run {
+	t.Payload, t.Message = s.Secrets.Clean(t.Payload), s.Secrets.Clean(t.Message)
+	if t.At.IsZero() {
+		t.At = time.Now()
+	}
+	return store.Run{Job: job.Name, Project: job.Project, Status: store.RunQueued, Trigger: t}
+}
+
+// enqueue stores runs, synced and together with also, and returns their ids.
+func (s *Service) enqueue(also func(*store.Tx) error, runs ...store.Run) ([]int64, error) {
+	ids := make([]int64, len(runs))
+	err := s.Store.Commit(func(tx *store.Tx) (err error) {
+		if also != nil {
+			err = also(tx)
+		}
+		for i := 0; i < len(runs) && err == nil; i++ {
+			ids[i], err = tx.NewRun(runs[i])
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range runs {
+		s.projects.Kick(r.Project)
+	}
+	return ids, nil
+}
+
+// Emit queues a run of each job that listens to an event and whose project the
+// sender reaches, and returns their ids. The payload is JSON, or empty.
+func (s *Service) Emit(from chat.Conversation, event, payload string) ([]int64, error) {
+	if err := checkPayload(payload); err != nil {
+		return nil, err
+	}
+	rules := s.Rules()
+	who := rules.Visitor(from, from)
+	t := store.Trigger{Kind: store.ByEvent, Name: event, Payload: payload, Asker: &store.Asker{Conversation: from, Sender: from}, Guest: !who.Owner}
+	var runs []store.Run
+	var events []string
+	for _, job := range rules.Jobs {
+		if job.OnEvent == "" {
+			continue
+		}
+		if events = append(events, job.OnEvent); job.OnEvent == event && slices.Contains(who.Reach(), job.Project) {
+			runs = append(runs, s.queued(job, t))
+		}
+	}
+	switch slices.Sort(events); {
+	case !slices.Contains(events, event):
+		return nil, fmt.Errorf("%w %q: give a job that on_event, or use one of: %s", ErrNoListener, event, cmp.Or(strings.Join(slices.Compact(events), ", "), "(none)"))
+	case len(runs) == 0:
+		return nil, ErrOutOfReach
+	}
+	return s.enqueue(checkRoom, runs...)
+}
+
+func checkPayload(payload string) error {
+	switch {
+	case len(payload) > maxPayload:
+		return fmt.Errorf("the payload is over %d MB: put the data in a file, and send its name", maxPayload>>20)
+	case payload != "" && !json.Valid([]byte(payload)):
+		return errors.New(`the payload is not JSON: write one such as '{"id": "TEST-12"}', or none`)
+	}
+	return nil
+}
+
+func checkRoom(tx *store.Tx) error {
+	open, err := tx.CountOpenRuns()
+	if err == nil && open >= maxQueued {
+		return fmt.Errorf("%d runs are waiting already, so the event was not stored: send it again later", open)
+	}
+	return err
+}
+
+// Order is a request from the terminal to run a job.
+type Order struct {
+	Job     string `json:"job"`
+	Payload string `json:"payload,omitempty"` // JSON
+	// From, if set, is the step at which to go through the job's last run again.
+	From string `json:"from,omitempty"`
+}
+
+// Start queues a run, and returns its id.
+func (s *Service) Start(o Order) (int64, error) {
+	job := s.Rules().Job(o.Job)
+	if job == nil {
+		return 0, fmt.Errorf("there is no job %q: `wegate jobs` lists them", o.Job)
+	}
+	r, err := s.queued(job, store.Trigger{Kind: store.ByHand, Payload: o.Payload}), checkPayload(o.Payload)
+	if o.From != "" && o.Payload != "" {
+		return 0, errors.New("--from uses the payload of the last run: give one or the other")
+	}
+	if o.From != "" {
+		r, err = s.rerun(job, o.From)
+	}
+	if err != nil {
+		return 0, err
+	}
+	ids, err := s.enqueue(nil, r)
+	if err != nil {
+		return 0, err
+	}
+	return ids[0], nil
+}
+
+// Hear queues a run for a message that fits the job's on_message. Its result
+// will be the message's answer. The run commits together with also.
+func (s *Service) Hear(job *config.Job, m chat.Message, also func(*store.Tx) error) error {
+	t := store.Trigger{Kind: store.ByMessage, At: m.SentAt, Payload: m.Text, Message: m.Text, Groups: map[string]string{}}
+	for i, group := range job.OnMessage.FindStringSubmatch(m.Text) {
+		group = s.Secrets.Clean(group)
+		t.Groups[strconv.Itoa(i)] = group
+		if name := job.OnMessage.SubexpNames()[i]; name != "" {
+			t.Groups[name] = cmp.Or(t.Groups[name], group) // alternatives may share a name
+		}
+	}
+	return s.answer(job, t, m, also)
+}
+
+// Obey is Hear for a message that asks for the job by name.
+func (s *Service) Obey(job *config.Job, payload string, m chat.Message, also func(*store.Tx) error) error {
+	return s.answer(job, store.Trigger{Kind: store.ByHand, Payload: payload}, m, also)
+}
+
+func (s *Service) answer(job *config.Job, t store.Trigger, m chat.Message, also func(*store.Tx) error) error {
+	t.Asker, t.Guest = &store.Asker{Conversation: m.Conversation, Sender: m.Sender, MessageID: m.ID}, !s.Rules().IsOwner(m.Sender)
+	_, err := s.enqueue(also, s.queued(job, t))
+	return err
+}
+
+func (s *Service) boxes() (boxes []inbox.Box) {
+	rules := s.Rules()
+	for _, job := range rules.Jobs {
+		if job.OnFiles != "" {
+			boxes = append(boxes, inbox.Box{Job: job.Name, Project: rules.Project(job.Project).Dir, Pattern: job.OnFiles})
+		}
+	}
+	return boxes
+}
+
+func (s *Service) takeFile(box inbox.Box, f inbox.File) error {
+	job := s.Rules().Job(box.Job)
+	name, err := filepath.Rel(box.Project, f.Path)
+	if job == nil || err != nil {
+		return err
+	}
+	r := s.queued(job, store.Trigger{Kind: store.ByFile, Name: filepath.ToSlash(name), Payload: f.Text, Digest: f.Digest, Opaque: f.Opaque})
+	r.Inbox = f.Path
+	_, err = s.enqueue(nil, r)
+	return err
+}
+
+// putAway moves the file of a run that has ended. If that fails the file stays
+// taken, so that it is not run twice, and the next start tries again.
+func (s *Service) putAway(r store.Run) {
+	if r.Inbox == "" {
+		return
+	}
+	folder := inbox.Failed
+	if r.Status == store.RunPassed {
+		folder = inbox.Done
+	}
+	err := inbox.PutAway(r.Inbox, r.Trigger.Digest, folder)
+	if r.Inbox = ""; err == nil {
+		err = s.Store.Commit(func(tx *store.Tx) error { return tx.SetRun(r) })
+	}
+	if err != nil {
+		s.Log.Error("a file could not be moved out of its inbox", "run", r.ID, "error", err)
+	}
+	s.inboxes.Kick()
+}
