@@ -31,6 +31,7 @@ func (h *Host) addRoutes() {
 	StatusRoute.Handle(&h.control, func(context.Context, struct{}) (Status, error) { return h.Status() })
 	LinkRoute.Handle(&h.control, func(_ context.Context, a store.Account) (Account, error) { return h.Link(a) })
 	UnlinkRoute.Handle(&h.control, func(_ context.Context, name string) (string, error) { return h.unlink(name) })
+	ReplyTokensRoute.Handle(&h.control, h.takeReplyTokens)
 }
 
 // SendRequest is a message from a script.

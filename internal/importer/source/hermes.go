@@ -1,0 +1,242 @@
+package source
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"wegate/internal/config"
+)
+
+// hermes is one reading of a Hermes home.
+type hermes struct {
+	*reader
+	config, auth tree
+	vars         map[string]string // from .env
+}
+
+// Hermes reads a Hermes home. An empty dir is the one that Hermes itself would
+// use, and an empty profile is the one that is active there.
+func Hermes(env config.Env, dir, profile string) (*Setup, error) {
+	r, err := newReader("Hermes", cmp.Or(dir, env.Get("HERMES_HOME"), usualHermesHome(env)), env)
+	if err != nil {
+		return nil, err
+	}
+	h := &hermes{reader: r}
+	if err := h.chooseProfile(profile); err != nil {
+		return nil, err
+	}
+	h.settings()
+	h.wechat()
+	h.context()
+	h.skills()
+	h.providers()
+	h.folders()
+	h.jobs()
+	h.leftovers()
+	return h.Setup, nil
+}
+
+func usualHermesHome(env config.Env) string {
+	if local := env.Get("LOCALAPPDATA"); runtime.GOOS == "windows" && local != "" {
+		return filepath.Join(local, "hermes")
+	}
+	return "~/.hermes"
+}
+
+func (h *hermes) chooseProfile(asked string) error {
+	profiles := slices.DeleteFunc(h.list("profiles"), func(name string) bool { return !isDir(h.path("profiles/" + name)) })
+	profiles = append([]string{"default"}, profiles...)
+	chosen := cmp.Or(asked, strings.TrimSpace(h.text("active_profile")))
+	if !slices.Contains(profiles, chosen) {
+		if asked != "" {
+			return fmt.Errorf("%s has no profile %q: choose among %s", h.Dir, asked, strings.Join(profiles, ", "))
+		}
+		chosen = "default"
+	}
+	for _, other := range profiles {
+		if asked == "" && other != chosen {
+			h.lose("profile", other, "one profile is read at a time: add --profile %s for this one", other)
+		}
+	}
+	if chosen != "default" {
+		h.Dir = h.path("profiles/" + chosen)
+	}
+	return nil
+}
+
+func (h *hermes) settings() {
+	var bad []int
+	if h.vars, bad = parseDotenv(h.text(".env"), h.env.Get); len(bad) > 0 {
+		h.lose("file", ".env", "line %s is not NAME=value: mend it, and import again", strings.Trim(fmt.Sprint(bad[:min(len(bad), 10)]), "[]"))
+	}
+	for name, value := range h.vars {
+		if slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD"}, func(word string) bool { return strings.Contains(name, word) }) {
+			h.secret(value)
+		}
+	}
+	var err error
+	if h.config, err = parseYAML(h.text("config.yaml")); err != nil {
+		h.lose("file", "config.yaml", "%v: mend it, and import again", err)
+	}
+	h.auth = h.json("auth.json")
+	h.Timezone = cmp.Or(h.variable("HERMES_TIMEZONE"), h.value(h.config, "timezone"))
+}
+
+// variable looks a name up as Hermes does: in .env, then in the environment.
+func (h *hermes) variable(name string) string {
+	if name == "" {
+		return ""
+	}
+	return cmp.Or(h.vars[name], h.env.Get(name))
+}
+
+// value returns the first of these keys that is set, with its variables filled in.
+func (h *hermes) value(t tree, keys ...string) string {
+	return expandVars(t.first(keys...), h.variable)
+}
+
+const hermesAccounts = "weixin/accounts"
+
+// weixin returns a setting of the WeChat platform, for which .env beats config.yaml.
+func (h *hermes) weixin(variable, key string) string {
+	platform := h.config.get("platforms", "weixin")
+	return cmp.Or(h.variable(variable), h.value(platform.get("extra"), key), h.value(platform, key))
+}
+
+func (h *hermes) homeChannel() string {
+	return cmp.Or(h.variable("WEIXIN_HOME_CHANNEL"), h.value(h.config, "WEIXIN_HOME_CHANNEL"),
+		h.value(h.config.get("platforms", "weixin", "home_channel"), "chat_id"))
+}
+
+func (h *hermes) wechat() {
+	h.admission()
+	h.CDNURL = h.weixin("WEIXIN_CDN_BASE_URL", "cdn_base_url")
+	active, token := h.weixin("WEIXIN_ACCOUNT_ID", "account_id"), h.secret(h.weixin("WEIXIN_TOKEN", "token"))
+	if !isFileName(active) || !isUserID(active) {
+		active = ""
+	}
+	ids := h.accountIDs(hermesAccounts)
+	if active != "" && !slices.Contains(ids, active) {
+		ids = append(ids, active)
+	}
+	var logins []Login
+	for _, id := range ids {
+		if active != "" && id != active {
+			h.lose("login", id, "Hermes no longer uses it")
+			continue
+		}
+		l := h.account(hermesAccounts, id)
+		if len(ids) == 1 || id == active {
+			if isUserID(token) {
+				l.Token = token
+			}
+			l.BaseURL = cmp.Or(h.weixin("WEIXIN_BASE_URL", "base_url"), l.BaseURL)
+		}
+		logins = append(logins, l)
+	}
+	slices.SortStableFunc(logins, oldestFirst)
+	for _, l := range logins {
+		h.addLogin(l, append(slices.Clone(h.Allowed), h.homeChannel()))
+	}
+	if len(ids) == 0 {
+		h.lose("login", "WeChat", "there is none in %s: run `wegate login`", h.path(hermesAccounts))
+	}
+}
+
+func (h *hermes) admission() {
+	policy := strings.ToLower(h.weixin("WEIXIN_DM_POLICY", "dm_policy"))
+	if policy == "disabled" {
+		h.note("guest", "nobody", "Hermes had direct messages switched off, so no guest is admitted")
+		return
+	}
+	if policy == "open" || isYes(h.variable("WEIXIN_ALLOW_ALL_USERS")) || isYes(h.variable("GATEWAY_ALLOW_ALL_USERS")) {
+		h.refuseOpenDoor()
+	}
+	listed := splitList(h.variable("WEIXIN_ALLOWED_USERS"))
+	if len(listed) == 0 {
+		for _, item := range h.config.get("platforms", "weixin", "extra", "allow_from").items() {
+			listed = append(listed, splitList(expandVars(item.text(), h.variable))...)
+		}
+	}
+	h.allow(listed)
+	if policy != "allowlist" { // which turns away even a user who was once paired
+		for _, dir := range []string{"platforms/pairing", "pairing"} {
+			h.allow(slices.Sorted(maps.Keys(h.json(dir + "/weixin-approved.json").fields())))
+		}
+	}
+	if groups := strings.ToLower(h.weixin("WEIXIN_GROUP_POLICY", "group_policy")); groups != "" && groups != "disabled" {
+		h.lose("guest", "groups", "wegate serves only direct chats on WeChat")
+	}
+}
+
+// stockPersona is the SHA-256 of the SOUL.md that Hermes writes into a new home.
+const stockPersona = "2765a846e1bb371d78d3b93b403dfb0f8d1ba1a9895edb5f608367abfe81194d"
+
+func (h *hermes) context() {
+	h.Profile, h.Memory = strings.TrimSpace(h.text("memories/USER.md")), strings.TrimSpace(h.text("memories/MEMORY.md"))
+	h.Persona = strings.TrimSpace(h.text("SOUL.md"))
+	// Older homes got a heading and a comment instead.
+	title, comment, _ := strings.Cut(h.Persona, "<!--")
+	_, after, closed := strings.Cut(comment, "-->")
+	if closed && after == "" && strings.TrimSpace(title) == "# Hermes Agent Persona" || fmt.Sprintf("%x", sha256.Sum256([]byte(h.Persona))) == stockPersona {
+		h.Persona = ""
+		h.lose("persona", "SOUL.md", "it is the one that Hermes came with, not yours")
+	}
+}
+
+func (h *hermes) folders() {
+	const remedy = "add the folders that you meant with `wegate projects add DIR`"
+	terminal := h.config.get("terminal")
+	cwd, backend := h.value(terminal, "cwd"), cmp.Or(h.value(terminal, "backend", "env_type"), h.variable("TERMINAL_ENV"), "local")
+	isPlaceholder := func(cwd string) bool { return slices.Contains([]string{"", ".", "./", "auto", "cwd"}, cwd) }
+	if isPlaceholder(cwd) {
+		older := cmp.Or(h.vars["TERMINAL_CWD"], h.variable("MESSAGING_CWD"))
+		if isPlaceholder(older) && cwd != "" {
+			h.lose("project", "cwd: "+cwd, "this names no folder. In a terminal it means where you stand, but Hermes's gateway took it for your home folder, "+
+				"so no AGENTS.md was loaded and notes could land in the wrong vault. A wegate project is always an absolute folder: %s", remedy)
+		}
+		cwd = older
+	}
+	var err error
+	switch {
+	case isPlaceholder(cwd):
+	case backend != "local":
+		h.lose("project", "cwd: "+cwd, "it is a path in Hermes's %s backend, and wegate runs agents on this machine: %s", backend, remedy)
+	default:
+		if h.WorkDir, err = h.folder(cwd); err != nil {
+			h.lose("project", "cwd: "+cwd, "%v: %s", err, remedy)
+		}
+	}
+	if vault := h.variable("OBSIDIAN_VAULT_PATH"); vault != "" {
+		if h.Vault, err = h.folder(vault); err != nil {
+			h.lose("project", "OBSIDIAN_VAULT_PATH", "%v: %s", err, remedy)
+		}
+	}
+}
+
+// leftovers names what the home has and no import reads.
+func (h *hermes) leftovers() {
+	for _, name := range slices.Sorted(maps.Keys(h.config.get("mcp_servers").fields())) {
+		h.lose("MCP server", name, "add a table [mcp.NAME] for it, and list it in the `mcp` of each project that needs it")
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.vars)) {
+		platform, isBot := strings.CutSuffix(name, "_BOT_TOKEN")
+		switch {
+		case h.vars[name] == "":
+		case name == "WECOM_BOT_ID" || name == "WECOM_CALLBACK_CORP_ID":
+			h.lose("channel", "wecom", "add a table [wecom.robots.NAME] or [wecom.apps.NAME] with its id and secret")
+		case isBot || name == "FEISHU_APP_ID" || name == "DINGTALK_CLIENT_ID" || name == "QQ_APP_ID":
+			platform, _, _ = strings.Cut(platform, "_")
+			h.lose("channel", strings.ToLower(platform), "wegate has no such channel")
+		}
+	}
+	if len(h.list("sessions")) > 0 || slices.Contains(h.list("."), "state.db") {
+		h.lose("history", "sessions", "past chats stay in Hermes, and each conversation starts afresh")
+	}
+}

@@ -1,0 +1,245 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// choice is a model as config.yaml or a job asks for it. Most of it is optional.
+type choice struct {
+	Provider
+	mode   string // the protocol
+	keyCmd bool   // a command prints the key
+}
+
+func (h *hermes) choiceOf(t tree) choice {
+	c := choice{Provider: Provider{
+		ID: strings.ToLower(h.value(t, "provider")), Model: h.value(t, "default", "model", "default_model", "defaultModel"),
+		BaseURL: h.value(t, "base_url", "baseUrl", "api_base", "url", "api"), ContextTokens: t.get("context_length").count(),
+	}}
+	c.mode, c.keyCmd = h.value(t, "api_mode", "apiMode", "transport"), t.first("key_cmd") != ""
+	if c.Key = h.usableKey(h.value(t, "api_key", "apiKey")); c.Key == "" {
+		c.KeyVar = t.first("key_env", "api_key_env", "keyEnv", "apiKeyEnv")
+		c.Key = h.usableKey(h.variable(c.KeyVar))
+	}
+	if name, isVar := strings.CutPrefix(t.first("api_key", "apiKey"), "${"); isVar && c.KeyVar == "" {
+		c.KeyVar = strings.TrimPrefix(strings.TrimSuffix(name, "}"), "env:")
+	}
+	if !isVarName(c.KeyVar) {
+		c.KeyVar = ""
+	}
+	return c
+}
+
+// usableKey returns "" for an unset variable, or a placeholder from an example.
+func (h *hermes) usableKey(key string) string {
+	lower := strings.ToLower(key)
+	if strings.Contains(key, "${") || strings.Trim(key, "*") == "" || strings.HasPrefix(lower, "your") || slices.Contains([]string{"changeme", "none", "null"}, lower) {
+		return ""
+	}
+	return h.secret(key)
+}
+
+// mainChoice reads `model`, which is a mapping or only the model's name.
+func (h *hermes) mainChoice() choice {
+	c := h.choiceOf(h.config.get("model"))
+	c.Model = cmp.Or(c.Model, h.value(h.config.get("model"), "name"), h.value(h.config, "model"))
+	c.ID = cmp.Or(c.ID, strings.ToLower(cmp.Or(h.value(h.config, "provider"), h.variable("HERMES_INFERENCE_PROVIDER"))))
+	c.BaseURL = cmp.Or(c.BaseURL, h.value(h.config, "base_url"))
+	return c
+}
+
+func (h *hermes) providers() {
+	var choices []choice
+	if main := h.mainChoice(); main.Model != "" || main.ID != "" && main.ID != "auto" {
+		choices = append(choices, main)
+	}
+	for _, entry := range append(h.config.get("fallback_providers").items(), h.config.get("fallback_model").items()...) {
+		if c := h.choiceOf(entry); c.ID != "" && c.Model != "" {
+			choices = append(choices, c)
+		} else {
+			h.lose("agent", "fallback", "an entry lacks its provider or model, so Hermes ignored it too")
+		}
+	}
+	for _, c := range choices {
+		p, err := h.resolve(c)
+		if err != nil {
+			h.lose("agent", strings.TrimSpace(p.ID+" "+p.Model), "%v", err)
+		} else if !slices.ContainsFunc(h.Providers, p.Same) {
+			h.Providers = append(h.Providers, p)
+		}
+	}
+	if len(choices) == 0 {
+		h.lose("agent", "model", "config.yaml names none: set a project's `agent` in wegate's config")
+	}
+}
+
+// Same reports whether two providers are one model at one address.
+func (p Provider) Same(other Provider) bool {
+	return p.BaseURL == other.BaseURL && p.Model == other.Model
+}
+
+const useHermes = `to keep it, let Hermes itself answer: set agent = "hermes" in a project`
+
+// resolve fills in what Hermes would: the vendor, its address and its key.
+func (h *hermes) resolve(c choice) (Provider, error) {
+	if c.ID == "" || c.ID == "auto" {
+		c.ID = h.guessProvider(c)
+	}
+	c, isNamed := h.withEndpoint(c)
+	v, isVendor := vendorNamed(c.ID)
+	switch {
+	case isNamed:
+	case isVendor:
+		c = h.withVendor(c, v)
+	case usesOAuth(c.ID):
+		return c.Provider, errors.New("it signs in by OAuth, so there is no key to carry; " + useHermes)
+	case c.ID == "":
+		return c.Provider, errors.New("no provider is chosen, and .env has no provider's key; " + useHermes)
+	default:
+		c.BaseURL = cmp.Or(c.BaseURL, h.variable("CUSTOM_BASE_URL"))
+	}
+	c.BaseURL = strings.TrimSuffix(strings.TrimRight(c.BaseURL, "/"), "/chat/completions")
+	owner, hosted := vendorAt(c.BaseURL)
+	if c.Key == "" && hosted { // a vendor's key goes only to that vendor
+		c = h.withKeyOf(c, owner)
+	}
+	if c.Key == "" {
+		c.Key = h.pooledKey("custom:" + c.ID)
+	}
+	if chat := chatURL(c.BaseURL); chat != "" {
+		c.BaseURL, c.mode = chat, ""
+	}
+	return c.Provider, c.check((isVendor && !isNamed || hosted) && !isLocal(c.BaseURL))
+}
+
+func (c choice) check(needsKey bool) error {
+	u, _ := url.Parse(c.BaseURL)
+	switch {
+	case hostOf(c.BaseURL) == "":
+		return errors.New("no web address of a chat-completions API is known for it; " + useHermes)
+	case u.User != nil || u.RawQuery != "":
+		return errors.New("its address holds a password or a query; " + useHermes)
+	case c.mode != "" && !strings.Contains(c.mode, "chat") || strings.HasSuffix(c.BaseURL, "/anthropic"):
+		return fmt.Errorf("it speaks %s, not chat completions; %s", cmp.Or(c.mode, "anthropic_messages"), useHermes)
+	case c.Model == "":
+		return errors.New("it names no model: set one in config.yaml, and import again")
+	case strings.HasPrefix(c.Key, "sk-ant-oat"):
+		return errors.New("its key is an OAuth token; " + useHermes)
+	case c.Key == "" && c.keyCmd:
+		return errors.New("its key comes from a command, which wegate does not run; " + useHermes)
+	case c.Key == "" && (needsKey || c.KeyVar != ""):
+		return fmt.Errorf("%s is not set in Hermes's .env: add it there and import again. If it signs in by OAuth, then %s", cmp.Or(c.KeyVar, "its key"), useHermes)
+	}
+	return nil
+}
+
+// guessProvider stands in for `provider: auto`.
+func (h *hermes) guessProvider(c choice) string {
+	v, hosted := vendorAt(c.BaseURL)
+	switch {
+	case c.BaseURL != "" && !hosted:
+		return "custom"
+	case hosted && (v.id() != "openrouter" || c.Key != ""): // OpenRouter's is in the example config
+		return v.id()
+	}
+	if v, ok := findVendor(func(v vendor) bool { return h.withKeyOf(choice{}, v).Key != "" }); ok {
+		return v.id()
+	}
+	return h.auth.first("active_provider")
+}
+
+// withEndpoint applies the endpoint that config.yaml defines under c's provider.
+func (h *hermes) withEndpoint(c choice) (choice, bool) {
+	name := strings.TrimPrefix(c.ID, "custom:")
+	fold := func(s string) string { return strings.ReplaceAll(strings.ToLower(s), " ", "-") }
+	var found tree
+	for _, t := range h.config.get("custom_providers").items() {
+		sameAddress := name == "custom" && c.BaseURL != "" && strings.TrimRight(h.choiceOf(t).BaseURL, "/") == strings.TrimRight(c.BaseURL, "/")
+		if fold(t.first("name")) == fold(name) || sameAddress {
+			found = t
+		}
+	}
+	for key, t := range h.config.get("providers").fields() {
+		if fold(key) == fold(name) || !found.isMap() && fold(t.first("name")) == fold(name) {
+			found = t
+		}
+	}
+	e := h.choiceOf(found)
+	if e.BaseURL == "" {
+		return c, false
+	}
+	if v, hosted := vendorAt(c.BaseURL); c.BaseURL == "" || hosted && v.id() == "openrouter" {
+		c.BaseURL = e.BaseURL
+	}
+	if c.Key == "" {
+		c.Key, c.KeyVar, c.keyCmd = e.Key, cmp.Or(e.KeyVar, c.KeyVar), e.keyCmd
+	}
+	c.ID, c.Model, c.mode = fold(cmp.Or(found.first("name"), name)), cmp.Or(c.Model, e.Model), cmp.Or(c.mode, e.mode)
+	c.ContextTokens = cmp.Or(c.ContextTokens, e.ContextTokens, found.get("models", c.Model, "context_length").count())
+	return c, true
+}
+
+func (h *hermes) withVendor(c choice, v vendor) choice {
+	c.ID = v.id()
+	if other, hosted := vendorAt(c.BaseURL); hosted && other.id() == "openrouter" && c.ID != "openrouter" {
+		c.BaseURL = "" // left over from the example config
+	}
+	if c.Key == "" {
+		c = h.withKeyOf(c, v)
+	}
+	usual := v.baseURL
+	if strings.HasPrefix(c.Key, "sk-kimi-") {
+		usual = "https://api.kimi.com/coding"
+	}
+	if c.BaseURL == v.baseURL {
+		c.BaseURL = "" // only the default, which Hermes writes down
+	}
+	// Hermes finds out by trial which of Z.AI's addresses takes the key.
+	found := h.auth.get("providers", c.ID, "detected_endpoint").first("base_url")
+	c.BaseURL = cmp.Or(c.BaseURL, h.variable(v.urlVar), found, usual)
+	if c.ID == "anthropic" {
+		c.mode = cmp.Or(c.mode, "anthropic_messages")
+	}
+	if c.ID == "anthropic" || c.ID == "deepseek" || c.ID == "gemini" || c.ID == "zai" {
+		c.Model = withoutVendor(c.Model, v)
+	}
+	if c.Key == "" && isLocal(c.BaseURL) {
+		c.KeyVar = ""
+	}
+	return c
+}
+
+// withoutVendor turns OpenRouter's deepseek/deepseek-chat into the vendor's own name.
+func withoutVendor(model string, v vendor) string {
+	if prefix, rest, found := strings.Cut(model, "/"); found && slices.Contains(strings.Fields(v.names), prefix) {
+		return rest
+	}
+	return model
+}
+
+func (h *hermes) withKeyOf(c choice, v vendor) choice {
+	names := strings.Fields(v.keyVars)
+	for _, name := range names {
+		if key := h.usableKey(h.variable(name)); key != "" {
+			c.Key, c.KeyVar = key, name
+			return c
+		}
+	}
+	c.Key, c.KeyVar = h.pooledKey(v.id()), cmp.Or(c.KeyVar, names[0])
+	return c
+}
+
+// pooledKey returns the first key that `hermes auth add` has stored for a provider.
+func (h *hermes) pooledKey(id string) string {
+	for _, t := range h.auth.get("credential_pool", id).items() {
+		if key := h.usableKey(t.first("access_token")); key != "" && t.first("auth_type") == "api_key" {
+			return key
+		}
+	}
+	return ""
+}

@@ -1,0 +1,108 @@
+package source
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// maxDepth bounds the nesting of a JSON file.
+const maxDepth = 64
+
+// parseJSON reads JSON as people leave it: with comments, final commas and line
+// breaks in strings. Of a broken file it returns what came before the fault,
+// less any list item that the fault cut short.
+func parseJSON(text string) (tree, error) {
+	if strings.TrimSpace(text) == "" {
+		return tree{}, nil
+	}
+	in := json.NewDecoder(strings.NewReader(tidyJSON(text)))
+	in.UseNumber()
+	root, err := jsonValue(in, 0)
+	switch {
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return tree{root}, errors.New("its JSON is cut short")
+	case err != nil:
+		return tree{root}, fmt.Errorf("its JSON is broken after about %d bytes", in.InputOffset())
+	}
+	if _, err := in.Token(); !errors.Is(err, io.EOF) {
+		return tree{root}, errors.New("there is more text after its JSON")
+	}
+	return tree{root}, nil
+}
+
+func jsonValue(in *json.Decoder, depth int) (*yaml.Node, error) {
+	token, err := in.Token()
+	switch {
+	case err != nil:
+		return nil, err
+	case depth > maxDepth:
+		return nil, errors.New("nested too deeply")
+	case token == json.Delim('{'):
+		return jsonContent(in, &yaml.Node{Kind: yaml.MappingNode}, depth)
+	case token == json.Delim('['):
+		return jsonContent(in, &yaml.Node{Kind: yaml.SequenceNode}, depth)
+	case token == nil:
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}, nil
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}, nil
+}
+
+func jsonContent(in *json.Decoder, n *yaml.Node, depth int) (*yaml.Node, error) {
+	for in.More() {
+		child, err := jsonValue(in, depth+1)
+		if err == nil || child != nil && n.Kind == yaml.MappingNode {
+			n.Content = append(n.Content, child)
+		}
+		if err != nil {
+			if n.Kind == yaml.MappingNode {
+				n.Content = n.Content[:len(n.Content)&^1] // no key without its value
+			}
+			return n, err
+		}
+	}
+	_, err := in.Token()
+	if n.Kind == yaml.MappingNode {
+		n.Content = n.Content[:len(n.Content)&^1]
+	}
+	return n, err
+}
+
+// tidyJSON drops comments and final commas, and escapes control characters in strings.
+func tidyJSON(text string) string {
+	out := make([]byte, 0, len(text))
+	quoted, comma := false, -1 // comma is where in out one waits for a next value
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		switch {
+		case quoted && c == '\\' && i+1 < len(text):
+			i++
+			out = append(out, c, text[i])
+		case quoted && c < ' ':
+			out = fmt.Appendf(out, `\u%04x`, c)
+		case quoted:
+			out, quoted = append(out, c), c != '"'
+		case strings.HasPrefix(text[i:], "//"):
+			comment, _, _ := strings.Cut(text[i:], "\n")
+			i += len(comment)
+		case strings.HasPrefix(text[i:], "/*"):
+			comment, _, _ := strings.Cut(text[i+2:], "*/")
+			i += len(comment) + 3
+		case c <= ' ':
+			out = append(out, ' ')
+		default:
+			if comma >= 0 && (c == '}' || c == ']') {
+				out[comma] = ' '
+			}
+			if comma = -1; c == ',' {
+				comma = len(out)
+			}
+			out, quoted = append(out, c), c == '"'
+		}
+	}
+	return string(out)
+}

@@ -1,0 +1,130 @@
+package source
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"wegate/ilink"
+)
+
+// The files that lie beside an account's own.
+const (
+	cursorSuffix = ".sync.json"
+	tokensSuffix = ".context-tokens.json"
+)
+
+// accountIDs lists the accounts in a folder.
+func (r *reader) accountIDs(dir string) (ids []string) {
+	for _, name := range r.list(dir) {
+		if id, ok := strings.CutSuffix(name, ".json"); ok && !strings.HasSuffix(name, cursorSuffix) && !strings.HasSuffix(name, tokensSuffix) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// account reads an account's files, which both products lay out alike.
+func (r *reader) account(dir, id string) Login {
+	saved := r.json(dir + "/" + id + ".json")
+	l := Login{
+		BotID: id, UserID: saved.first("user_id", "userId"), Token: r.secret(saved.first("token")),
+		BaseURL: saved.first("base_url", "baseUrl"), Cursor: r.json(dir + "/" + id + cursorSuffix).first("get_updates_buf"),
+		ReplyTokens: map[string]string{},
+	}
+	l.savedAt, _ = time.Parse(time.RFC3339, saved.first("saved_at", "savedAt")) // without one, it counts as oldest
+	for user, token := range r.json(dir + "/" + id + tokensSuffix).fields() {
+		if isUserID(user) && token.text() != "" {
+			l.ReplyTokens[user] = r.secret(token.text())
+		}
+	}
+	return l
+}
+
+// addLogin keeps a login if it is usable and its user's newest. If the login
+// does not say who scanned, it is taken to be the one user whom its reply
+// tokens and the clues all name.
+func (r *reader) addLogin(l Login, clues []string) {
+	const remedy = "run `wegate login` and scan again"
+	if l.Token == "" || !isUserID(l.Token) {
+		r.lose("login", l.BotID, "it has no usable token: %s", remedy)
+		return
+	}
+	if l.BaseURL = strings.TrimRight(l.BaseURL, "/"); l.BaseURL == ilink.DefaultBaseURL {
+		l.BaseURL = ""
+	}
+	if l.BaseURL != "" && hostOf(l.BaseURL) == "" {
+		r.lose("login", l.BotID, "its base URL is not a web address: mend that, or %s", remedy)
+		return
+	}
+	if !isUserID(l.UserID) {
+		if l.UserID = onlyUser(l.ReplyTokens, clues); l.UserID == "" {
+			r.lose("login", l.BotID, "it does not say who scanned its code, and so who the owner is: %s", remedy)
+			return
+		}
+		r.note("login", l.BotID, "it does not say who scanned its code, so that is taken to be %s, the only user whom it knows", l.UserID)
+	}
+	i := slices.IndexFunc(r.Logins, func(other Login) bool { return other.UserID == l.UserID })
+	if i < 0 {
+		r.Logins = append(r.Logins, l)
+		return
+	}
+	if !l.savedAt.Before(r.Logins[i].savedAt) {
+		l, r.Logins[i] = r.Logins[i], l
+	}
+	r.lose("login", l.BotID, "a later scan by the same user has replaced it")
+}
+
+func onlyUser(tokens map[string]string, clues []string) string {
+	users := slices.DeleteFunc(slices.Clone(clues), func(id string) bool { return !isUserID(id) })
+	for user := range tokens {
+		users = append(users, user)
+	}
+	if slices.Sort(users); len(slices.Compact(users)) != 1 {
+		return ""
+	}
+	return users[0]
+}
+
+// allow admits users one by one. A wildcard would admit strangers.
+func (r *reader) allow(users []string) {
+	for _, user := range users {
+		switch {
+		case strings.Contains(user, "*"):
+			r.refuseOpenDoor()
+		case !isUserID(user):
+			r.lose("guest", user, "this is not a WeChat user id")
+		case !slices.Contains(r.Allowed, user):
+			r.Allowed = append(r.Allowed, user)
+		}
+	}
+}
+
+func (r *reader) refuseOpenDoor() {
+	r.lose("guest", "everyone", "%s answered anyone who wrote. wegate admits only those whom you name, since an agent can read your files: "+
+		"add them to a project's `conversations`", r.Product)
+}
+
+// isUserID reports whether text can be an opaque id: one word, which the
+// config would not take for a pattern, a variable or an account's name.
+func isUserID(text string) bool {
+	odd := func(r rune) bool { return r == '*' || unicode.IsSpace(r) || !unicode.IsPrint(r) }
+	return text != "" && text[0] != '@' && !strings.Contains(text, "${") && !strings.ContainsFunc(text, odd)
+}
+
+// hostOf returns the host of a web address, or "" if it is none.
+func hostOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+		return ""
+	}
+	return strings.ToLower(u.Hostname())
+}
+
+// isFileName reports whether an id from a file can be part of a file's name.
+func isFileName(id string) bool { return id != "" && id != ".." && !strings.ContainsAny(id, "/\\\x00") }
+
+func oldestFirst(a, b Login) int { return cmp.Compare(a.savedAt.Unix(), b.savedAt.Unix()) }
