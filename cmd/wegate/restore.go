@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"wegate/internal/backup"
+	"wegate/internal/host"
+)
+
+func init() { moreCommands = append(moreCommands, restoreCommand) }
+
+func restoreCommand(o *host.Options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Bring back a home from a backup",
+		Long: `Unpack a file that "wegate backup" wrote into the home. The gateway must be stopped.
+A home that holds anything is left alone, unless you add --force.`,
+		Args: cobra.ExactArgs(1),
+	}
+	force := cmd.Flags().Bool("force", false, "replace the home, and keep the old one in a folder inside it")
+	show := report(cmd, printRestored)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		done, err := backup.Restore(cmd.Context(), o.Home, args[0], *force)
+		if err != nil {
+			return err
+		}
+		return show(done)
+	}
+	return cmd
+}
+
+func printRestored(w io.Writer, done backup.Restored) {
+	fmt.Fprintf(w, "Restored %d files into %s.\n", done.Files, done.Home)
+	if done.Kept != "" {
+		fmt.Fprintf(w, "What was there before is in %s.\n", done.Kept)
+	}
+	fmt.Fprintln(w, "Run `wegate doctor`, and stop any other gateway with this login before you start this one.")
+}

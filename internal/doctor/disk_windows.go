@@ -1,0 +1,12 @@
+package doctor
+
+import "golang.org/x/sys/windows"
+
+// freeBytes returns the space that this user can still fill on dir's disk.
+func freeBytes(dir string) (free uint64, err error) {
+	name, err := windows.UTF16PtrFromString(dir)
+	if err == nil {
+		err = windows.GetDiskFreeSpaceEx(name, &free, nil, nil)
+	}
+	return free, err
+}

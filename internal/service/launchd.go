@@ -1,0 +1,156 @@
+package service
+
+import (
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wegate/internal/config"
+)
+
+const label = "wegate"
+
+// launchd runs the service as an agent in the user's desktop session, where
+// agents can reach the keychain.
+type launchd struct{ env config.Env }
+
+func (l launchd) file() string {
+	return filepath.Join(l.env.UserHome, "Library", "LaunchAgents", label+".plist")
+}
+
+const plistLayout = xml.Header + `<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key><string>%s</string>
+  <key>ProgramArguments</key>
+  <array>
+%s  </array>
+  <key>EnvironmentVariables</key>
+  <dict>
+%s  </dict>
+  <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
+  <key>ThrottleInterval</key><integer>%.0f</integer>
+  <key>ExitTimeOut</key><integer>%.0f</integer>
+</dict>
+</plist>
+`
+
+func (launchd) encode(d Definition) ([]byte, error) {
+	var args, env strings.Builder
+	for _, arg := range d.command() {
+		fmt.Fprintf(&args, "    <string>%s</string>\n", xmlText(arg))
+	}
+	for _, entry := range d.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		fmt.Fprintf(&env, "    <key>%s</key><string>%s</string>\n", xmlText(name), xmlText(value))
+	}
+	return fmt.Appendf(nil, plistLayout, label, &args, &env, restartPause.Seconds(), stopTimeout.Seconds()), nil
+}
+
+func xmlText(text string) string {
+	var b strings.Builder
+	_ = xml.EscapeText(&b, []byte(text)) // a Builder never fails
+	return b.String()
+}
+
+// plistNode is an element of a property list. A dict's items are keys and values in turn.
+type plistNode struct {
+	Text  string      `xml:",chardata"`
+	Items []plistNode `xml:",any"`
+}
+
+func (n plistNode) pairs(yield func(key string, value plistNode) bool) {
+	for pair := range slices.Chunk(n.Items, 2) {
+		if len(pair) < 2 || !yield(pair[0].Text, pair[1]) {
+			return
+		}
+	}
+}
+
+func (launchd) decode(data []byte) (d Definition, err error) {
+	var plist struct {
+		Dict plistNode `xml:"dict"`
+	}
+	if err := xml.Unmarshal(data, &plist); err != nil {
+		return d, err
+	}
+	for key, value := range plist.Dict.pairs {
+		switch {
+		case key == "ProgramArguments" && len(value.Items) > 0:
+			d.Program = value.Items[0].Text
+		case key == "EnvironmentVariables":
+			for name, text := range value.pairs {
+				d.Env = append(d.Env, name+"="+text.Text)
+			}
+		}
+	}
+	return d, nil
+}
+
+func (l launchd) baseEnv(context.Context) []string {
+	return pick(l.env, "HOME", "USER", "LOGNAME", "SHELL", "TMPDIR")
+}
+
+// launchd finds the file by itself, at the next login or start.
+func (launchd) enable(context.Context, Definition) error { return nil }
+func (launchd) disable(context.Context) error            { return nil }
+
+func (l launchd) start(ctx context.Context) error {
+	if l.state(ctx) == Running {
+		return nil
+	}
+	return l.restart(ctx)
+}
+
+func (l launchd) stop(ctx context.Context) error {
+	unloaded := func(ctx context.Context) bool { _, err := l.launchctl(ctx, "print", l.target()); return err != nil }
+	if unloaded(ctx) {
+		return nil
+	}
+	// bootout may return, even with an error, while the gateway still drains.
+	_, err := l.launchctl(ctx, "bootout", l.target())
+	if await(ctx, managerTimeout, unloaded) {
+		return nil
+	}
+	return errors.Join(errors.New("launchd has not stopped the service: try again"), err)
+}
+
+// restart loads the file anew, since launchd keeps the version that it last loaded.
+func (l launchd) restart(ctx context.Context) error {
+	if err := l.stop(ctx); err != nil {
+		return err
+	}
+	_, err := l.launchctl(ctx, "bootstrap", l.domain(), l.file())
+	return err
+}
+
+func (l launchd) state(ctx context.Context) State {
+	out, err := l.launchctl(ctx, "print", l.target())
+	_, exit, _ := strings.Cut(out, "last exit code = ")
+	switch {
+	case err != nil:
+		return Stopped
+	case strings.Contains(out, "state = running"):
+		return Running
+	case exit != "" && '1' <= exit[0] && exit[0] <= '9':
+		return Failing
+	}
+	return Stopped
+}
+
+func (launchd) advice() string {
+	return "It starts when you log in to the desktop. If a project is in Documents, Desktop or iCloud Drive, allow wegate to reach it when macOS asks."
+}
+
+func (launchd) domain() string   { return fmt.Sprintf("gui/%d", os.Getuid()) }
+func (l launchd) target() string { return l.domain() + "/" + label }
+
+func (l launchd) launchctl(ctx context.Context, args ...string) (string, error) {
+	return call(ctx, l.env, append([]string{"launchctl"}, args...)...)
+}

@@ -1,0 +1,9 @@
+//go:build !windows
+
+package service
+
+import "wegate/internal/config"
+
+func logonEnv(shell config.Env) []string { return shell.Vars }
+
+func leaveConsole() {}

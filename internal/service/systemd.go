@@ -1,0 +1,100 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"wegate/internal/config"
+)
+
+const unitName = "wegate.service"
+
+// systemd runs the service as a user unit.
+type systemd struct{ env config.Env }
+
+func (s systemd) file() string {
+	base := s.env.Get("XDG_CONFIG_HOME")
+	if !filepath.IsAbs(base) {
+		base = filepath.Join(s.env.UserHome, ".config")
+	}
+	return filepath.Join(base, "systemd", "user", unitName)
+}
+
+func (systemd) encode(d Definition) ([]byte, error) { return writeUnit(d) }
+
+// decode also reads what `systemctl --user edit` has added.
+func (s systemd) decode(unit []byte) (Definition, error) {
+	texts := []string{string(unit)}
+	dropIns, _ := os.ReadDir(s.file() + ".d") // mostly there are none
+	for _, entry := range dropIns {
+		if text, err := os.ReadFile(filepath.Join(s.file()+".d", entry.Name())); err == nil && filepath.Ext(entry.Name()) == ".conf" {
+			texts = append(texts, string(text))
+		}
+	}
+	return readUnit(strings.Join(texts, "\n\n"), s.env.UserHome)
+}
+
+func (s systemd) baseEnv(ctx context.Context) []string {
+	vars := pick(s.env, "HOME", "USER", "LOGNAME", "SHELL", "XDG_RUNTIME_DIR")
+	shown, _ := s.systemctl(ctx, "show-environment") // else those few must do
+	for line := range strings.Lines(shown) {
+		name, value, ok := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
+		if strings.HasPrefix(value, "$'") {
+			words, _ := unitWords(value[1:])
+			value = strings.Join(words, "")
+		}
+		if ok {
+			vars = append(vars, name+"="+value)
+		}
+	}
+	return vars
+}
+
+func (s systemd) enable(ctx context.Context, _ Definition) error {
+	if _, err := s.systemctl(ctx, "daemon-reload"); err != nil {
+		return fmt.Errorf("%w\nA user unit needs systemd and a real login: use ssh or the desktop, not su or sudo", err)
+	}
+	return s.do(ctx, "enable")
+}
+
+func (s systemd) disable(ctx context.Context) error { return s.do(ctx, "disable") }
+func (s systemd) start(ctx context.Context) error   { return s.do(ctx, "start") }
+func (s systemd) stop(ctx context.Context) error    { return s.do(ctx, "stop") }
+
+// restart is one call, which systemd completes even if the caller is a command
+// that an agent of the old gateway runs.
+func (s systemd) restart(ctx context.Context) error {
+	if _, err := s.systemctl(ctx, "daemon-reload"); err != nil { // what starts must be what was proved
+		return err
+	}
+	return s.do(ctx, "restart")
+}
+
+func (s systemd) state(ctx context.Context) State {
+	out, _ := s.systemctl(ctx, "show", "--property=SubState", unitName)
+	switch strings.TrimPrefix(strings.TrimSpace(out), "SubState=") {
+	case "running", "start", "stop-sigterm":
+		return Running
+	case "dead":
+		return Stopped
+	case "failed", "auto-restart", "auto-restart-queued":
+		return Failing
+	}
+	return Unknown
+}
+
+func (systemd) advice() string {
+	return "It starts when you log in and ends when you log out. To keep it running, as on a server, turn on lingering: loginctl enable-linger"
+}
+
+func (s systemd) do(ctx context.Context, verb string) error {
+	_, err := s.systemctl(ctx, verb, unitName)
+	return err
+}
+
+func (s systemd) systemctl(ctx context.Context, args ...string) (string, error) {
+	return call(ctx, s.env, append([]string{"systemctl", "--user"}, args...)...)
+}
