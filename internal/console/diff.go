@@ -31,7 +31,7 @@ type diff struct {
 	Cut            bool // the rest was left out
 }
 
-type diffLine struct{ Kind, Text string }
+type diffLine struct{ Kind, Sign, Text string }
 
 func (s *Server) compare(v *visit, r changes.Receipt) (receipt, error) {
 	skip, err := v.number("files")
@@ -81,14 +81,14 @@ func parseDiff(text string) (d diff) {
 		case '-':
 			kind, d.Removed = "removed", d.Removed+1
 		case '@':
-			kind = "hunk"
+			kind, line = "hunk", " "+line
 		case '[':
 			d.Cut = true
 			continue
 		case '\\', '\n': // a remark on the last newline, or the gap before a cut
 			continue
 		}
-		d.Lines = append(d.Lines, diffLine{kind, strings.TrimSuffix(line, "\n")})
+		d.Lines = append(d.Lines, diffLine{kind, line[:1], strings.TrimSuffix(line[1:], "\n")})
 	}
 	return d
 }

@@ -2,11 +2,14 @@ package console
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"net/http"
 	"slices"
 	"sync"
 	"time"
 
+	"wegate/internal/config"
 	"wegate/internal/host"
 	"wegate/internal/store"
 )
@@ -24,7 +27,7 @@ const (
 var spans = []int{7, defaultDays, 90}
 
 type overviewPage struct {
-	Status      *host.Status // nil if it is not known
+	Status      *host.Status // nil with StatusError, or with neither a gateway nor a good config
 	StatusError string
 	Warnings    []string
 
@@ -59,9 +62,11 @@ func (s *Server) overview(v *visit) (any, error) {
 
 	ctx, cancel := context.WithTimeout(v.Context(), statusTimeout)
 	defer cancel()
-	if status, err := host.Inspect(ctx, s.options); err == nil {
+	status, err := host.Inspect(ctx, s.options)
+	// Inspect reads the config only if no gateway runs, and the page already says what is wrong with it.
+	if _, badConfig := errors.AsType[*config.Error](err); err == nil {
 		p.Status = &status
-	} else if v.configErr == nil { // else the page already says what is wrong
+	} else if !badConfig && !errors.Is(err, fs.ErrNotExist) {
 		p.StatusError = err.Error()
 	}
 	p.Recent, err = v.turnViews(store.TurnFilter{Limit: recentTurns})

@@ -79,6 +79,7 @@ func TestABrokenHome(t *testing.T) {
 	for _, path := range []string{"/", "/route", "/turns", "/turns/1", "/jobs", "/login"} {
 		w.get(path).is(http.StatusOK).says("The config has an error", "config.toml:1")
 	}
+	w.get("/").says("Gateway Stopped")
 	w.get("/turns").says("still readable", "Asia/Shanghai")
 	w.post("/route", url.Values{"text": {"hi"}}).says("needs a config without errors")
 	w.post("/login", nil).is(http.StatusConflict)
@@ -153,7 +154,7 @@ func TestATurnIsShownAsText(t *testing.T) {
 
 	before := w.disk()
 	w.get("/turns/1").says(x.Text, x.Answer, x.Prompt, x.Rejected, x.Error, "echo "+hostile+" denied", "file "+hostile,
-		"-Keep notes short. +"+hostile, "it is not text", "not yet snapshotted", "piece waiting", "2026-06-02 15:04", "1 min 30 s")
+		"- Keep notes short. + "+hostile, "it is not text", "not yet snapshotted", "piece waiting", "2026-06-02 15:04", "1 min 30 s")
 	for _, path := range []string{"/", "/turns", "/turns/1"} {
 		if r := w.get(path).says(x.Text); strings.Contains(r.html, "<script>") || strings.Contains(r.html, "<img src=x") {
 			t.Errorf("%s has the message as markup", path)
@@ -231,7 +232,7 @@ func FuzzParseDiff(f *testing.F) {
 	f.Add("x was changed; it is not text.\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, line := range parseDiff(text).Lines {
-			if !strings.Contains(text, line.Text) || (line.Kind == "added") != strings.HasPrefix(line.Text, "+") {
+			if !strings.Contains(text, line.Text) || (line.Kind == "added") != (line.Sign == "+") {
 				t.Errorf("%q gave %+v", text, line)
 			}
 		}
