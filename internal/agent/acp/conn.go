@@ -156,11 +156,10 @@ func (c *conn) Write(b []byte) (int, error) {
 func (c *conn) alive() bool {
 	select {
 	case <-c.rpc.Done():
-	case <-c.proc.Done():
+		return false
 	default:
-		return c.cause.Load() == nil && !c.deaf.Load()
+		return !c.proc.Exited() && c.cause.Load() == nil && !c.deaf.Load()
 	}
-	return false
 }
 
 // blame sets the error of the calls that the coming end of the process cuts short.

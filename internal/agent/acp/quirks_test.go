@@ -3,6 +3,7 @@ package acp_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -84,6 +85,19 @@ func TestGiveUp(t *testing.T) {
 		"session/cancel": {`{"jsonrpc":"2.0","id":3,"result":{"stopReason":"cancelled"}}`},
 	}, acp.Options{GiveUp: func(string) error { return errRetrying }})
 	if _, err := agenttest.Ask(t.Context(), open(t, a, agent.Setup{}), "hello", new(agenttest.Recorder)); !errors.Is(err, errRetrying) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestStuck(t *testing.T) {
+	t.Parallel()
+	errRetrying := errors.New("retrying")
+	a, _ := canned(t, can{
+		"session/prompt": {say("Let me see.")},
+		"session/cancel": {`{"jsonrpc":"2.0","id":3,"result":{"stopReason":"cancelled"}}`},
+	}, acp.Options{Stuck: func(s acp.Silence) error { return fmt.Errorf("%w in %s", errRetrying, s.Session) }})
+	_, err := agenttest.Ask(t.Context(), open(t, a, agent.Setup{}), "hello", new(agenttest.Recorder))
+	if !errors.Is(err, errRetrying) || err.Error() != "retrying in s" {
 		t.Errorf("got %v", err)
 	}
 }

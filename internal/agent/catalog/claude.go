@@ -43,9 +43,10 @@ func claudeNative(e *Entry) briefing.Native {
 	if e.isOn("CLAUDE_CODE_DISABLE_CLAUDE_MDS") {
 		return n
 	}
-	personal := filepath.Join(home, "CLAUDE.md")
+	// ~/.claude is not a project's folder, even once Claude has moved out of it.
+	personal, usual := filepath.Join(home, "CLAUDE.md"), filepath.Join(e.userHome(), ".claude", "CLAUDE.md")
 	paths := slices.DeleteFunc(dirs.paths("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"), func(path string) bool {
-		return path == personal || !exists(path)
+		return path == personal || path == usual || !exists(path)
 	})
 	if len(paths) == 0 { // any one of those, however far up, hides every AGENTS.md
 		paths = dirs.paths("AGENTS.md")

@@ -78,7 +78,7 @@ func (e *Entry) codexView() codexView {
 func codexNative(e *Entry) briefing.Native {
 	v := e.codexView()
 	n := briefing.Native{
-		Skills: skillFolders(briefing.NativeSkills{Nested: true},
+		Skills: skillFolders(briefing.NativeSkills{Nested: true, DescriptionLimit: briefing.NoDescriptions},
 			append(v.repo.paths(".agents/skills", ".codex/skills"), filepath.Join(e.userHome(), ".agents", "skills"), filepath.Join(v.home, "skills"))...),
 		Other: v.configs,
 	}

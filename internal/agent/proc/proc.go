@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"wegate/internal/agent"
@@ -30,6 +31,7 @@ type Process struct {
 	stdout *output
 	stderr *output
 	tail   tail
+	exited atomic.Bool
 	done   chan struct{}
 
 	mu   sync.Mutex
@@ -77,6 +79,7 @@ func (p *Process) run(started chan<- error) {
 	var copying sync.WaitGroup
 	copying.Go(func() { _, _ = io.Copy(&p.tail, p.stderr) })
 	_ = p.cmd.Wait() // the outcome is in ProcessState
+	p.exited.Store(true)
 
 	p.mu.Lock()
 	p.tree.release()
@@ -116,6 +119,9 @@ func (p *Process) start() (err error) {
 
 // Pid returns the program's process id.
 func (p *Process) Pid() int { return p.cmd.Process.Pid }
+
+// Exited reports whether the program has ended. Done waits for its children too.
+func (p *Process) Exited() bool { return p.exited.Load() }
 
 // Done is closed when the program has ended. Stdout may still hold output.
 func (p *Process) Done() <-chan struct{} { return p.done }
