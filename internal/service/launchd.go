@@ -121,13 +121,34 @@ func (l launchd) stop(ctx context.Context) error {
 	return errors.Join(errors.New("launchd has not stopped the service: try again"), err)
 }
 
-// restart loads the file anew, since launchd keeps the version that it last loaded.
+// restart takes two calls if the file has changed, since launchd keeps the
+// version that it last loaded. Only then must its caller outlive the gateway.
 func (l launchd) restart(ctx context.Context) error {
+	if l.upToDate(ctx) {
+		_, err := l.launchctl(ctx, "kickstart", "-k", l.target())
+		return err
+	}
 	if err := l.stop(ctx); err != nil {
 		return err
 	}
 	_, err := l.launchctl(ctx, "bootstrap", l.domain(), l.file())
 	return err
+}
+
+// upToDate reports whether launchd has loaded the program and settings that are in the file.
+func (l launchd) upToDate(ctx context.Context) bool {
+	d, unreadable := Service{l}.Definition()
+	loaded, err := l.launchctl(ctx, "print", l.target())
+	if unreadable != nil || err != nil || !strings.Contains(loaded, "program = "+d.Program+"\n") {
+		return false
+	}
+	missing := func(entry string) bool {
+		return !strings.Contains(loaded, "\t"+strings.Replace(entry, "=", " => ", 1)+"\n")
+	}
+	dropped := func(name string) bool {
+		return config.Env{Vars: d.Env}.Get(name) == "" && strings.Contains(loaded, "\t"+name+" => ")
+	}
+	return !slices.ContainsFunc(d.Env, missing) && !slices.ContainsFunc(Settings(), dropped)
 }
 
 func (l launchd) state(ctx context.Context) State {

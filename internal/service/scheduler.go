@@ -30,7 +30,7 @@ func (s scheduler) dir() home.Dir {
 func (s scheduler) file() string   { return s.dir().Join("service.json") }
 func (s scheduler) socket() string { return s.dir().Socket("service.sock") }
 
-// task is the task's name, which all users of a machine share one list of.
+// task is the task's name. It has the user's, since a machine has one list of tasks.
 func (s scheduler) task() string { return "wegate-" + s.env.Get("USERNAME") }
 
 func (scheduler) encode(d Definition) ([]byte, error) { return json.MarshalIndent(d, "", "  ") }
@@ -87,7 +87,7 @@ func (s scheduler) stop(ctx context.Context) error {
 }
 
 func (s scheduler) restart(ctx context.Context) error {
-	if err := s.stop(ctx); err != nil {
+	if _, err := restartRoute.Call(ctx, s.socket(), struct{}{}); !errors.Is(err, control.ErrNoServer) {
 		return err
 	}
 	return s.start(ctx)

@@ -60,6 +60,8 @@ type manager interface {
 	start(context.Context) error
 	// stop returns once the gateway has ended.
 	stop(context.Context) error
+	// restart does too, and then a new one starts even if the caller, as a command
+	// that an agent runs, has ended with the old one.
 	restart(context.Context) error
 	state(context.Context) State
 	// advice is what a person should know after installing.

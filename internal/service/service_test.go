@@ -178,6 +178,18 @@ esac`)
 	want(Stopped)
 }
 
+func TestLaunchdReloadsOnlyAChangedFile(t *testing.T) {
+	m := newMachine(t)
+	m.program("launchctl", `printf '\tprogram = /wegate\n\t\tWEGATE_HOME => /h\n\t\tTZ => UTC\n'`)
+	l := launchd{m.Env}
+	for zone, want := range map[string]bool{"TZ=UTC": true, "TZ=Asia/Shanghai": false, "": false} {
+		must(t, Service{l}.Install(t.Context(), Definition{Program: "/wegate", Env: strings.Fields("WEGATE_HOME=/h " + zone)}))
+		if l.upToDate(t.Context()) != want {
+			t.Errorf("with %q in the file, want up to date to be %t", zone, want)
+		}
+	}
+}
+
 func TestSupervisor(t *testing.T) {
 	for script, state := range map[string]State{`read -r _; echo "drained $WEGATE_HOME" >>"$HOME/calls"`: Running, "exit 1": Failing} {
 		m := newMachine(t)
@@ -189,8 +201,12 @@ func TestSupervisor(t *testing.T) {
 		if !await(t.Context(), managerTimeout, func(ctx context.Context) bool { return task.state(ctx) == state }) {
 			t.Errorf("it never was %s", state)
 		}
+		must(t, task.restart(t.Context()))
+		if !await(t.Context(), managerTimeout, func(context.Context) bool { return strings.Count(m.calls(), "--stop-at-eof") >= 2 }) {
+			t.Error("no second gateway was started")
+		}
 		must(t, task.stop(t.Context()), <-ended)
-		if calls := m.calls(); !strings.Contains(calls, "--stop-at-eof") || state == Running && !strings.HasSuffix(calls, "drained /h\n/End /TN wegate-mei\n") {
+		if calls := m.calls(); state == Running && !strings.HasSuffix(calls, "drained /h\n/End /TN wegate-mei\n") {
 			t.Errorf("the calls were\n%s", calls)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ func (s Service) Prove(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, proofTimeout)
 	defer cancel()
-	launch := agent.Launch{Command: []string{d.Program, "doctor", "--can-start"}, Env: s.Environment(ctx, d)}
+	launch := agent.Launch{Command: []string{d.Program, "doctor", "--can-start"}, Env: s.Environment(ctx, d), Dir: filepath.Dir(s.File())}
 	result, err := proc.Run(ctx, launch, "", maxProofText)
 	switch findings := strings.TrimSpace(string(result.Stdout)); {
 	case err == nil:

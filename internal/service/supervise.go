@@ -15,55 +15,83 @@ import (
 	"wegate/internal/control"
 )
 
-// The calls that a supervisor answers. A stop returns once the gateway has ended.
+// The calls that a supervisor answers. The first two return once the gateway has ended.
 const (
-	stopRoute  control.Route[struct{}, struct{}] = "stop"
-	stateRoute control.Route[struct{}, State]    = "state"
+	stopRoute    control.Route[struct{}, struct{}] = "stop"
+	restartRoute control.Route[struct{}, struct{}] = "restart"
+	stateRoute   control.Route[struct{}, State]    = "state"
 )
 
 // Supervise is the body of the Windows task. It runs the gateway in the
 // service's environment, and again after each failure, until it is told to stop.
 func Supervise(ctx context.Context, env config.Env) error {
-	task := scheduler{env}
-	d, err := Service{task}.Definition()
-	if err != nil {
-		return err
-	}
 	leaveConsole()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	var failing atomic.Bool
-	ended := make(chan struct{})
+	var current atomic.Pointer[round]
+	current.Store(newRound(ctx))
 
 	var server control.Server
-	stopRoute.Handle(&server, func(context.Context, struct{}) (struct{}, error) {
-		stop()
-		<-ended
-		return struct{}{}, nil
-	})
+	stopRoute.Handle(&server, func(context.Context, struct{}) (struct{}, error) { stop(); return current.Load().end() })
+	restartRoute.Handle(&server, func(context.Context, struct{}) (struct{}, error) { return current.Load().end() })
 	stateRoute.Handle(&server, func(context.Context, struct{}) (State, error) {
-		if failing.Load() {
+		if current.Load().failed.Load() {
 			return Failing, nil
 		}
 		return Running, nil
 	})
-	if err := server.Listen(task.socket()); err != nil {
+	if err := server.Listen(scheduler{env}.socket()); err != nil {
 		return err
 	}
 	defer server.Linger(context.WithoutCancel(ctx))
-	defer close(ended)
-
-	launch := agent.Launch{Command: append(d.command(), "--stop-at-eof"), Env: slices.Concat(env.Vars, d.Env), Dir: env.UserHome}
-	for !runGateway(ctx, launch) {
-		failing.Store(true)
-		select {
-		case <-time.After(restartPause):
-			failing.Store(false)
-		case <-ctx.Done():
-			return nil
+	for {
+		r := current.Load()
+		again, err := r.run(env)
+		if again = again && ctx.Err() == nil; again {
+			current.Store(newRound(ctx))
+		}
+		if close(r.ended); !again {
+			return err
 		}
 	}
-	return nil
+}
+
+// round is the life of one gateway, with the pause after it if it fails.
+type round struct {
+	ctx    context.Context
+	cancel context.CancelFunc
+	ended  chan struct{}
+	failed atomic.Bool
+}
+
+func newRound(ctx context.Context) *round {
+	r := &round{ended: make(chan struct{})}
+	r.ctx, r.cancel = context.WithCancel(ctx)
+	return r
+}
+
+func (r *round) end() (struct{}, error) {
+	r.cancel()
+	return <-r.ended, nil
+}
+
+// run reports whether the gateway ended in any way but of its own free will.
+func (r *round) run(env config.Env) (again bool, err error) {
+	defer r.cancel()
+	d, err := Service{scheduler{env}}.Definition()
+	if err != nil {
+		return false, err
+	}
+	launch := agent.Launch{Command: append(d.command(), "--stop-at-eof"), Env: slices.Concat(env.Vars, d.Env), Dir: env.UserHome}
+	if runGateway(r.ctx, launch) {
+		return r.ctx.Err() != nil, nil
+	}
+	r.failed.Store(true)
+	select {
+	case <-time.After(restartPause):
+	case <-r.ctx.Done():
+	}
+	return true, nil
 }
 
 // runGateway runs one gateway until it ends or ctx does, and reports whether

@@ -64,8 +64,6 @@ func (s systemd) disable(ctx context.Context) error { return s.do(ctx, "disable"
 func (s systemd) start(ctx context.Context) error   { return s.do(ctx, "start") }
 func (s systemd) stop(ctx context.Context) error    { return s.do(ctx, "stop") }
 
-// restart is one call, which systemd completes even if the caller is a command
-// that an agent of the old gateway runs.
 func (s systemd) restart(ctx context.Context) error {
 	if _, err := s.systemctl(ctx, "daemon-reload"); err != nil { // what starts must be what was proved
 		return err
