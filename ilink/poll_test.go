@@ -116,8 +116,8 @@ func TestQuotes(t *testing.T) {
 		})
 	}
 	inWorld(t, "empty shell", func(w *world) {
-		if q := w.receive(ilinktest.Text("this").Quoting(ilinktest.Quote{})).Quote; q != nil {
-			w.Errorf("got %+v, want none", q)
+		if q := w.receive(ilinktest.Text("this").Quoting(ilinktest.Quote{})).Quote; q == nil || *q != (ilink.Quote{}) {
+			w.Errorf("got %+v, want an empty quote", q)
 		}
 	})
 	inWorld(t, "every selection, under both readings", func(w *world) {

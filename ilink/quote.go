@@ -8,7 +8,8 @@ import (
 )
 
 // Quote is the earlier message that an item refers to. Usually it has only an
-// ID, to be looked up among those that Poll and Send returned.
+// ID, to be looked up among those that Poll and Send returned. It is empty if the
+// server says only that something was quoted.
 type Quote struct {
 	ID    string
 	Title string // a summary
@@ -27,7 +28,6 @@ type partial struct {
 	MD5        string `json:"quotemd5"`
 }
 
-// quote returns nil for an empty shell, which says nothing of what was quoted.
 func (r *wireRef) quote() *Quote {
 	if r == nil {
 		return nil
@@ -37,7 +37,7 @@ func (r *wireRef) quote() *Quote {
 		item := r.Item.content()
 		q.ID, q.Text, q.Media = cmp.Or(q.ID, string(r.Item.ID)), item.Text, item.Media
 	}
-	if q == (Quote{}) {
+	if q == (Quote{}) && r.Item == nil {
 		return nil
 	}
 	q.partial = r.Partial

@@ -149,7 +149,7 @@ func TestTranslation(t *testing.T) {
 		"inline quote":      {this(ilinktest.Quote{Inline: &oldText}), quoted("", earlier), ""},
 		"part, inline":      {this(ilinktest.Quote{Inline: &oldText, Part: part}), quoted("", "two, one"), ""},
 		"inline quoted jpg": {this(ilinktest.Quote{Inline: &oldImage}), chat.Message{Text: "this", Attachments: image}, "image.jpg"},
-		"empty shell":       {this(ilinktest.Quote{}), chat.Message{Text: "this"}, ""},
+		"empty shell":       {this(ilinktest.Quote{}), quoted("", ""), ""},
 	} {
 		for _, batches := range []string{"one batch", "two batches"} {
 			inWorld(t, name+" in "+batches, func(w *world) {

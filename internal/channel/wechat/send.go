@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 
 	"wegate/ilink"
 	"wegate/internal/chat"
@@ -24,9 +26,39 @@ func (c *Channel) Send(ctx context.Context, out chat.Outgoing) (chat.Delivery, e
 		id, err = c.client.Send(ctx, message)
 	}
 	if err != nil {
-		return chat.Delivery{}, c.sendFailed(err)
+		return chat.Delivery{}, c.sendFailed(c.countBounce(out, err))
 	}
 	return chat.Delivery{ID: id, Unconfirmed: id == ""}, nil
+}
+
+// maxBounces is how often a send may be called a bad request before that is
+// believed. Once could be a proxy's doing.
+const maxBounces = 5
+
+// bounce counts how often one send has been called a bad request.
+type bounce struct {
+	sendID string
+	times  int
+}
+
+// countBounce makes err final if out keeps bouncing, so that it cannot block
+// the sends behind it.
+func (c *Channel) countBounce(out chat.Outgoing, err error) error {
+	badRequest := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
+	if e, ok := errors.AsType[*ilink.Error](err); !ok || !slices.Contains(badRequest, e.HTTPStatus) {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	b := c.bounces[out.To.ID]
+	if b.sendID != out.ID {
+		b = bounce{sendID: out.ID}
+	}
+	b.times++
+	if c.bounces[out.To.ID] = b; b.times < maxBounces {
+		return err
+	}
+	return fmt.Errorf("%w: %w", chat.ErrRejected, err)
 }
 
 // sendFailed tells the outbox what to do about err.

@@ -3,12 +3,14 @@ package wechat_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"wegate/ilink/ilinktest"
+	"wegate/internal/channel/wechat"
 	"wegate/internal/chat"
 )
 
@@ -35,6 +37,19 @@ func TestSend(t *testing.T) {
 			w.Errorf("got %+v, want it unconfirmed", d)
 		}
 	})
+	for fault, final := range map[ilinktest.Fault]bool{ilinktest.ClientError: true, ilinktest.ServerError: false} {
+		inWorld(t, "only a lasting bad request is given up", func(w *world) {
+			w.server.Inject(ilinktest.SendMessage, fault, ilinktest.Forever)
+			for _, id := range []string{"1", "2"} {
+				for try := 1; try <= 5; try++ {
+					_, err := w.channel.Send(w.Context(), chat.Outgoing{ID: id, To: mei, Text: "hi"})
+					if err == nil || errors.Is(err, chat.ErrRejected) != (final && try == 5) {
+						w.Errorf("try %d of send %s gave %v", try, id, err)
+					}
+				}
+			}
+		})
+	}
 	for content, want := range map[string]ilinktest.Kind{
 		"\x89PNG\r\n\x1a\n": ilinktest.KindImage, "GIF89a": ilinktest.KindImage, "....ftypmp42": ilinktest.KindVideo,
 		"....ftypM4A ": ilinktest.KindFile, "....ftypheic": ilinktest.KindFile, "<svg/>": ilinktest.KindFile, "": ilinktest.KindFile,
@@ -81,7 +96,7 @@ func TestSend(t *testing.T) {
 
 // work starts a turn, and returns what ends it.
 func (w *world) work() (end func()) {
-	m := chat.Message{Conversation: mei, Sender: mei, ReplyToken: w.phone.Say("hi").ContextToken}
+	m := chat.Message{Conversation: mei, Sender: mei, SentAt: time.Now(), ReplyToken: w.phone.Say("hi").ContextToken}
 	ctx, cancel := context.WithCancel(w.Context())
 	done := make(chan struct{})
 	go func() {
@@ -116,6 +131,19 @@ func TestTyping(t *testing.T) {
 		end()
 		w.typing(false)
 		w.calls(ilinktest.GetConfig, 1)
+	})
+	inWorld(t, "a quick turn after a crash ends what was left on, once", func(w *world) {
+		old := chat.Message{Conversation: mei, Sender: mei, SentAt: time.Now()}
+		defer w.work()()
+		w.pass(time.Second)
+		w.typing(true)
+		over, cancel := context.WithCancel(w.Context())
+		cancel()
+		restarted := wechat.New(w.opts)
+		restarted.Working(over, old, nil)
+		restarted.Working(over, old, nil)
+		w.typing(false)
+		w.calls(ilinktest.SendTyping, 2)
 	})
 	inWorld(t, "it lasts until the last turn ends", func(w *world) {
 		first, second := w.work(), w.work()

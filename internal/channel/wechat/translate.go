@@ -71,7 +71,7 @@ func quote(q *ilink.Quote, earlier recall) *chat.Quote {
 	} else if !known {
 		result.Text = q.Title
 	}
-	if result == (chat.Quote{}) {
+	if result == (chat.Quote{}) && q.Media != nil { // the attachment stands for it
 		return nil
 	}
 	return &result

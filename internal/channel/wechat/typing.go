@@ -19,6 +19,7 @@ const (
 type typist struct {
 	turns   int
 	shown   bool
+	known   bool // an earlier process cannot have left it on any more
 	ticket  string
 	expires time.Time
 }
@@ -26,11 +27,15 @@ type typist struct {
 // Working implements [chat.Presenter] with "typing"; WeChat cannot show drafts.
 // Its failures are only logged.
 func (c *Channel) Working(ctx context.Context, m chat.Message, _ <-chan string) {
-	if m.InGroup() || !sleep(ctx, typingDelay) {
+	if m.InGroup() {
 		return
 	}
 	user := m.Conversation.ID
-	c.withTypist(user, func(t *typist) { t.turns++ })
+	if !sleep(ctx, typingDelay) {
+		c.endLeftover(ctx, m)
+		return
+	}
+	c.withTypist(user, func(t *typist) { t.turns, t.known = t.turns+1, true })
 	for ctx.Err() == nil {
 		sleep(ctx, c.showTyping(ctx, user, m.ReplyToken))
 	}
@@ -45,11 +50,25 @@ func (c *Channel) Working(ctx context.Context, m chat.Message, _ <-chan string) 
 	}
 }
 
-// endTyping tries a second time with a fresh ticket, since "typing" would stay.
+// endLeftover ends the "typing" that a process which died while it worked on m
+// may have left on.
+func (c *Channel) endLeftover(ctx context.Context, m chat.Message) {
+	if !m.SentAt.Before(c.made) {
+		return
+	}
+	var known bool
+	c.withTypist(m.Conversation.ID, func(t *typist) { known, t.known = t.known, true })
+	if !known {
+		c.endTyping(ctx, m.Conversation.ID, m.ReplyToken, "")
+	}
+}
+
+// endTyping gets a fresh ticket if it has none or that one fails, since
+// "typing" would stay.
 func (c *Channel) endTyping(ctx context.Context, user, replyToken, ticket string) {
 	ctx, cancel := outlive(ctx, partingTime)
 	defer cancel()
-	if c.client.SetTyping(ctx, user, ticket, false) == nil {
+	if ticket != "" && c.client.SetTyping(ctx, user, ticket, false) == nil {
 		return
 	}
 	ticket, err := c.client.TypingTicket(ctx, user, replyToken)

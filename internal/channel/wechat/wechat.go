@@ -41,11 +41,13 @@ type Channel struct {
 	opts   Options
 	client *ilink.Client
 	log    *slog.Logger
+	made   time.Time
 
 	mu      sync.Mutex
 	health  chat.Health
 	typists map[string]*typist // by user
 	uploads map[string]upload  // by user
+	bounces map[string]bounce  // by user
 }
 
 var (
@@ -67,6 +69,8 @@ func New(opts Options) *Channel {
 		health:  chat.Health{State: chat.Connecting},
 		typists: map[string]*typist{},
 		uploads: map[string]upload{},
+		bounces: map[string]bounce{},
+		made:    time.Now(),
 	}
 }
 
