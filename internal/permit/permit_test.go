@@ -190,6 +190,9 @@ func TestCounts(t *testing.T) {
 	failed.Status = agent.Failed
 	titled := shell("echo revenue; ls")
 	titled.Name = titled.Command
+	named := func(title string) agent.ToolCall {
+		return agent.ToolCall{Kind: agent.Unknown, Name: title, Status: agent.Completed}
+	}
 	for _, c := range []struct {
 		call     agent.ToolCall
 		patterns string
@@ -216,6 +219,19 @@ func TestCounts(t *testing.T) {
 		{shell("sed -n '1,200p' /p/x/SKILL.md"), "", false},
 		{shell("echo revenue"), "*revenue*", false},
 		{shell("ls"), "*revenue*", false},
+		{shell(`bash -lc "date '+%F'"`), "", false},
+		{shell(`sh -c 'date; python3 revenue.py'`), "*revenue*", true},
+		{shell("Shell: date"), "", false},
+		{served("clock", "get_current_time"), "", false},
+		{served("crm", "remind"), "", true},
+		{named("Skill: sales"), "", false},
+		{named("Load skill"), "", false},
+		{named("ToolSearch"), "", false},
+		{named("date +%F"), "", false},
+		{named("wegate.send_file"), "", false},
+		{named("Read skills/sales/SKILL.md"), "", false},
+		{named("query_revenue"), "", true},
+		{named("time_sheet"), "", true},
 	} {
 		var patterns []string
 		if c.patterns != "" {
