@@ -52,6 +52,21 @@ func FromText(text string) *Error {
 	return read(text).classify(nil, time.Now())
 }
 
+var rawRefusal = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:api error|error code|unexpected status):? [45]\d\d\b[^\n{]{0,40}\{.*\}(?:, url: \S+)?$`)
+})
+
+// InReply returns the provider's refusal that a program has passed off as its
+// answer, or nil. An answer may well talk about errors, so the whole of it must
+// be one line with a status and a raw body.
+func InReply(reply string) error {
+	reply = strings.TrimSpace(reply)
+	if len(reply) > maxPayload || !strings.Contains(reply, "{") || !rawRefusal().MatchString(reply) {
+		return nil
+	}
+	return FromText(reply)
+}
+
 // errorInside returns the part of a successful response that reports an error.
 func errorInside(body []byte) []byte {
 	body = bytes.TrimSpace(body)

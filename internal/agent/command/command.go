@@ -71,8 +71,10 @@ func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (age
 	answer, _ := textfile.Decode(result.Stdout)
 	switch {
 	case err == nil:
-		o.Text(strings.TrimRight(answer, " \t\n"))
-		return out, nil
+		if err = failure.InReply(answer); err == nil {
+			o.Text(strings.TrimRight(answer, " \t\n"))
+		}
+		return out, err
 	case ctx.Err() != nil:
 		return out, ctx.Err()
 	case s.ctx.Err() != nil:

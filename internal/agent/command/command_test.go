@@ -15,6 +15,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/agenttest"
 	"wegate/internal/agent/command"
+	"wegate/internal/failure"
 )
 
 func TestMain(m *testing.M) {
@@ -34,6 +35,9 @@ func act(role string) int {
 		for {
 			fmt.Print(strings.Repeat("y\n", 4096))
 		}
+	case "unpaid":
+		fmt.Println(`API Error: 402 {"error":{"message":"Insufficient Balance"}}`)
+		return 0
 	case "complain":
 		fmt.Println("no such table: sales")
 		return 1
@@ -103,6 +107,9 @@ func TestOutput(t *testing.T) {
 	p := agent.Prompt{Messages: []agent.Message{{Text: strings.Repeat("hello ", 100_000)}}}
 	if got, err := ask(t, "gbk", p); err != nil || got != "你好，\n世界" {
 		t.Errorf("GBK: got %q, %v", got, err)
+	}
+	if got, err := ask(t, "unpaid", p); got != "" || failure.ClassOf(err) != failure.Billing {
+		t.Errorf("a refusal with exit status 0: got %q, %v", got, err)
 	}
 	for role, detail := range map[string]string{"flood": "too much", "complain": "no such table"} {
 		if got, err := ask(t, role, p); got != "" || !errors.Is(err, agent.ErrCrashed) || !strings.Contains(err.Error(), detail) {
