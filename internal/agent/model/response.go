@@ -83,8 +83,10 @@ func readStream(body io.Reader, a *assembly, expect func(time.Duration)) error {
 		case string(event) == "error":
 			return failure.FromText(string(value))
 		case string(value) == "[DONE]":
-			expect(closeWait)
-			_, _ = io.Copy(io.Discard, body)
+			if a.finish != "" {
+				expect(closeWait)
+				_, _ = io.Copy(io.Discard, body)
+			}
 			return a.ended()
 		default:
 			// An event is taken as soon as it is whole: not all servers send the blank line.
