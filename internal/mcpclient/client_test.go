@@ -45,7 +45,7 @@ func stock() *mcp.Server {
 	for name, answer := range map[string]func(args string) mcp.CallToolResult{
 		"echo": func(args string) mcp.CallToolResult { return mcp.CallToolResult{Content: text(args)} },
 		"price": func(string) mcp.CallToolResult {
-			return mcp.CallToolResult{StructuredContent: json.RawMessage(`{"p":1.5}`)}
+			return mcp.CallToolResult{StructuredContent: json.RawMessage(`{"id":9007199254740993,"p":1.5}`)}
 		},
 		"closed": func(string) mcp.CallToolResult {
 			return mcp.CallToolResult{Content: text("market closed"), IsError: true}
@@ -112,7 +112,7 @@ func TestCalls(t *testing.T) {
 			if r, err := c.Call(ctx, "echo", json.RawMessage(`{"代码":1}`)); err != nil || r.Text != `{"代码":1}` {
 				t.Errorf("echo: %v, %v", r, err)
 			}
-			if r, err := c.Call(ctx, "price", nil); err != nil || r.Text != `{"p":1.5}` || string(r.Structured) != r.Text {
+			if r, err := c.Call(ctx, "price", nil); err != nil || r.Text != `{"id":9007199254740993,"p":1.5}` || string(r.Structured) != r.Text {
 				t.Errorf("price: %v, %v", r, err)
 			}
 			for tool, want := range map[string]string{"closed": "market closed", "missing": "unknown tool"} {
