@@ -22,12 +22,24 @@ const (
 func (v *Vault) localesByName(t time.Time) []*locale {
 	likely := v.guessLocales()
 	name := func(l *locale) string { return v.noteName(t, l) }
+	if agree(likely, name) || v.lacksDatedNames(t) {
+		return likely
+	}
 	notes := noteIndex{vault: v}
 	for back := 0; back < daysSearched && !agree(likely, name); back++ {
 		day := t.AddDate(0, 0, -back)
 		likely = narrow(likely, func(l *locale) bool { return notes.has(v.noteName(day, l)) })
 	}
 	return likely
+}
+
+// lacksDatedNames reports whether the daily notes' folder plainly holds no daily
+// note, which spares trying the name of every day in three years.
+func (v *Vault) lacksDatedNames(t time.Time) bool {
+	dated := func(name string) bool { return strings.ContainsAny(name, "0123456789") }
+	top, _, _ := strings.Cut(fromRoot(english.format(t, v.daily.Format)), "/")
+	dir, err := v.resolve(fromRoot(v.daily.Folder))
+	return err == nil && dated(top) && !slices.ContainsFunc(namesIn(dir, maxEntries), dated)
 }
 
 // localeFor returns the locale in which to fill in the template for t.

@@ -157,3 +157,10 @@ func BenchmarkFacts(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkFactsWithoutNotes(b *testing.B) {
+	v := newVault(b, dailyJSON, `{"format": "YYYY-MM-DD ddd"}`, "Welcome.md", "")
+	for b.Loop() {
+		v.Facts(wednesday, false)
+	}
+}
