@@ -4,8 +4,10 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"wegate/internal/textfile"
@@ -49,10 +51,11 @@ func isLitter(name string) bool {
 // stubName is the file that iCloud leaves in place of one that it has evicted.
 func stubName(name string) string { return "." + name + ".icloud" }
 
-// ignoreRules is one .gitignore, and through parent those above it. Scans reuse
+// ignoreRules is one file of git's rules, and through parent those above it. Scans reuse
 // the value while nothing changes, so equal pointers mean equal rules.
 type ignoreRules struct {
 	parent   *ignoreRules
+	name     string
 	depth    int // of the folder that holds the file
 	stamp    stamp
 	settled  bool
@@ -66,9 +69,34 @@ type pattern struct {
 
 // enter returns the rules in force in d, given those of the folder above.
 func (r *ignoreRules) enter(d dir, depth int, entries []entry, old *ignoreRules) *ignoreRules {
-	const name = ".gitignore"
-	if find(entries, name) == nil {
+	if find(entries, ".git") != nil {
+		r = r.withExcludes(d, depth, old)
+	}
+	if find(entries, ".gitignore") != nil {
+		r = r.with(d, ".gitignore", depth, old)
+	}
+	return r
+}
+
+// withExcludes adds the rules in d's .git/info/exclude.
+func (r *ignoreRules) withExcludes(d dir, depth int, old *ignoreRules) *ignoreRules {
+	git, err := d.open(".git")
+	if err != nil {
 		return r
+	}
+	defer git.close()
+	info, err := git.open("info")
+	if err != nil {
+		return r
+	}
+	defer info.close()
+	return r.with(info, "exclude", depth, old)
+}
+
+// with adds the rules in a file of d. If old has them unchanged, they are reused.
+func (r *ignoreRules) with(d dir, name string, depth int, old *ignoreRules) *ignoreRules {
+	if old != nil && old.name != name {
+		old = old.parent
 	}
 	now := time.Now()
 	st, err := d.stat(name)
@@ -88,7 +116,7 @@ func (r *ignoreRules) enter(d dir, depth int, entries []entry, old *ignoreRules)
 		return r // watching too much is the safe mistake
 	}
 	text, _ := textfile.Decode(data)
-	return &ignoreRules{parent: r, depth: depth, stamp: st, settled: !st.recent(now), patterns: parseIgnore(text)}
+	return &ignoreRules{parent: r, name: name, depth: depth, stamp: st, settled: !st.recent(now), patterns: parseIgnore(text)}
 }
 
 func parseIgnore(text string) (patterns []pattern) {
@@ -106,13 +134,50 @@ func parseIgnore(text string) (patterns []pattern) {
 		if !strings.Contains(line, "/") {
 			line = "**/" + line
 		}
-		p.parts = strings.Split(strings.ReplaceAll(strings.TrimPrefix(line, "/"), "[!", "[^"), "/")
+		for part := range strings.SplitSeq(strings.TrimPrefix(line, "/"), "/") {
+			p.parts = append(p.parts, goGlob(part))
+		}
 		if p.parts[len(p.parts)-1] == "**" {
 			p.parts = append(p.parts, "*") // all that is inside, but not the folder itself
 		}
 		patterns = append(patterns, p)
 	}
 	return patterns
+}
+
+// globSyntax matches an escaped character, or a bracket expression with its
+// negation and its members.
+var globSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\.|\[([!^]?)(\]?(?:\[:[a-z]+:\]|\\.|[^\]\\])*)\]`)
+})
+
+var namedClasses = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("[:alnum:]", "0-9A-Za-z", "[:alpha:]", "A-Za-z", "[:digit:]", "0-9", "[:lower:]", "a-z",
+		"[:upper:]", "A-Z", "[:xdigit:]", "0-9A-Fa-f", "[:blank:]", " \t", "[:space:]", " \t-\r")
+})
+
+// goGlob rewrites one name of a pattern where git's syntax differs from path.Match's.
+func goGlob(glob string) string {
+	if len(glob) > 2 && strings.Trim(glob, "*") == "" {
+		return "**"
+	}
+	if !strings.Contains(glob, "[") {
+		return glob
+	}
+	return globSyntax().ReplaceAllStringFunc(glob, func(found string) string {
+		m := globSyntax().FindStringSubmatch(found)
+		negation, members := strings.ReplaceAll(m[1], "!", "^"), namedClasses().Replace(m[2])
+		if members == "" {
+			return found
+		}
+		if rest, ok := strings.CutSuffix(members, "-"); ok && rest != "" && !strings.HasSuffix(rest, `\`) {
+			members = rest + `\-`
+		}
+		if members[0] == ']' || members[0] == '-' {
+			members = `\` + members
+		}
+		return "[" + negation + members + "]"
+	})
 }
 
 // ignores follows git: the last match in the nearest file decides.

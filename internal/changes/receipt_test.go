@@ -94,6 +94,14 @@ func TestLeftOut(t *testing.T) {
 		"created sub/debug.log", "created vendor/acme.md", "created workspace.md")
 }
 
+func TestRepositoryExcludes(t *testing.T) {
+	p := newProject(t, Options{}, ".git/info/exclude", "*.log\n", ".gitignore", "!keep.log\n")
+	p.settle()
+	p.wantFiles(p.turn(func() { p.write("a.log", "x", "sub/b.log", "x", "keep.log", "x") }), "created keep.log")
+	p.write(".git/info/exclude", "")
+	p.wantFiles(p.turn(func() { p.write("a.log", "y") }), "changed a.log")
+}
+
 func TestChangingIgnoreRulesChangesNoOtherFile(t *testing.T) {
 	p := newProject(t, Options{}, ".gitignore", "secret\n", "sub/secret/a", "a", "sub/b.md", "b")
 	p.settle()
@@ -115,6 +123,11 @@ func TestIgnorePatterns(t *testing.T) {
 		{"#a\n\\#b\n\\!c\nd  ", "#b !c d", "#a"},
 		{"*\n!*.md", "a.txt", "a.md"},
 		{"[", "", "[ a"},
+		{"[._-]*", "-a _a", "a"},
+		{"[]-]", "] -", "a"},
+		{"[[:upper:]][![:digit:]]", "Aa", "A1 aa"},
+		{`\[!a`, "[!a", "[^a"},
+		{"***/a", "a x/y/a", "b"},
 	} {
 		rules := &ignoreRules{patterns: parseIgnore(c.rules)}
 		for want, paths := range map[bool]string{true: c.ignored, false: c.kept} {
