@@ -24,7 +24,7 @@ func CleanName(untrusted string) string {
 	for strings.Contains(name, "%%") { // opens a comment in Obsidian
 		name = strings.ReplaceAll(name, "%%", "%")
 	}
-	name = strings.Join(strings.Fields(name), " ")
+	name = strings.Join(strings.Fields(widenMentions(name)), " ")
 	stem, ext := splitExt(strings.TrimRight(name, ". "))
 	stem = strings.TrimLeft(stem, ". ")
 	for len(stem)+len(ext) > maxNameBytes {
@@ -57,6 +57,20 @@ func cleanRune(r rune) rune {
 		return -1
 	}
 	return r
+}
+
+// widenMentions makes an @ full-width unless it stands inside a word, as in
+// icon@2x.png. In a prompt it would be taken for a file to include, so the path
+// could not be given as it is.
+func widenMentions(name string) string {
+	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	runes := []rune(name)
+	for i, r := range runes {
+		if r == '@' && (i == 0 || i == len(runes)-1 || !inWord(runes[i-1]) || !inWord(runes[i+1])) {
+			runes[i] = '＠'
+		}
+	}
+	return string(runes)
 }
 
 func splitExt(name string) (stem, ext string) {

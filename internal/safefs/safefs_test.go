@@ -82,6 +82,8 @@ func TestResolve(t *testing.T) {
 }
 
 var names = map[string]string{
+	"周报 @老板.txt":                       "周报 ＠老板.txt",
+	"icon@2x.png":                      "icon@2x.png",
 	"../../周报 [1].txt":                 "周报 (1).txt",
 	`C:\Users\mei\a:b?.pdf`:            "a_b_.pdf",
 	"a#b^c|d%%%e.md":                   "a_b_c_d%e.md",
