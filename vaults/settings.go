@@ -66,10 +66,23 @@ func (v *Vault) readSettings(config string) {
 	if v.unavailable != nil {
 		return
 	}
+	v.checkFolder("daily notes' folder", v.daily.Folder)
+	if !strings.HasPrefix(v.app.AttachmentFolder, "./") { // where that leads depends on the note
+		v.checkFolder("attachment folder", v.app.AttachmentFolder)
+	}
 	if _, err := v.templatePath(); errors.Is(err, fs.ErrNotExist) {
 		v.warn("the daily notes' template %q does not exist; new notes start empty", v.daily.Template)
 	} else if err != nil {
 		v.warn("%v", err)
+	}
+}
+
+func (v *Vault) checkFolder(what, name string) {
+	if name = fromRoot(name); name == "" {
+		return
+	}
+	if _, err := v.resolve(name); err != nil {
+		v.warn("check the %s in Obsidian's settings: %v", what, err)
 	}
 }
 

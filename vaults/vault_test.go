@@ -164,3 +164,8 @@ func BenchmarkFactsWithoutNotes(b *testing.B) {
 		v.Facts(wednesday, false)
 	}
 }
+
+func TestFoldersOutsideAreWarnedOf(t *testing.T) {
+	v := newVault(t, dailyJSON, `{"folder": "../other"}`, ".obsidian/app.json", `{"attachmentFolderPath": "../files"}`)
+	wantAll(t, strings.Join(v.Warnings, "\n"), "daily notes' folder", "attachment folder")
+}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/safefs"
+	"wegate/internal/textfile"
 	"wegate/internal/words"
 )
 
@@ -44,6 +46,10 @@ func driverPhrase(err error) words.Phrase {
 		return sessionLost
 	case errors.Is(err, agent.ErrTooManySteps):
 		return endlessLoop
+	case errors.Is(err, textfile.ErrNotDownloaded):
+		return notDownloaded
+	case errors.Is(err, safefs.ErrOutside):
+		return leadsOutside
 	case errors.Is(err, context.DeadlineExceeded):
 		return timedOut
 	}

@@ -124,6 +124,14 @@ var (
 		ZH: "%s 一直在调用工具却没有给出回答，已经停下。请把任务说得具体些，或分几步来。",
 		EN: "%s kept calling tools without answering, and was stopped. Be more specific, or ask in smaller steps.",
 	}
+	notDownloaded = words.Phrase{
+		ZH: "%s 要用的文件还在 iCloud 上，没有下载到本机。请先下载，再发 /retry。",
+		EN: "A file that %s needs is in iCloud and not downloaded. Download it, then send /retry.",
+	}
+	leadsOutside = words.Phrase{
+		ZH: "%s 要用的路径在项目文件夹之外，已拒绝。请检查 Obsidian 里日记、模板和附件的位置以及符号链接，再发 /retry。",
+		EN: "A path that %s needs is outside the project's folder, and was refused. Check where Obsidian keeps daily notes, templates and attachments, and any symlinks, then send /retry.",
+	}
 	timedOut = words.Phrase{
 		ZH: "%s 太久没有完成，已经停下。可以发 /retry 重试。",
 		EN: "%s took too long, and was stopped. Send /retry to try again.",

@@ -4,6 +4,7 @@ package capture
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,8 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/safefs"
+	"wegate/internal/textfile"
 	"wegate/internal/words"
 	"wegate/vaults"
 )
@@ -102,8 +105,12 @@ func write(vault *vaults.Vault, m agent.Message, id string, o agent.Observer) (s
 	}
 	call := agent.ToolCall{ID: id, Kind: agent.Edit, Name: "capture", Paths: []string{note}, Status: agent.Running}
 	o.Tool(call)
-	call.Status = agent.Completed
-	if _, err = vault.Append(m.SentAt, m.Text, m.Files); err != nil {
+	switch _, err = vault.Append(m.SentAt, m.Text, m.Files); {
+	case err == nil:
+		call.Status = agent.Completed
+	case errors.Is(err, textfile.ErrNotDownloaded), errors.Is(err, safefs.ErrOutside):
+		call.Status = agent.Denied // before the note was touched
+	default:
 		call.Status = agent.Failed
 	}
 	o.Tool(call)

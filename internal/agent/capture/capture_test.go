@@ -12,6 +12,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/agenttest"
 	"wegate/internal/agent/capture"
+	"wegate/internal/failure"
 	"wegate/internal/textfile"
 	"wegate/internal/words"
 )
@@ -82,7 +83,21 @@ func TestSaysWhyNothingWasWritten(t *testing.T) {
 func TestFailureClaimsNoSave(t *testing.T) {
 	dir := newVault(t, fstest.MapFS{"日记/.2026-06-02.md.icloud": {}})
 	r, err := ask(t, dir, agent.Edits, agent.Message{Text: "hi", SentAt: lateEvening})
-	if !errors.Is(err, textfile.ErrNotDownloaded) || r.Answer() != "" || r.Calls()[0].Status != agent.Failed {
+	if !errors.Is(err, textfile.ErrNotDownloaded) || r.Answer() != "" || r.Calls()[0].MayHaveActed() {
 		t.Errorf("answer %q, %v, calls %+v", r.Answer(), err, r.Calls())
+	}
+	if said := failure.Explain(words.English, "capture", err, nil); !strings.Contains(said, "not downloaded") {
+		t.Errorf("the user is told %q", said)
+	}
+}
+
+func TestNoteOutsideIsRefused(t *testing.T) {
+	dir := newVault(t, fstest.MapFS{})
+	if err := os.Symlink(t.TempDir(), filepath.Join(dir, "日记")); err != nil {
+		t.Fatal(err)
+	}
+	_, err := ask(t, dir, agent.Edits, agent.Message{Text: "hi", SentAt: lateEvening})
+	if said := failure.Explain(words.English, "capture", err, nil); !strings.Contains(said, "outside the project") {
+		t.Errorf("%v: the user is told %q", err, said)
 	}
 }
