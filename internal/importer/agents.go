@@ -83,6 +83,9 @@ func (p *planner) agent(provider source.Provider, list bool) (name string, ok bo
 	}
 	fields := []config.Field{field("type", "model"), field("base_url", provider.BaseURL), field("model", provider.Model)}
 	variable := p.keyVar(provider, name)
+	if variable != "" && p.draft.Var(variable) == "" && p.linksBack("agent", name, p.o.Home.Join(config.EnvFileName)) {
+		return "", false
+	}
 	if variable != "" {
 		fields = append(fields, config.Field{Key: "api_key", Value: config.Var(variable)})
 		detail += fmt.Sprintf(", with its key in .env as %s", variable)

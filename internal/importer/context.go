@@ -49,6 +49,9 @@ func (p *planner) text(part, name, theirs string) {
 		p.say(Skip, part, name, "it would grow past %d KB, and goes into every session: shorten it, and import again", memory.MaxSize>>10)
 		return
 	}
+	if p.linksBack(part, name, path) {
+		return
+	}
 	isNew := err != nil
 	p.say(Add, part, name, "%s", detail).write = func(context.Context) error {
 		if isNew && !exists(path) {
@@ -132,18 +135,25 @@ func (p *planner) skills() {
 			p.say(Present, "skill", s.Name, "%s", detail)
 			continue
 		}
+		from, err := listFolder(s.Dir)
+		if err != nil {
+			p.say(Skip, "skill", s.Name, "%v", err)
+			continue
+		}
 		name := freeName(filepath.Base(s.Dir), "-", func(name string) bool {
-			return slices.Contains(planned, fold(name)) || exists(filepath.Join(root, name))
+			return slices.Contains(planned, fold(name)) || from.clashesAt(filepath.Join(root, name))
 		})
 		planned = append(planned, fold(name))
-		p.skill(s, filepath.Join(root, name))
+		p.skill(s, from, filepath.Join(root, name))
 	}
 }
 
-func (p *planner) skill(s source.Skill, dir string) {
-	from, err := listFolder(s.Dir)
-	if err != nil {
-		p.say(Skip, "skill", s.Name, "%v", err)
+func (p *planner) skill(s source.Skill, from folder, dir string) {
+	if exists(dir) {
+		p.say(Present, "skill", s.Name, "in %s", dir)
+		return
+	}
+	if p.linksBack("skill", s.Name, dir) {
 		return
 	}
 	p.say(Add, "skill", s.Name, "copied to %s%s", dir, from.omissions()).write = func(context.Context) error { return from.copyTo(dir) }

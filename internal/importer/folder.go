@@ -112,9 +112,9 @@ func (f folder) copyFile(name, to string) error {
 	})
 }
 
-// isCopiedAt reports whether dir has every file, with the same content.
-func (f folder) isCopiedAt(dir string) bool {
-	return !slices.ContainsFunc(f.files, func(name string) bool {
+// clashesAt reports whether dir is taken by anything but a copy of f.
+func (f folder) clashesAt(dir string) bool {
+	return exists(dir) && slices.ContainsFunc(f.files, func(name string) bool {
 		if _, err := os.Readlink(filepath.Join(f.dir, name)); err == nil {
 			return !exists(filepath.Join(dir, name))
 		}

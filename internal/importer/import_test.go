@@ -15,7 +15,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var login = files{
+var login = files{ //nolint:gosec // made-up tokens
 	".hermes/weixin/accounts/b1@im.bot.json":                `{"token": "bot-token-1", "base_url": "http://127.0.0.1:1", "user_id": "me@im.wechat"}`,
 	".hermes/weixin/accounts/b1@im.bot.sync.json":           `{"get_updates_buf": "cursor-1"}`,
 	".hermes/weixin/accounts/b1@im.bot.context-tokens.json": `{"me@im.wechat": "reply-token-1"}`,
@@ -277,4 +277,16 @@ func TestLinksInASkillStayLinks(t *testing.T) {
 	in, _ := os.Readlink(m.path(".wegate/skills/s/in"))
 	same(t, "links", []string{out, in}, []string{m.path("src/data"), "SKILL.md"})
 	says(t, plan, "without node_modules")
+}
+
+func TestAHomeThatLinksToTheSourceLeavesItAlone(t *testing.T) {
+	m := newMachine(t, files{
+		".hermes/config.yaml": "model: {default: m, base_url: 'http://localhost', api_key: k}\nskills: {external_dirs: [~/more]}", ".hermes/.env": "", ".hermes/skills/.keep": "",
+		".hermes/SOUL.md": "a", ".hermes/memories/USER.md": "b", "more/s/SKILL.md": "---\nname: s\ndescription: d\n---\n", ".wegate/.keep": "",
+	})
+	for link, target := range map[string]string{".env": ".env", "skills": "skills", "USER.md": "SOUL.md"} {
+		m.must(os.Symlink(m.path(".hermes/"+target), m.path(".wegate/"+link)))
+	}
+	plan, _ := m.run()
+	says(t, plan, "skip agent m", "skip skill s", "skip profile", "add persona")
 }

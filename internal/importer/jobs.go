@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -42,12 +43,12 @@ func (p *planner) scripts() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := freeName(strings.ToLower(p.Product), "-", func(name string) bool {
-		dir := p.o.Home.Join("scripts", name)
-		return exists(dir) && !from.isCopiedAt(dir)
-	})
+	name := freeName(strings.ToLower(p.Product), "-", func(name string) bool { return from.clashesAt(p.o.Home.Join("scripts", name)) })
 	dir := p.o.Home.Join("scripts", name)
 	if !exists(dir) {
+		if p.linksBack("scripts", name, dir) {
+			return "", errors.New("it has nowhere to go")
+		}
 		p.say(Add, "scripts", name, "copied to %s%s", dir, from.omissions()).write = func(context.Context) error { return from.copyTo(dir) }
 	}
 	return dir, nil

@@ -140,6 +140,16 @@ func (p *planner) openDraft() error {
 
 func (p *planner) isFirst() bool { return p.firstAgent != "" }
 
+// linksBack reports, and lists, a path of the home that is a link into the
+// source, which writing to it would change.
+func (p *planner) linksBack(part, name, path string) bool {
+	inside := safefs.Within(realPath(p.from.Dir), realPath(path))
+	if inside {
+		p.say(Skip, part, name, "%s leads into %s, which is never changed: replace the link with a copy, and import again", path, p.from.Dir)
+	}
+	return inside
+}
+
 func (p *planner) say(action Action, part, name, format string, args ...any) *Item {
 	p.Items = append(p.Items, Item{Action: action, Part: part, Name: p.show(name), Detail: p.show(fmt.Sprintf(format, args...))})
 	return &p.Items[len(p.Items)-1]

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"wegate/context/memory"
 	"wegate/context/skills"
 	"wegate/internal/config"
 	"wegate/internal/textfile"
@@ -170,7 +171,7 @@ func (p *planner) unrivalled(pl *place, claims map[string][]string) (keywords []
 func (p *planner) rememberedDefault(found places) *place {
 	var defaults places
 	for _, file := range []struct{ name, text string }{{"MEMORY.md", p.from.Memory}, {"USER.md", p.from.Profile}} {
-		for _, entry := range entries(file.text) {
+		for _, entry := range entries(file.text[:min(len(file.text), memory.MaxSize)]) {
 			named, sentence := p.namesDefault(entry, found)
 			if sentence == "" {
 				continue

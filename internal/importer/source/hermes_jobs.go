@@ -57,6 +57,7 @@ func (h *hermes) job(t tree, name string) (j Job, err error) {
 	}
 	if isYes(t.first("no_agent")) {
 		j.Prompt = ""
+		j.warn("Hermes was silent when the script printed nothing, but wegate reports every run: see `notify` and `notify_every`")
 	} else {
 		h.jobPrompt(&j, t)
 	}

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // choice is a model as config.yaml or a job asks for it. Most of it is optional.
@@ -18,7 +20,7 @@ type choice struct {
 
 func (h *hermes) choiceOf(t tree) choice {
 	c := choice{Provider: Provider{
-		ID: strings.ToLower(h.value(t, "provider")), Model: h.value(t, "default", "model", "default_model", "defaultModel"),
+		ID: strings.ToLower(norm.NFKC.String(h.value(t, "provider"))), Model: h.value(t, "default", "model", "default_model", "defaultModel"),
 		BaseURL: h.value(t, "base_url", "baseUrl", "api_base", "url", "api"), ContextTokens: t.get("context_length").count(),
 	}}
 	c.mode, c.keyCmd = h.value(t, "api_mode", "apiMode", "transport"), t.first("key_cmd") != ""
@@ -121,7 +123,7 @@ func (c choice) check(needsKey bool) error {
 	u, _ := url.Parse(c.BaseURL)
 	switch {
 	case hostOf(c.BaseURL) == "":
-		return errors.New("no web address of a chat-completions API is known for it; " + useHermes)
+		return errors.New("wegate knows no address for it: check the provider's name and base_url in config.yaml, or, " + useHermes)
 	case u.User != nil || u.RawQuery != "":
 		return errors.New("its address holds a password or a query; " + useHermes)
 	case c.mode != "" && !strings.Contains(c.mode, "chat") || strings.HasSuffix(c.BaseURL, "/anthropic"):
@@ -156,7 +158,7 @@ func (h *hermes) guessProvider(c choice) string {
 // withEndpoint applies the endpoint that config.yaml defines under c's provider.
 func (h *hermes) withEndpoint(c choice) (choice, bool) {
 	name := strings.TrimPrefix(c.ID, "custom:")
-	fold := func(s string) string { return strings.ReplaceAll(strings.ToLower(s), " ", "-") }
+	fold := func(s string) string { return strings.ReplaceAll(strings.ToLower(norm.NFKC.String(s)), " ", "-") }
 	var found tree
 	for _, t := range h.config.get("custom_providers").items() {
 		sameAddress := name == "custom" && c.BaseURL != "" && strings.TrimRight(h.choiceOf(t).BaseURL, "/") == strings.TrimRight(c.BaseURL, "/")
@@ -202,11 +204,12 @@ func (h *hermes) withVendor(c choice, v vendor) choice {
 	// Hermes finds out by trial which of Z.AI's addresses takes the key.
 	found := h.auth.get("providers", c.ID, "detected_endpoint").first("base_url")
 	c.BaseURL = cmp.Or(c.BaseURL, h.variable(v.urlVar), found, usual)
+	if slices.Contains([]string{"anthropic", "openai-api", "deepseek", "gemini", "zai", "xai", "minimax"}, c.ID) {
+		c.Model = withoutVendor(c.Model, v)
+	}
 	if c.ID == "anthropic" {
 		c.mode = cmp.Or(c.mode, "anthropic_messages")
-	}
-	if c.ID == "anthropic" || c.ID == "deepseek" || c.ID == "gemini" || c.ID == "zai" {
-		c.Model = withoutVendor(c.Model, v)
+		c.Model = strings.ReplaceAll(c.Model, ".", "-") // its own API has 4-5 for 4.5
 	}
 	if c.Key == "" && isLocal(c.BaseURL) {
 		c.KeyVar = ""

@@ -17,10 +17,7 @@ const maxDepth = 64
 // breaks in strings. Of a broken file it returns what came before the fault,
 // less any list item that the fault cut short.
 func parseJSON(text string) (tree, error) {
-	if strings.TrimSpace(text) == "" {
-		return tree{}, nil
-	}
-	in := json.NewDecoder(strings.NewReader(tidyJSON(text)))
+	in := json.NewDecoder(strings.NewReader(tidyJSON(unfence(text))))
 	in.UseNumber()
 	root, err := jsonValue(in, 0)
 	switch {
@@ -52,6 +49,8 @@ func jsonValue(in *json.Decoder, depth int) (*yaml.Node, error) {
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}, nil
 }
 
+// jsonContent reads an object or array to its end. A fault may leave a last key
+// without its value, which a tree passes over.
 func jsonContent(in *json.Decoder, n *yaml.Node, depth int) (*yaml.Node, error) {
 	for in.More() {
 		child, err := jsonValue(in, depth+1)
@@ -59,16 +58,10 @@ func jsonContent(in *json.Decoder, n *yaml.Node, depth int) (*yaml.Node, error) 
 			n.Content = append(n.Content, child)
 		}
 		if err != nil {
-			if n.Kind == yaml.MappingNode {
-				n.Content = n.Content[:len(n.Content)&^1] // no key without its value
-			}
 			return n, err
 		}
 	}
 	_, err := in.Token()
-	if n.Kind == yaml.MappingNode {
-		n.Content = n.Content[:len(n.Content)&^1]
-	}
 	return n, err
 }
 
@@ -92,6 +85,9 @@ func tidyJSON(text string) string {
 		case strings.HasPrefix(text[i:], "/*"):
 			comment, _, _ := strings.Cut(text[i+2:], "*/")
 			i += len(comment) + 3
+		case strings.HasPrefix(text[i:], "NaN") || strings.HasPrefix(text[i:], "Infinity"): // as Python writes them
+			out, comma = append(out, "null"...), -1
+			i += strings.IndexAny(text[i+1:], "Ny") + 1
 		case c <= ' ':
 			out = append(out, ' ')
 		default:

@@ -143,7 +143,14 @@ func (r *reader) text(name string) string {
 
 // json returns as much of a JSON file as can be read.
 func (r *reader) json(name string) tree {
-	t, err := parseJSON(r.text(name))
+	text := r.text(name)
+	if strings.TrimSpace(text) == "" {
+		if info, err := os.Stat(r.path(name)); err == nil && info.Size() == 0 {
+			r.lose("file", name, "it is empty")
+		}
+		return tree{}
+	}
+	t, err := parseJSON(text)
 	if err != nil {
 		r.lose("file", name, "%v; only what comes before that was read: mend it, and import again", err)
 	}

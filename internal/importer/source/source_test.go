@@ -63,7 +63,7 @@ func TestProviders(t *testing.T) {
 			auth: `{"providers": {"zai": {"detected_endpoint": {"base_url": "https://cn.example/v4"}}}, "credential_pool": {"zai": [{"auth_type": "api_key", "access_token": "k"}]}}`,
 		},
 		{name: "a coding key", yaml: "model: {default: m, provider: kimi}", env: "KIMI_API_KEY=sk-kimi-1", want: "m https://api.kimi.com/coding/v1 sk-kimi-1"},
-		{name: "anthropic", yaml: "model: {default: anthropic/m, provider: anthropic}", env: "ANTHROPIC_API_KEY=k", want: "m https://api.anthropic.com/v1 k"},
+		{name: "anthropic", yaml: "model: {default: anthropic/m-4.5, provider: anthropic}", env: "ANTHROPIC_API_KEY=k", want: "m-4-5 https://api.anthropic.com/v1 k"},
 		{
 			name: "named endpoints in order", env: "A=ka\nB=kb", want: "m https://a.example ka|n https://b.example kb|o https://a.example ka",
 			yaml: `x: &x {api: "https://a.example", key_env: A}
@@ -73,6 +73,8 @@ model: {provider: a}
 fallback_model: {provider: a, model: o}
 fallback_providers: [{provider: "custom:my-b", model: n}, {provider: a, model: m}]`,
 		},
+		{name: "pasted", yaml: "```yaml\nmodel:\n  default:\u00a0m\n  provider：ｄｅｅｐｓｅｅｋ\n```", env: "DEEPSEEK_API_KEY=k", want: "m https://api.deepseek.com/v1 k"},
+		{name: "a slip", yaml: "model: {default: m, provider: depseek}", remark: "check the provider's name"},
 		{name: "oauth", yaml: "model: {default: m, provider: openai-codex}", remark: `agent = "hermes"`},
 		{name: "oauth by auto", yaml: "model: m", auth: `{"active_provider": "nous"}`, remark: "signs in by OAuth, so"},
 		{name: "no key", yaml: "model: {default: m, provider: deepseek}", env: "DEEPSEEK_API_KEY=your_api_key", remark: "DEEPSEEK_API_KEY is not set"},
@@ -92,6 +94,7 @@ fallback_providers: [{provider: "custom:my-b", model: n}, {provider: a, model: m
 	}
 }
 
+//nolint:gosec // made-up tokens
 func TestLogins(t *testing.T) {
 	const h, o = hermesAccounts + "/", clawAccounts + "/"
 	for _, c := range []struct {
@@ -174,7 +177,7 @@ func FuzzJSON(f *testing.F) {
 }
 
 func TestUntidyJSON(t *testing.T) {
-	got, err := parseJSON("// note\n{/* c */ \"a\": [\"x\n//y,]\",], }")
+	got, err := parseJSON("```json\n// note\n{/* c */ \"n\": [1, NaN, Infinity], \"a\": [\"x\n//y,]\",], }\n```\n")
 	if diff := cmp.Diff([]string{"x\n//y,]"}, got.get("a").words()); diff != "" || err != nil {
 		t.Error(diff, err)
 	}

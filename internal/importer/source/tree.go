@@ -3,15 +3,32 @@ package source
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
 
 // maxMerges bounds the mappings that YAML's << brings into one.
 const maxMerges = 16
+
+// pastedSpace finds a key whose colon has a space from a web page beside it, or
+// is a Chinese one. YAML would take either for part of the key.
+var pastedSpace = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^([ \t-]*[\w.-]+)(?:[\xa0\x{3000}]+:|:[\xa0\x{3000}]|：)[ \xa0\x{3000}]*`)
+})
+
+// unfence returns a file that was pasted from a chat without its code fence.
+func unfence(text string) string {
+	opening, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if inside, closed := strings.CutSuffix(rest, "```"); closed && strings.HasPrefix(opening, "```") {
+		return "\n" + inside // so that lines keep their numbers
+	}
+	return text
+}
 
 // tree is a YAML or JSON value. Asking for what is absent, or of another shape,
 // gives an empty answer, so that one odd value costs only itself.
@@ -54,7 +71,7 @@ func (t tree) get(path ...string) tree {
 		pairs := t.pairs()
 		t = tree{}
 		for i := 0; i+1 < len(pairs); i += 2 {
-			if pairs[i].Value == key {
+			if strings.TrimSpace(pairs[i].Value) == key {
 				t = treeOf(pairs[i+1])
 			}
 		}
@@ -130,6 +147,7 @@ func (t tree) count() int {
 // by itself, and the error gives the lines of those that are lost. It never
 // quotes the file, which may hold keys.
 func parseYAML(text string) (tree, error) {
+	text = pastedSpace().ReplaceAllString(unfence(text), "$1: ")
 	if root, ok := yamlMapping(text); ok {
 		return tree{root}, nil
 	}
