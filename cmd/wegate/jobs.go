@@ -182,6 +182,7 @@ func runFacts(r store.RunView) (f facts) {
 	f.add(!r.StartedAt.IsZero(), "started", "%s", r.StartedAt.Format(words.TimeLayout))
 	f.add(r.FailedStep != "", "failed step", "%s", r.FailedStep)
 	f.add(r.Error != "", "cause", "%s", oneLine(r.Error))
+	f.add(r.MovedTo != "", "moved to", "%s", r.MovedTo)
 	f.add(r.Output != "", "output", "%s", r.Output)
 	for _, c := range r.Receipt.Files {
 		f.add(r.Status == store.RunPassed, "receipt", "%s %s", c.Kind, c.Path)

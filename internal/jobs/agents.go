@@ -67,7 +67,7 @@ func (s step) request(text string) turn.Request {
 		req.Header.Conversation, req.Header.Sender = t.Asker.Conversation.String(), t.Asker.Sender.String()
 		req.Header.Group = t.Asker.Conversation != t.Asker.Sender
 	}
-	if t.Kind == store.BySchedule && (s.record.Late || s.record.Reuses != 0) {
+	if s.record.Late {
 		req.Header.Notes = append(req.Header.Notes, "This run is late: it was scheduled for "+s.clock(t.At)+".")
 	}
 	return req

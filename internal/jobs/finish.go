@@ -138,6 +138,9 @@ func (r *run) goodNews(news *notify.News, state store.JobState) store.JobState {
 	if state.Unreported > 0 {
 		news.Text = agent.Paragraphs(r.rules.Language.Say(sayUnreported, r.record.Job, state.Unreported), news.Text)
 	}
+	if !r.record.Trigger.Guest { // an owner who asked gets no notice besides
+		news.Answer = news.Text
+	}
 	state.NotifiedAt, state.Unreported = r.record.EndedAt, 0
 	return state
 }
@@ -162,7 +165,11 @@ func (r *run) badNews(news *notify.News, why error) {
 	if rec.Inbox != "" {
 		lines = append(lines, lang.Say(sayFileFailed, rec.Trigger.Name))
 	}
-	lines = append(lines, lang.Say(sayDetail, rec.ID))
+	detail := sayDetail
+	if len(rec.Replaced) > 0 {
+		detail = sayDetailReplaced
+	}
+	lines = append(lines, lang.Say(detail, rec.ID))
 	news.Text, news.Rank = agent.Paragraphs(headline, strings.Join(lines, "\n")), store.BadNews
 	if news.Answer, news.Failure = news.Text, string(cmp.Or(rec.ErrorClass, failure.Other)); rec.Trigger.Guest {
 		news.Answer = headline // the names of the owner's files are not for a guest

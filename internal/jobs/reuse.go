@@ -29,6 +29,7 @@ func (s *Service) rerun(job *config.Job, from string) (store.Run, error) {
 		}
 		r := s.queued(job, last.Trigger)
 		r.From, r.Reuses, r.Trigger.Asker = from, last.ID, nil
+		r.Trigger.Name = cmp.Or(last.MovedTo, last.Trigger.Name)
 		return r, err
 	}
 	if _, err := reusable(job, from, 0, nil); errors.Is(err, errNoSuchStep) {
@@ -77,36 +78,40 @@ func (r *run) reuse() error {
 	}
 	for _, c := range points[:n] {
 		c.Verdict, c.ReusedFrom = store.StepRunning, cmp.Or(c.ReusedFrom, earlier.ID)
-		if err := r.nextStep(c).judge(); err != nil {
+		s := r.nextStep(c)
+		if err := s.checkpoint(); err != nil {
+			return err
+		}
+		if err := s.redo(earlier, points[n:]); err != nil {
+			return err
+		}
+		if err := s.judge(); err != nil {
 			return err
 		}
 	}
-	return r.redo(earlier, points[n:])
+	return nil
 }
 
-// redo brings back the files of the reused steps. Without them the run would
-// publish a report whose STATE.md was never written.
-func (r *run) redo(earlier store.Run, later []store.Checkpoint) error {
+// redo brings back the files of a reused step. Without them the run would
+// publish a report whose STATE.md was never written. later are the earlier
+// run's steps that are not reused, whose writing must not come back.
+func (s step) redo(earlier store.Run, later []store.Checkpoint) error {
 	var paths []string
-	for _, c := range r.steps {
-		for _, undone := range earlier.RolledBack {
-			if undone.Outcome != changes.Restored && undone.Outcome != changes.Removed || !slices.Contains(c.Wrote, undone.Path) {
-				continue
-			}
-			if slices.ContainsFunc(later, func(l store.Checkpoint) bool { return slices.Contains(l.Wrote, undone.Path) }) {
-				return cause.New(sayCannotRedo, undone.Path, c.Name)
-			}
-			paths = union(paths, []string{undone.Path})
+	for _, f := range earlier.RolledBack {
+		if (f.Outcome == changes.Restored || f.Outcome == changes.Removed) && holds(s.point.Wrote, f.Path) {
+			paths = append(paths, f.Path)
 		}
 	}
 	if len(paths) == 0 {
 		return nil
 	}
-	if earlier.Dir == r.record.Dir {
-		if report, err := r.Changes.Redo(earlier.Receipt, paths...); err == nil && report.Complete() {
+	mixed := slices.ContainsFunc(later, func(c store.Checkpoint) bool {
+		return slices.ContainsFunc(paths, func(path string) bool { return holds(c.Wrote, path) })
+	})
+	if !mixed && earlier.Dir == s.record.Dir {
+		if report, err := s.Changes.Redo(earlier.Receipt, paths...); err == nil && report.Complete() {
 			return nil
 		}
 	}
-	first := slices.IndexFunc(r.steps, func(c store.Checkpoint) bool { return len(c.Wrote) > 0 })
-	return cause.New(sayCannotRedo, nameList(paths), r.steps[first].Name)
+	return cause.New(sayCannotRedo, nameList(paths), s.Name)
 }

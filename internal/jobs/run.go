@@ -62,6 +62,8 @@ func (r *run) carryOut() error {
 	case t.Kind == store.BySchedule && r.record.Reuses == 0 && tooLate(r.job, t.At, time.Now()):
 		r.record.Status = store.RunSkipped
 		return r.finish(cause.New(sayTooLate, r.clock(t.At), gate.Span(r.job.LateLimit), t.Missed+1))
+	case t.Kind == store.BySchedule && time.Since(t.At) > time.Minute:
+		r.record.Late = true // it has waited in the queue, perhaps over a restart
 	}
 	return r.finish(r.attempt())
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -192,7 +193,10 @@ func (s *Service) putAway(r store.Run) {
 	if r.Status == store.RunPassed {
 		folder = inbox.Done
 	}
-	err := inbox.PutAway(r.Inbox, r.Trigger.Digest, folder)
+	moved, err := inbox.PutAway(r.Inbox, r.Trigger.Digest, folder)
+	if moved != "" {
+		r.MovedTo = path.Join(path.Dir(r.Trigger.Name), folder, filepath.Base(moved))
+	}
 	if r.Inbox = ""; err == nil {
 		err = s.Store.Commit(func(tx *store.Tx) error { return tx.SetRun(r) })
 	}

@@ -67,14 +67,15 @@ var (
 
 // Notices.
 var (
-	sayTheJob     = words.Phrase{ZH: "任务 %s", EN: "The job %s"}
-	sayFailed     = words.Phrase{ZH: "❌ 任务 %s 失败，没有出报告：%s", EN: "❌ The job %s failed, so there is no report: %s"}
-	sayFailedAt   = words.Phrase{ZH: "❌ 任务 %s 在 %s 这一步失败，没有出报告：%s", EN: "❌ The job %s failed at the step %s, so there is no report: %s"}
-	saySkipped    = words.Phrase{ZH: "⏭️ 任务 %s 已跳过：%s", EN: "⏭️ The job %s was skipped: %s"}
-	sayLeft       = words.Phrase{ZH: "这些文件也变了，可能是你写的，所以没有动：%s", EN: "These changed too, and may be your own writing, so they were left: %s"}
-	sayFileFailed = words.Phrase{ZH: "%s 会移到旁边的 failed/，放回去就会重新运行。", EN: "%s goes to failed/ beside it; put it back to run it again."}
-	sayDetail     = words.Phrase{ZH: "完整记录：`wegate jobs show %d`", EN: "The whole record: `wegate jobs show %d`"}
-	sayUnreported = words.Phrase{ZH: "上次通知之后，%s 还成功运行了 %d 次。最新一次：", EN: "Since the last notice, %s has also passed %d more time(s). The latest:"}
+	sayTheJob         = words.Phrase{ZH: "任务 %s", EN: "The job %s"}
+	sayFailed         = words.Phrase{ZH: "❌ 任务 %s 失败，没有出报告：%s", EN: "❌ The job %s failed, so there is no report: %s"}
+	sayFailedAt       = words.Phrase{ZH: "❌ 任务 %s 在 %s 这一步失败，没有出报告：%s", EN: "❌ The job %s failed at the step %s, so there is no report: %s"}
+	saySkipped        = words.Phrase{ZH: "⏭️ 任务 %s 已跳过：%s", EN: "⏭️ The job %s was skipped: %s"}
+	sayLeft           = words.Phrase{ZH: "这些文件也变了，可能是你写的，所以没有动：%s", EN: "These changed too, and may be your own writing, so they were left: %s"}
+	sayFileFailed     = words.Phrase{ZH: "%s 会移到旁边的 failed/，放回去就会重新运行。", EN: "%s goes to failed/ beside it; put it back to run it again."}
+	sayDetail         = words.Phrase{ZH: "完整记录：`wegate jobs show %d`", EN: "The whole record: `wegate jobs show %d`"}
+	sayDetailReplaced = words.Phrase{ZH: "完整记录，包括回滚前的内容：`wegate jobs show %d`", EN: "The whole record, with the text that was rolled back: `wegate jobs show %d`"}
+	sayUnreported     = words.Phrase{ZH: "上次通知之后，%s 还成功运行了 %d 次。最新一次：", EN: "Since the last notice, %s has also passed %d more time(s). The latest:"}
 )
 
 // /jobs.

@@ -101,6 +101,8 @@ type Run struct {
 	Left     []string   `json:"left,omitempty"`
 	Replaced []Replaced `json:"replaced,omitempty"`
 
+	// MovedTo is where the trigger's file was put away, relative to the project.
+	MovedTo string `json:"moved_to,omitempty"`
 	// Inbox is the absolute path of the trigger's file, until that is put away.
 	Inbox string `json:"-"`
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
@@ -20,7 +20,7 @@ const clockSkew = 5 * time.Minute
 // Gates are one step's gates, ready for use.
 type Gates struct {
 	step   config.Step
-	schema *jsonschema.Schema
+	schema *jsonschema.Resolved
 }
 
 // Prepare reads what a step's gates need from the disk.
@@ -50,7 +50,7 @@ func (g Gates) Judge(output string, earlier map[string]string, now time.Time) (p
 		set   bool
 		judge func() error
 	}{
-		{"schema", g.schema != nil, func() error { return validate(g.schema, g.step.Schema, doc) }},
+		{"schema", g.schema != nil, func() error { return validate(g.schema, g.step.Schema, output) }},
 		{"fresh", g.step.Fresh != nil, func() error { return fresh(*g.step.Fresh, doc, now) }},
 		{"agree", g.step.Agree != nil, func() error { return agree(*g.step.Agree, doc, earlier[g.step.Agree.Step]) }},
 		{"sections", len(g.step.Sections) > 0, func() error { return sections(g.step.Sections, output) }},

@@ -1,66 +1,187 @@
 package gate
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
+	"maps"
+	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	// The MCP client links this library anyway, and it does nothing at start-up.
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"wegate/internal/jobs/cause"
 	"wegate/internal/textfile"
 	"wegate/internal/words"
 )
 
-// maxFaults is how many of a schema's objections are passed on.
-const maxFaults = 3
+// The drafts that the library knows.
+const (
+	draft7    = "http://json-schema.org/draft-07/schema#"
+	draft2020 = "https://json-schema.org/draft/2020-12/schema"
+)
 
-// files loads a schema and those that it refers to. Nothing comes from the network.
-type files struct{}
+// schemaFiles holds a schema and those that it refers to, as plain JSON by URL.
+type schemaFiles map[string]any
 
-func (files) Load(url string) (any, error) {
-	path, err := jsonschema.FileLoader{}.ToFile(url)
+func compile(path string) (*jsonschema.Resolved, error) {
+	files := schemaFiles{}
+	base := &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	var resolved *jsonschema.Resolved
+	root, err := files.load(base)
+	if err == nil {
+		resolved, err = root.Resolve(&jsonschema.ResolveOptions{BaseURI: base.String(), Loader: files.load})
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if at, _ := url.Parse(name); err == nil {
+			err = files.vet(at, files[name])
+		}
+	}
 	if err != nil {
-		return nil, err
+		return nil, cause.New(sayBadSchema, path, words.Clip(err.Error(), 300))
+	}
+	return resolved, nil
+}
+
+func (files schemaFiles) load(at *url.URL) (*jsonschema.Schema, error) {
+	if at.Scheme != "file" {
+		return nil, fmt.Errorf("%s is not a file, and nothing is fetched", at)
+	}
+	path := filepath.FromSlash(at.Path)
+	if filepath.VolumeName(path[min(1, len(path)):]) != "" {
+		path = path[1:] // \C:\...
 	}
 	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	return jsonschema.UnmarshalJSON(strings.NewReader(text))
+	var raw any
+	var schema jsonschema.Schema
+	if err := json.Unmarshal([]byte(text), &raw); err != nil || raw == nil {
+		return nil, errors.Join(errors.New("it is not a JSON object"), err)
+	}
+	if err := json.Unmarshal([]byte(text), &schema); err != nil {
+		return nil, err
+	}
+	files[(&url.URL{Scheme: at.Scheme, Path: at.Path}).String()] = raw
+	// Generators often name other drafts. Each is read as the nearest known one.
+	if strings.Contains(schema.Schema, "/draft-0") {
+		schema.Schema = draft7
+	} else if schema.Schema != "" {
+		schema.Schema = draft2020
+	}
+	return &schema, nil
 }
 
-func compile(path string) (*jsonschema.Schema, error) {
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(files{})
-	schema, err := compiler.Compile(strings.ReplaceAll(path, "#", "%23"))
-	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		err = load.Err
-	}
-	if err != nil {
-		return nil, cause.New(sayBadSchema, path, words.Clip(err.Error(), 300))
-	}
-	return schema, nil
-}
-
-func validate(schema *jsonschema.Schema, path string, doc any) error {
-	err := schema.Validate(doc)
-	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
-	if !ok {
-		return err
-	}
-	return cause.New(sayWrongShape, filepath.Base(path), strings.Join(faults(invalid, nil), "; "))
-}
-
-// faults adds the innermost objections to list.
-func faults(e *jsonschema.ValidationError, list []string) []string {
-	if len(e.Causes) == 0 {
-		return append(list, words.Clip(e.Error(), 200))
-	}
-	for _, inner := range e.Causes {
-		if len(list) < maxFaults {
-			list = faults(inner, list)
+// vet looks through a schema for two faults that the library lets pass: a type
+// that does not exist, and references that go round for ever.
+func (files schemaFiles) vet(at *url.URL, node any) error {
+	schema, _ := node.(map[string]any)
+	for _, name := range listOf(schema["type"]) {
+		if !slices.Contains([]string{"object", "array", "string", "number", "integer", "boolean", "null"}, scalar(name)) {
+			return fmt.Errorf("there is no type %s", brief(name))
 		}
 	}
-	return list
+	if files.loops(at, schema, nil) {
+		return errors.New("its $ref leads back to itself")
+	}
+	inner := slices.Concat(sameValue(schema),
+		members(schema, "properties", "patternProperties", "$defs", "definitions"),
+		items(schema, "items", "prefixItems", "additionalItems", "contains", "additionalProperties", "propertyNames", "unevaluatedItems", "unevaluatedProperties"))
+	for _, child := range inner {
+		if err := files.vet(at, child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// loops reports whether a schema comes back to a reference on its way without
+// having gone deeper into the data, which would overflow the stack.
+func (files schemaFiles) loops(at *url.URL, node any, way []string) bool {
+	schema, _ := node.(map[string]any)
+	for _, ref := range items(schema, "$ref", "$dynamicRef") {
+		to, err := at.Parse(scalar(ref))
+		if err != nil {
+			continue
+		}
+		if slices.Contains(way, to.String()) {
+			return true
+		}
+		file := *to
+		file.Fragment, file.RawFragment = "", ""
+		if files.loops(&file, locate(files[file.String()], to.Fragment), append(slices.Clip(way), to.String())) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(sameValue(schema), func(child any) bool { return files.loops(at, child, way) })
+}
+
+// locate returns the part of a schema that a JSON Pointer or an anchor names.
+func locate(node any, fragment string) any {
+	if fragment == "" || fragment[0] == '/' {
+		found, _ := follow(node, fragment)
+		return found
+	}
+	schema, _ := node.(map[string]any)
+	if scalar(schema["$anchor"]) == fragment || scalar(schema["$dynamicAnchor"]) == fragment {
+		return node
+	}
+	for _, child := range members(schema, "$defs", "definitions") {
+		if found := locate(child, fragment); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// sameValue returns the subschemas that apply to the same value as their parent.
+func sameValue(schema map[string]any) []any {
+	return append(items(schema, "allOf", "anyOf", "oneOf", "not", "if", "then", "else"), members(schema, "dependentSchemas", "dependencies")...)
+}
+
+func items(schema map[string]any, keys ...string) (all []any) {
+	for _, key := range keys {
+		all = append(all, listOf(schema[key])...)
+	}
+	return all
+}
+
+func members(schema map[string]any, keys ...string) (all []any) {
+	for _, key := range keys {
+		object, _ := schema[key].(map[string]any)
+		all = slices.AppendSeq(all, maps.Values(object))
+	}
+	return all
+}
+
+func listOf(value any) []any {
+	if list, ok := value.([]any); ok || value == nil {
+		return list
+	}
+	return []any{value}
+}
+
+func validate(schema *jsonschema.Resolved, path, output string) error {
+	var doc any // the library would take a json.Number for a string
+	if err := json.Unmarshal([]byte(output), &doc); err != nil {
+		return cause.New(sayNotJSON, err)
+	}
+	err := schema.Validate(doc)
+	if err == nil {
+		return nil
+	}
+	// The error has a layer for each level of the schema, and may quote all the data.
+	text := err.Error()
+	for inner := errors.Unwrap(err); inner != nil && strings.HasPrefix(inner.Error(), "validating "); inner = errors.Unwrap(inner) {
+		text = inner.Error()
+	}
+	const end = 120
+	if runes := []rune(text); len(runes) > 2*end {
+		text = string(runes[:end]) + "…" + string(runes[len(runes)-end:])
+	}
+	return cause.New(sayWrongShape, filepath.Base(path), strings.TrimPrefix(text, "validating "))
 }

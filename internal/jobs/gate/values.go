@@ -1,13 +1,12 @@
 package gate
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"wegate/internal/jobs/cause"
 	"wegate/internal/words"
@@ -18,8 +17,11 @@ func decode(output string) (any, error) {
 	if text := strings.TrimSpace(output); text == "" || text == "null" {
 		return nil, cause.New(sayEmpty)
 	}
-	doc, err := jsonschema.UnmarshalJSON(strings.NewReader(output))
-	if err != nil {
+	var doc any
+	decoder := json.NewDecoder(strings.NewReader(output))
+	decoder.UseNumber()
+	// Unlike a decoder, Unmarshal objects to anything after the value.
+	if err := cmp.Or(json.Unmarshal([]byte(output), new(json.RawMessage)), decoder.Decode(&doc)); err != nil {
 		return nil, cause.New(sayNotJSON, err)
 	}
 	return doc, nil

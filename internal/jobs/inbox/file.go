@@ -88,26 +88,34 @@ func markers(path string) []string {
 	})
 }
 
-// PutAway moves a file that has been run, with any marker, to Done or Failed.
-// If the file no longer has the digest it is a new one, and stays.
-func PutAway(path, digest, folder string) error {
+// PutAway moves a file that has been run, with any marker, to Done or Failed,
+// and returns its new path. If the file no longer has the digest it is a new
+// one, and stays.
+func PutAway(path, digest, folder string) (moved string, err error) {
 	switch now, err := Read(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil
+		return "", nil
 	case err != nil || now.Digest != digest:
-		return err
+		return "", err
 	}
-	return move(folder, append([]string{path}, markers(path)...))
+	if moved, err = place(path, folder); err != nil {
+		return "", err
+	}
+	return moved, move(folder, markers(path))
+}
+
+func place(path, folder string) (string, error) {
+	to, err := safefs.Resolve(filepath.Dir(path), folder)
+	if err != nil {
+		return "", err
+	}
+	return safefs.Place(path, to, filepath.Base(path))
 }
 
 // move stops at the first fault, so that a marker never leaves before its file.
 func move(folder string, paths []string) error {
 	for _, path := range paths {
-		to, err := safefs.Resolve(filepath.Dir(path), folder)
-		if err == nil {
-			_, err = safefs.Place(path, to, filepath.Base(path))
-		}
-		if err != nil {
+		if _, err := place(path, folder); err != nil {
 			return err
 		}
 	}

@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	// patience bounds a notifier's run, and the wait for the outbox before a fallback.
-	patience = time.Minute
+	notifierTimeout = time.Minute
+	// How long the outbox is waited for: before a fallback is used, and if there is none.
+	beforeFallback = 30 * time.Second
+	forTheRecord   = 5 * time.Second
 	// A notifier that fails is tried again after 10 s, 40 s, 160 s and 640 s.
 	firstRetry  = 10 * time.Second
 	maxAttempts = 5
@@ -63,6 +65,10 @@ func (c *Courier) delivered(n store.Notice) (bool, error) {
 	if err != nil || len(sends) == 0 {
 		return n.Post != "", err // only what has gone out is ever pruned
 	}
+	patience := forTheRecord
+	if n.Fallback != "" {
+		patience = beforeFallback
+	}
 	ctx, cancel := context.WithTimeout(c.ctx, patience)
 	defer cancel()
 	c.Outbox.Flush(ctx, sends[0].To)
@@ -97,12 +103,12 @@ func (c *Courier) pipe(name, text string) error {
 	if !known {
 		return fmt.Errorf("[notifiers.%s] has left the config", name)
 	}
-	ctx, cancel := context.WithTimeout(c.ctx, patience)
+	ctx, cancel := context.WithTimeout(c.ctx, notifierTimeout)
 	defer cancel()
 	launch := agent.Launch{Command: notifier.Command, Env: rules.ChildEnv(notifier.Env), Dir: rules.Home}
 	_, err := proc.Run(ctx, launch, text+"\n", maxPrinted)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("it did not finish within %s", patience)
+		return fmt.Errorf("it did not finish within %s", notifierTimeout)
 	}
 	return err
 }
