@@ -141,3 +141,18 @@ func TestLinksAndFlags(t *testing.T) {
 	c := startConsole(t, r)
 	r.Eventually("only the second link is opened", func() bool { return r.Read("opened") == c.link+"\n" })
 }
+
+func TestARunOfAJob(t *testing.T) {
+	r := newRig(t)
+	r.Configure(notesConfig + `[jobs.recap]
+project = "notes"
+[[jobs.recap.steps]]
+name = "draft"
+prompt = "{write=STATE.md:a new day}{say=the report}"
+`)
+	r.Run("jobs", "run", "recap")
+	c, get := startConsole(t, r), newVisitor(t)
+	get(c.link)
+	rig.Contains(t, get(c.base+"/jobs"), `id="run-1"`, "By hand")
+	rig.Contains(t, get(c.base+"/jobs/1"), "<b>draft</b>", `data-state="passed"`, "the report", `<i>&#43;</i>a new day`)
+}
