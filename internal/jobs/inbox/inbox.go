@@ -93,7 +93,8 @@ func (w *Watcher) Run(ctx context.Context) {
 			next = w.look(time.Now())
 			continue
 		case <-events:
-		case <-overflows:
+		case err := <-overflows:
+			w.opts.Log.Debug("changes to an inbox may have been missed, so it is read again", "error", err)
 		case <-w.kick:
 		}
 		next = alarm.Sooner(next, time.Now().Add(gather))
