@@ -38,6 +38,9 @@ type Options struct {
 	// CallsInProse says that the agent gives a tool call's name and command only
 	// in the text meant for people, and asks permission for it under another id.
 	CallsInProse bool
+	// ShellReads says that the agent asks even about ls, so a command that provably
+	// only reads the project is reported as a Read.
+	ShellReads bool
 	// RefusesUnknown says that the agent resumes any session without complaint,
 	// and then answers a prompt to one that it lacks with a bare refusal.
 	RefusesUnknown bool
@@ -51,7 +54,10 @@ type Options struct {
 type Ending struct {
 	Reply   string // the start of its last message
 	Counted bool   // it said how many tokens the turn took
-	Stderr  string // the end of what its process printed during the turn
+	// Midway says that it neither counted tokens nor spoke after its last tool
+	// call. Stderr is then the end of what its process printed during the turn.
+	Midway bool
+	Stderr string
 }
 
 // Silence is a stretch of a turn in which the agent has said and done nothing.

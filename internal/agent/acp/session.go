@@ -122,7 +122,7 @@ func (s *session) judge(t *turn, r promptResponse) error {
 	unproven := s.unproven
 	s.unproven = false
 	if options.Failed != nil && stop == sdk.StopReasonEndTurn {
-		if err := options.Failed(Ending{reply, r.Usage != tokens{}, t.stderr()}); err != nil {
+		if err := options.Failed(t.ending(reply, r.Usage != tokens{})); err != nil {
 			return err
 		}
 	}

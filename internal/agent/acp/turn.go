@@ -11,6 +11,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/native"
 )
 
 const (
@@ -136,7 +137,14 @@ func (t *turn) mergeLocked(u *update) *toolCall {
 // reportLocked tells the observer of a call that has changed. Most updates
 // carry only the tool's output.
 func (t *turn) reportLocked(c *toolCall) {
-	if now := c.describe(t.conn.launch); !sameCall(now, c.reported) {
+	l := t.conn.launch
+	now := c.describe(l)
+	if t.conn.options.ShellReads && now.Kind == agent.Execute {
+		if plain := native.ShellCall(c.command, absolute(l, c.dir), l.Dir); plain.Kind == agent.Read {
+			now.Kind, now.Paths = agent.Read, plain.Paths
+		}
+	}
+	if !sameCall(now, c.reported) {
 		c.reported = now
 		t.observer.Tool(now)
 	}
@@ -191,7 +199,7 @@ func (t *turn) beginPermit(u *update) (*toolCall, agent.ToolCall) {
 	asked := c.reported
 	// Agents ask mostly about files outside the project, so a request that names
 	// none must not pass for a harmless read or edit.
-	if (asked.Kind == agent.Read || asked.Kind == agent.Edit) && len(asked.Paths) == 0 {
+	if (asked.Kind == agent.Read || asked.Kind == agent.Edit) && len(asked.Paths) == 0 && asked.Command == "" {
 		asked.Kind, asked.Name = agent.Unknown, cmp.Or(c.title, asked.Name)
 	}
 	return c, asked

@@ -5,8 +5,10 @@ import (
 	"time"
 )
 
-// watchEvery is how often Options.Stuck is asked about a silence.
-const watchEvery = time.Second
+const (
+	watchEvery = time.Second            // how often Options.Stuck is asked about a silence
+	stderrLag  = 300 * time.Millisecond // how far standard error may trail a response
+)
 
 // watch ends the turn once Options.Stuck finds that the agent waits in vain.
 func (t *turn) watch(sessionID string) {
@@ -34,6 +36,17 @@ func (t *turn) watch(sessionID string) {
 			}
 		}
 	})
+}
+
+// ending describes a turn that is over.
+func (t *turn) ending(reply string, counted bool) Ending {
+	e := Ending{Reply: reply, Counted: counted, Midway: t.paused && !counted}
+	if e.Midway {
+		early := t.stderr() // which later output may push out
+		time.Sleep(stderrLag)
+		e.Stderr = early + "\n" + t.stderr()
+	}
+	return e
 }
 
 // stderr returns the end of what the agent has printed since the turn began.

@@ -47,10 +47,13 @@ type habits struct {
 
 	// sharesServers says that all sessions in a process get the tool servers of one.
 	sharesServers bool
-	resume        string   // the argument before a session's id
-	places        []string // the variables that say where it keeps sessions
-	install       string   // commands, for the user
-	login         string
+	// startsAlone says that two starts at once can break each other, as when both
+	// set up the program's database.
+	startsAlone bool
+	resume      string   // the argument before a session's id
+	places      []string // the variables that say where it keeps sessions
+	install     string   // commands, for the user
+	login       string
 }
 
 func habitsOf(preset string) habits {
@@ -116,7 +119,26 @@ func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
 		name, _, _ := strings.Cut(entry, "=")
 		return e.sets(name)
 	}))
+	if e.habits.startsAlone {
+		return queued{acp.New(l, options)}
+	}
 	return acp.New(l, options)
+}
+
+// opening is held while a queued agent opens a session.
+var opening = make(chan struct{}, 1)
+
+// queued is an agent that waits for others like it to have started.
+type queued struct{ agent.Agent }
+
+func (q queued) Open(ctx context.Context, setup agent.Setup) (agent.Session, error) {
+	select {
+	case opening <- struct{}{}:
+		defer func() { <-opening }()
+		return q.Agent.Open(ctx, setup)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // sets reports whether the agent's table in the config sets a variable.

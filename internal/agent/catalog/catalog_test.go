@@ -28,6 +28,7 @@ func TestWarnings(t *testing.T) {
 		{agent: "x", tables: "[agents.x]\ntype = 'command'\ncommand = ['x']", want: `cannot be held to permissions = "edits"`},
 		{agent: "codex", files: tree{".codex/rules/a.rules": `prefix_rule(pattern=["x"], decision="allow")`}, want: "a.rules"},
 		{agent: "qwen", files: tree{".qwen/settings.json": `{"permissions": {"allow": ["Bash"]}}`}, want: "settings.json"},
+		{agent: "qwen", env: "QWEN_CODE_SYSTEM_DEFAULTS_PATH=/defaults.json", want: "permissions.ask"},
 		{agent: "opencode", files: tree{"repo/opencode.json": `{"agent": {"build": {"permission": {"bash": "allow"}}}}`}, want: "opencode.json"},
 		{agent: "hermes", files: tree{".hermes/config.yaml": "command_allowlist: [ls]"}, want: "command_allowlist"},
 		{agent: "hermes", env: "HERMES_MANAGED_DIR=/managed", want: "approvals.mode"},

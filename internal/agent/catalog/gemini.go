@@ -33,7 +33,7 @@ type geminiSettings struct {
 		Allowed []string
 		Sandbox setting
 	}
-	Permissions struct{ Allow []string }
+	Permissions struct{ Allow, Ask []string }
 }
 
 // setting is true for any JSON value that switches something on.

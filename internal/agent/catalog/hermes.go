@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -15,7 +14,6 @@ import (
 	"wegate/internal/agent/acp"
 	"wegate/internal/agent/proc"
 	"wegate/internal/failure"
-	"wegate/internal/safefs"
 )
 
 func hermesHabits() habits {
@@ -27,15 +25,18 @@ func hermesHabits() habits {
 }
 
 // hermesOverlay is laid over the user's own settings, as an administrator's
-// would be. It keeps a model from approving commands, and keeps a terminal.cwd
-// or a TERMINAL_CWD of the user's from deciding which folder's rules load.
-var hermesOverlay = [...]struct{ name, text string }{
-	{"config.yaml", "approvals:\n  mode: manual\n  cron_mode: deny\nterminal:\n  cwd: ${WEGATE_PROJECT_DIR}\n"},
-	{".env", "TERMINAL_CWD=${WEGATE_PROJECT_DIR}\n"},
-}
+// would be.
+const hermesOverlay = `# wegate writes this file.
+# No model may approve a command in the owner's place.
+approvals: {mode: manual, cron_mode: deny}
+# A subagent would edit without asking, and its result would come after the answer.
+delegation: {max_iterations: 0}
+# The user's own value would decide which folder's rules load.
+terminal: {cwd: "${WEGATE_PROJECT_DIR}"}
+`
 
 func hermesACP(e *Entry) ([]string, acp.Options, error) {
-	options := acp.Options{Failed: hermesFailed, RunningUsage: true, CallsInProse: true, RefusesUnknown: true}
+	options := acp.Options{Failed: hermesFailed, RunningUsage: true, CallsInProse: true, ShellReads: true, RefusesUnknown: true}
 	env := []string{
 		"TERMINAL_CWD=" + e.launch.Dir, "WEGATE_PROJECT_DIR=" + e.launch.Dir,
 		"HERMES_CRON_SESSION=1", // refuses execute_code, for which it cannot ask
@@ -48,18 +49,9 @@ func hermesACP(e *Entry) ([]string, acp.Options, error) {
 	if e.hermesManagedBy() != "" {
 		return env, options, nil
 	}
-	dir := filepath.Join(e.home, "agents", "hermes")
-	err := os.MkdirAll(dir, 0o700)
-	for _, file := range hermesOverlay {
-		path := filepath.Join(dir, file.name)
-		if old, _ := os.ReadFile(path); err == nil && string(old) != file.text {
-			err = safefs.WriteFile(path, []byte(file.text), 0o600)
-		}
-	}
-	if err != nil {
-		return nil, options, fmt.Errorf("write the settings that make Hermes ask for permission: %w", err)
-	}
-	return append(env, "HERMES_MANAGED_DIR="+dir), options, nil
+	_, err := e.provide("config.yaml", hermesOverlay)
+	dotenv, envErr := e.provide(".env", "TERMINAL_CWD=${WEGATE_PROJECT_DIR}\n")
+	return append(env, "HERMES_MANAGED_DIR="+filepath.Dir(dotenv)), options, cmp.Or(err, envErr)
 }
 
 // hermesScanner returns the program false, or "" where Hermes runs no scanner.
@@ -88,9 +80,9 @@ func hermesWarnings(e *Entry, u Use) (warnings []string) {
 	if len(v.CommandAllowlist) > 0 {
 		warnings = append(warnings, e.unheld(u, "runs what the command_allowlist in "+v.config+" names without asking", "move those rules to allow_commands")...)
 	}
-	if u.Level == agent.ReadOnly {
+	if u.Level != agent.Edits { // which is no more than the owner expects of it
 		warnings = append(warnings, e.unheld(u, "reads outside the project, browses, and changes its own memory and skills without asking",
-			"give guests another agent, or a Hermes profile of their own")...)
+			"do not give it to guests whom you do not trust")...)
 	}
 	for _, path := range e.hermesRules() {
 		if load(e, path, parseHermesFile).suspect {
@@ -116,12 +108,15 @@ func hermesFailed(end acp.Ending) error {
 		return nil
 	case hermesErrors().MatchString(end.Reply):
 		return failure.FromText(end.Reply)
+	case !end.Midway:
+		return nil
 	}
-	// Once the model has said anything in a turn, a later error is only logged.
-	const logged = "[ERROR] agent.conversation_loop: "
-	if i := strings.LastIndex(end.Stderr, logged); i >= 0 {
-		line, _, _ := strings.Cut(end.Stderr[i+len(logged):], "\n")
-		return failure.FromText(line)
+	// Once the model has said anything in a turn, a later error is only printed.
+	for _, mark := range []string{"📝 Error: ", "[ERROR] agent.conversation_loop: "} {
+		if i := strings.LastIndex(end.Stderr, mark); i >= 0 {
+			line, _, _ := strings.Cut(end.Stderr[i+len(mark):], "\n")
+			return failure.FromText(line)
+		}
 	}
-	return nil
+	return &failure.Error{Class: failure.Other, Detail: "Hermes broke off after a tool call; its own log may say why"}
 }

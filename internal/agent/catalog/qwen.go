@@ -21,13 +21,36 @@ const qwenTail = 32 << 10
 
 func qwenHabits() habits {
 	return habits{
-		native: qwenNative, warnings: qwenWarnings,
-		acp: func(e *Entry) ([]string, acp.Options, error) {
-			return nil, acp.Options{Stuck: e.qwenStuck}, nil
-		},
+		native: qwenNative, warnings: qwenWarnings, acp: qwenACP,
 		resume: "--resume", places: []string{"QWEN_HOME", "QWEN_RUNTIME_DIR"},
 		install: "npm install -g @qwen-code/qwen-code", login: "qwen",
 	}
+}
+
+// qwenACP makes Qwen ask about every command. It would run those that it takes
+// for reads unasked, whatever file they show.
+func qwenACP(e *Entry) ([]string, acp.Options, error) {
+	options := acp.Options{Stuck: e.qwenStuck, ShellReads: true}
+	if e.qwenDefaults() != "" {
+		return nil, options, nil
+	}
+	path, err := e.provide("system-defaults.json", `{"$version": 4, "permissions": {"ask": ["Bash"]}}`)
+	return []string{"QWEN_CODE_SYSTEM_DEFAULTS_PATH=" + path}, options, err
+}
+
+// qwenDefaults returns an administrator's file of defaults, if there is one.
+// wegate's own must not take its place.
+func (e *Entry) qwenDefaults() string {
+	dir := "/etc/qwen-code"
+	switch settings := e.getenv("QWEN_CODE_SYSTEM_SETTINGS_PATH"); {
+	case settings != "":
+		dir = filepath.Dir(settings)
+	case runtime.GOOS == "darwin":
+		dir = "/Library/Application Support/QwenCode"
+	case runtime.GOOS == "windows":
+		dir = `C:\ProgramData\qwen-code`
+	}
+	return cmp.Or(e.getenv("QWEN_CODE_SYSTEM_DEFAULTS_PATH"), firstIn(dir, "system-defaults.json"))
 }
 
 func (e *Entry) qwenView() geminiView {
@@ -71,6 +94,9 @@ func qwenNative(e *Entry) briefing.Native {
 func qwenWarnings(e *Entry, u Use) []string {
 	v := e.qwenView()
 	warnings := v.warnings(e, u, "QWEN_SANDBOX")
+	if path := e.qwenDefaults(); path != "" && !slices.Contains(load(e, path, fromJSON[geminiSettings]).Permissions.Ask, "Bash") {
+		warnings = append(warnings, e.unheld(u, "runs commands that only read without asking", `add "Bash" to permissions.ask in `+path)...)
+	}
 	if !v.trusted {
 		warnings = append(warnings, e.untrusted())
 	}

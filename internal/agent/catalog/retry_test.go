@@ -56,7 +56,8 @@ func TestFailuresAreSeenEarly(t *testing.T) {
 		"hermes, a reply":           {hermesFailed(acp.Ending{Reply: "HTTP 402: Insufficient Balance"}), failure.Billing},
 		"hermes, an answer":         {hermesFailed(acp.Ending{Reply: "HTTP 402: it means Insufficient Balance", Counted: true}), ""},
 		"hermes, its own command":   {hermesFailed(acp.Ending{Reply: "Conversation history cleared."}), ""},
-		"hermes, only in its log":   {hermesFailed(acp.Ending{Reply: "Let me look.", Stderr: "[ERROR] agent.conversation_loop: HTTP " + busy + "\n"}), failure.Overloaded},
+		"hermes, only in its log":   {hermesFailed(acp.Ending{Reply: "Let me look.", Midway: true, Stderr: "[ERROR] agent.conversation_loop: HTTP " + busy + "\n"}), failure.Overloaded},
+		"hermes, no reason":         {hermesFailed(acp.Ending{Reply: "Let me look.", Midway: true}), failure.Other},
 		"hermes, one that it mends": {hermesFailed(acp.Ending{Reply: "Done.", Counted: true, Stderr: "[ERROR] agent.conversation_loop: x\n"}), ""},
 	} {
 		if (c.err == nil) != (c.want == "") || c.err != nil && failure.ClassOf(c.err) != c.want {
@@ -72,7 +73,7 @@ func FuzzRetries(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s := silence
 		s.Stderr = text
-		for _, err := range []error{qwenRefusal([]byte(text), s), opencodeStuck(s), geminiGiveUp(text), hermesFailed(acp.Ending{Reply: text, Stderr: text})} {
+		for _, err := range []error{qwenRefusal([]byte(text), s), opencodeStuck(s), geminiGiveUp(text), hermesFailed(acp.Ending{Reply: text, Midway: true, Stderr: text})} {
 			if err != nil && failure.ClassOf(err) == "" {
 				t.Errorf("%v has no class", err)
 			}

@@ -3,12 +3,15 @@ package catalog
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"time"
 
 	"github.com/tailscale/hujson"
 
+	"wegate/internal/safefs"
 	"wegate/internal/textfile"
 )
 
@@ -52,6 +55,22 @@ func load[T any](e *Entry, path string, parse func(text string) T) (value T) {
 		e.settings.Store(key, parsed[T]{info, value})
 	}
 	return value
+}
+
+// provide keeps a file of settings for the agent in wegate's home, and returns its path.
+func (e *Entry) provide(name, text string) (string, error) {
+	path := filepath.Join(e.home, "agents", e.Preset, name)
+	if old, _ := os.ReadFile(path); string(old) == text {
+		return path, nil
+	}
+	err := os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
+		err = safefs.WriteFile(path, []byte(text), 0o600)
+	}
+	if err != nil {
+		return "", fmt.Errorf("write the settings that make %s ask for permission: %w", e.Name, err)
+	}
+	return path, nil
 }
 
 // fromJSON reads JSON that may have comments and trailing commas. It leaves out
