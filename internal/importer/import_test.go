@@ -138,6 +138,7 @@ steps = [{ name = "mine", prompt = "mine" }]
 	says(t, plan, "skip keyword 记单词", "skip setting timezone", "differs from", "note fallback japanese: it keeps claude")
 }
 
+//nolint:gosec // made-up tokens
 func TestANewerLoginStays(t *testing.T) {
 	for name, own := range map[string]store.Account{
 		"scanned again": {Name: "me", UserID: "me@im.wechat", BotID: "b2@im.bot", Token: "bot-token-2"},
