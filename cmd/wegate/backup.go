@@ -53,6 +53,6 @@ func printBackup(w io.Writer, made backup.Made) {
 	for _, link := range made.Skipped {
 		fmt.Fprintf(w, "Skipped %s: the link leads nowhere, or to a folder around itself.\n", link)
 	}
-	fmt.Fprintf(w, "Wrote %s (%d files, %.1f MB).\n", made.Path, made.Files, float64(made.Bytes)/(1<<20))
+	fmt.Fprintf(w, "Wrote %s (%d files, %d KB).\n", made.Path, made.Files, (made.Bytes+1023)/1024)
 	fmt.Fprintln(w, "It holds your keys and logins, so keep it private.")
 }

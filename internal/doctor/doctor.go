@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -199,10 +200,11 @@ func (c check) run(ctx context.Context) findings {
 
 type findings []Finding
 
-// of marks the findings as those of a check.
+// of marks the findings as those of a check, whose name they then need not repeat.
 func (f findings) of(check string) findings {
 	for i := range f {
 		f[i].Check = check
+		f[i].Detail = strings.TrimPrefix(strings.TrimPrefix(f[i].Detail, check+": "), check+", ")
 	}
 	return f
 }

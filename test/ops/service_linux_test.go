@@ -69,7 +69,7 @@ func TestServiceFromInstallToUninstall(t *testing.T) {
 	for _, verb := range []string{"start", "stop", "restart"} {
 		refused(t, r, []string{"service", verb}, "wegate service install")
 	}
-	refused(t, r, []string{"service", "strat"}, "unknown command")
+	refused(t, r, []string{"service", "begin"}, "unknown command")
 	install(t, r)
 	wantState(t, r, service.Stopped)
 
