@@ -69,12 +69,16 @@ func link(ctx context.Context, w io.Writer, o host.Options, name, code string) e
 	if failed, ok := errors.AsType[*login.Error](err); ok {
 		return errors.New(failed.Say(rules.Language))
 	}
-	if err != nil || result.AlreadyLinked {
+	if err != nil {
 		return err
 	}
 	// The scan has ended any earlier login, so not even Ctrl-C may lose this one.
 	ctx = context.WithoutCancel(ctx)
 	return host.Reach(ctx, o, func(socket string) error {
+		if result.AlreadyLinked {
+			_, err := host.ReconnectRoute.Call(ctx, socket, struct{}{})
+			return err
+		}
 		account, err := host.LinkRoute.Call(ctx, socket, store.Account{
 			Name: name, UserID: result.UserID, BotID: result.BotID, Token: result.Token, BaseURL: result.BaseURL,
 		})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,17 +34,22 @@ func readStore(o host.Options, use func(*store.Store, *time.Location) error) err
 	return use(st, zone)
 }
 
+const statuses = "answered failed stopped interrupted handed-over running paused"
+
 func turnsCommand(o *host.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "turns", Short: "List what really happened, newest first", Args: cobra.NoArgs}
 	var filter store.TurnFilter
 	flags := cmd.Flags()
 	flags.IntVarP(&filter.Limit, "limit", "n", 50, "how many turns to list; 0 is all")
 	flags.StringVar(&filter.Project, "project", "", "only this project's")
-	flags.StringVar((*string)(&filter.Status), "status", "", "only those that are answered, failed, stopped, interrupted, handed-over, running or paused")
+	flags.StringVar((*string)(&filter.Status), "status", "", "only those with this status: "+statuses)
 	flags.BoolVar(&filter.NoTools, "no-tools", false, "only those without a tool call")
 	from := flags.String("from", "", "only this `conversation`'s")
 	show := report(cmd, printTurns)
 	cmd.RunE = func(*cobra.Command, []string) (err error) {
+		if filter.Status != "" && !slices.Contains(strings.Fields(statuses), string(filter.Status)) {
+			return fmt.Errorf("%q is not a status: use one of %s", filter.Status, statuses)
+		}
 		if *from != "" {
 			if filter.Conversation, err = routing.ParseConversation(*from); err != nil {
 				return err

@@ -49,7 +49,7 @@ func assemble(in Input, w *watch, skills *index) (*Standing, *index) {
 	a.addRules()
 	a.addSkills(skills)
 	if strings.TrimSpace(in.Facts) != "" {
-		a.sections = append(a.sections, newSection("Vault", in.Facts))
+		a.sections = append(a.sections, newSection("Surroundings", in.Facts))
 	}
 	if in.Private {
 		a.addHomeFile(Profile, "About the user", "USER.md")

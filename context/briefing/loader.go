@@ -15,7 +15,7 @@ type Input struct {
 	Dir     string // the project's absolute folder
 	Private bool   // the reader may see the home's USER.md and MEMORY.md
 	Native  Native
-	Facts   string // about the project's vault
+	Facts   string // about the project's vault, and the tools at hand
 }
 
 // Loader makes standing parts. It remembers them, and while nothing on disk has

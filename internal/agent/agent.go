@@ -91,6 +91,8 @@ type Prompt struct {
 	Messages []Message
 
 	Permissions Level
+	// Resumed says that an earlier try at these messages was cut off.
+	Resumed bool
 	// Trusted says that the messages are the owner's own, so an @path in them may
 	// be expanded as in a terminal. In all other text it never may.
 	Trusted bool

@@ -1,23 +1,25 @@
 package agent
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
 // Text lays the prompt out as one text: News, Header, then the words. Words
 // that call a command or skill come first instead, since agents look for
-// /name only at the very start. All but Trusted words are defused.
+// /name only at the very start. All but Trusted words and the rules are defused.
 func (p Prompt) Text() string {
 	words := p.Words()
 	if !p.Trusted {
 		words = Defuse(words)
 	}
 	if callsCommand(words) {
-		return Paragraphs(words, Defuse(p.News), Defuse(p.Header))
+		return Paragraphs(words, defuseLeaving(p.News), Defuse(p.Header))
 	}
-	return Paragraphs(Defuse(p.News), Defuse(p.Header), words)
+	return Paragraphs(defuseLeaving(p.News), Defuse(p.Header), words)
 }
 
 // callsCommand reports whether words begin with /name, as opposed to a path.
@@ -47,6 +49,24 @@ func Defuse(text string) string {
 	}
 	return b.String()
 }
+
+// defuseLeaving is Defuse for the project's own rules, in which @scope/pkg or
+// @pytest.mark must stay as it is. It defuses only what could leave the project.
+func defuseLeaving(text string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	return mention().ReplaceAllStringFunc(text, func(m string) string {
+		path := strings.TrimLeft(m, `@"'`)
+		onDrive := len(path) > 1 && path[1] == ':'
+		if onDrive || strings.IndexAny(path, `/\~`) == 0 || strings.Contains(path, "..") || strings.HasSuffix(path, `\`) {
+			return "＠" + m[1:]
+		}
+		return m
+	})
+}
+
+var mention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@[^\s@]+`) })
 
 // defuseField defuses a run of text that has no white space.
 func defuseField(b *strings.Builder, field string) {

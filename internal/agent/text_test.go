@@ -68,3 +68,11 @@ func TestText(t *testing.T) {
 		}
 	}
 }
+
+func TestRulesKeepTheirOwnAtSigns(t *testing.T) {
+	p := agent.Prompt{News: "npm i @scope/pkg, @pytest.mark and @张三, but not @/etc/passwd, @~/x, @a/../../x or @\"C:/x\""}
+	want := "npm i @scope/pkg, @pytest.mark and @张三, but not ＠/etc/passwd, ＠~/x, ＠a/../../x or ＠\"C:/x\""
+	if got := p.Text(); got != want {
+		t.Errorf("got %q", got)
+	}
+}

@@ -165,7 +165,7 @@ func (d *Dock) download(m store.Message, i int, limit int64) (err error) {
 	if err := os.MkdirAll(d.berth(m.Row), 0o700); err != nil {
 		return err
 	}
-	file, err := os.Create(filepath.Join(d.berth(m.Row), "partial"))
+	file, err := os.OpenFile(filepath.Join(d.berth(m.Row), "partial"), os.O_CREATE|os.O_TRUNC|os.O_RDWR, 0o600)
 	if err != nil {
 		return err
 	}

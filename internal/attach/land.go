@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"wegate/internal/safefs"
 	"wegate/internal/store"
 	"wegate/internal/words"
@@ -36,7 +38,7 @@ type Problem struct {
 // Say tells the user about the problem.
 func (p Problem) Say(lang words.Language, limit int64) string {
 	if errors.Is(p.Err, ErrTooLarge) {
-		return lang.Say(sayTooLarge, p.Name, float64(limit)/(1<<20))
+		return lang.Say(sayTooLarge, p.Name, humanize.IBytes(uint64(max(limit, 0))))
 	}
 	return lang.Say(sayNotSaved, p.Name)
 }
@@ -104,7 +106,11 @@ func (to Landing) bring(from string, sentAt time.Time) (string, error) {
 		name = "attached-" + name
 	}
 	if !to.Copy {
-		return safefs.Place(from, folder, name)
+		path, err := safefs.Place(from, folder, name)
+		if err == nil {
+			_ = os.Chmod(path, 0o644) // like the notes beside it, where the disk has modes
+		}
+		return path, err
 	}
 	twin, err := duplicate(from, folder)
 	if err != nil {

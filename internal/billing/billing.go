@@ -66,17 +66,18 @@ func (l *Ledger) clear(agent string) {
 	l.cleared, l.changed = append(l.cleared, agent), true
 }
 
-func (l *Ledger) has(agent string) bool {
+// Has reports whether an agent is unpaid.
+func (l *Ledger) Has(agent string) bool {
 	return slices.ContainsFunc(l.unpaid, func(u store.Unpaid) bool { return u.Agent == agent })
 }
 
 // Note takes in a turn's outcome.
 func (l *Ledger) Note(o Outcome, now time.Time) {
-	if l.has(o.Answered) {
+	if l.Has(o.Answered) {
 		l.clear(o.Answered)
 	}
 	for _, u := range o.Unpaid {
-		if def := l.cfg.Agents[u.Agent]; def != nil && !l.has(u.Agent) {
+		if def := l.cfg.Agents[u.Agent]; def != nil && !l.Has(u.Agent) {
 			u.Since, u.Fingerprint = now, def.Fingerprint()
 			l.unpaid, l.changed = append(l.unpaid, u), true
 		}

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -20,7 +21,7 @@ const searchTime = 3 * time.Second
 // savedElsewhere tells the owner, in their direct chat, which other project
 // changed during a turn whose answer claims a save that did not happen here.
 func (x *exchange) savedElsewhere(result turn.Result) string {
-	if !result.Unsaved || !x.who.Private || len(result.Calls) == 0 {
+	if !result.Unsaved || !x.who.Private || len(result.Calls) == 0 && !result.Unobserved {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), searchTime)
@@ -62,6 +63,10 @@ func (g *Gateway) Advise(project, who string, refusal turn.Refusal) {
 	g.Log.Warn("a command was refused", "project", project, "for", who, "to_permit_it", line)
 	if !known {
 		return
+	}
+	if p := rules.Project(project); p != nil && len(p.AllowCommands) > 0 { // a key may stand only once
+		known, _ := json.Marshal(p.AllowCommands)
+		line = strings.Replace(line, "[", strings.TrimSuffix(string(known), "]")+", ", 1)
 	}
 	post := outbox.Post{To: owner, Purpose: chat.Notice, Text: rules.Language.Say(sayAdvice, who, project, line)}
 	if _, err := g.Outbox.Send(post, func(tx *store.Tx) error { return tx.SetFact(key, "yes") }); err != nil {

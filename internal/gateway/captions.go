@@ -43,16 +43,33 @@ func (c *captions) overdueAt(sentAt time.Time) [][]store.Message {
 }
 
 // overdueNow takes out the media that have waited here long enough, and says
-// how soon the next of the others will have.
-func (c *captions) overdueNow() (overdue [][]store.Message, next time.Duration) {
+// how soon the next of the others will have. since gives the time from which a
+// message's caption could have arrived.
+func (c *captions) overdueNow(since func(store.Message) time.Time) (overdue [][]store.Message, next time.Duration) {
 	overdue = c.takeOut(func(last store.Message) bool {
-		left := c.wait - time.Since(last.ReceivedAt)
+		left := c.wait - time.Since(since(last))
 		if left > 0 && (next == 0 || left < next) {
 			next = left
 		}
 		return left <= 0
 	})
 	return overdue, next
+}
+
+// longestOutage is how long media wait for a channel that is not connected.
+const longestOutage = 10 * time.Minute
+
+// listeningSince returns the time from which m's caption could have arrived:
+// not while wegate was down, nor while m's channel is.
+func (g *Gateway) listeningSince(m store.Message) time.Time {
+	since := m.ReceivedAt
+	if g.started.After(since) {
+		since = g.started
+	}
+	if channel := g.Channel(m.Channel); channel != nil && channel.Health().State != chat.Connected && time.Since(since) < longestOutage {
+		return time.Now()
+	}
+	return since
 }
 
 func (c *captions) takeOut(due func(last store.Message) bool) (out [][]store.Message) {

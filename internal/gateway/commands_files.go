@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"wegate/context/memory"
@@ -98,7 +99,16 @@ func (a *arrival) restoreLast(restore restorer, name string) error {
 	if len(queued) > 0 { // the last receipt would not be the one that is meant
 		return a.reply(a.say(sayStillRunning), nil)
 	}
-	return a.withLastTurn(store.TurnFilter{Undoable: true}, sayNoReceipt, func(t store.Turn) error {
+	// The last receipt is that of the turn that ended last, not the one begun last.
+	f := store.TurnFilter{Conversation: a.Conversation, Undoable: true, Limit: a.rules.MaxTurns}
+	recent, err := a.Store.Turns(f)
+	if err != nil {
+		return err
+	}
+	if len(recent) > 0 {
+		f.Before = 1 + slices.MaxFunc(recent, func(x, y store.Turn) int { return x.EndedAt.Compare(y.EndedAt) }).ID
+	}
+	return a.withLastTurn(f, sayNoReceipt, func(t store.Turn) error {
 		return a.reply(a.label(a.who, t.Project)+a.restore(restore, t, name), nil)
 	})
 }

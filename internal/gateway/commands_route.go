@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent/catalog"
+	"wegate/internal/billing"
 	"wegate/internal/config"
 	"wegate/internal/store"
 	"wegate/internal/words"
@@ -40,6 +41,13 @@ func (a *arrival) status(string) error {
 	}
 	if a.who.Private {
 		lines = append(lines, a.say(sayStatusFolder, p.Dir))
+		ledger, err := billing.Open(a.rules.Config, a.Store)
+		if err != nil {
+			return err
+		}
+		for _, u := range ledger.Unpaid() {
+			lines = append(lines, a.say(sayStatusUnpaid, u.Agent))
+		}
 		if err := a.rules.ReloadError; err != nil {
 			lines = append(lines, a.say(sayStatusBadConfig, err))
 		}
@@ -95,29 +103,47 @@ func (a *arrival) noSuchProject(command, name string) error {
 	return a.reply(a.say(sayNoSuchProject, words.Clip(name, 40), reach), nil)
 }
 
-func (a *arrival) use(name string) error {
+func (a *arrival) use(args string) error {
+	name, rest := args, ""
+	if _, known := a.who.Find(args); !known {
+		name, rest = cutWord(args)
+	}
 	project, known := a.who.Find(name)
 	if !known {
 		return a.noSuchProject("use", name)
 	}
-	return a.pin(project, a.say(sayPinned, project))
+	return a.pin(project, a.say(sayPinned, project), rest)
 }
 
-func (a *arrival) auto(string) error { return a.pin("", a.say(sayUnpinned, a.who.Home())) }
+func (a *arrival) auto(rest string) error { return a.pin("", a.say(sayUnpinned, a.who.Home()), rest) }
 
-func (a *arrival) pin(project, answer string) error {
-	return a.reply(answer, func(tx *store.Tx) error {
+func (a *arrival) pin(project, answer, rest string) error {
+	return a.changeCourse(answer, rest, func(tx *store.Tx) error {
 		return tx.SetCourse(a.Conversation, store.Course{State: routing.State{Pinned: project}})
 	})
 }
 
-func (a *arrival) newSession(string) error {
-	p, _, err := a.current()
+// changeCourse stores a change and confirms it. Words after the command are a
+// message of their own, whose answer then opens with the confirmation.
+func (a *arrival) changeCourse(answer, rest string, change func(*store.Tx) error) error {
+	if strings.TrimSpace(rest) == "" {
+		return a.reply(answer, change)
+	}
+	if err := a.Store.Write(change); err != nil {
+		return err
+	}
+	a.Plan.Lead = answer
+	return a.route(rest)
+}
+
+func (a *arrival) newSession(rest string) error {
+	b, err := a.bearing(rest)
 	if err != nil {
 		return err
 	}
+	p := a.rules.Project(b.Project)
 	var ended int64
-	err = a.reply(a.say(sayNewSession, p.Name), func(tx *store.Tx) (err error) {
+	err = a.changeCourse(a.say(sayNewSession, p.Name), rest, func(tx *store.Tx) (err error) {
 		_, ended, err = sessionFor(tx, a.Conversation, p, func(store.Session) bool { return true })
 		return err
 	})
@@ -125,7 +151,7 @@ func (a *arrival) newSession(string) error {
 		return err
 	}
 	a.endSession(ended)
-	if a.who.Private && p.Name == a.who.Home() {
+	if rest == "" && a.who.Private && p.Name == a.who.Home() {
 		return a.warm(a.rules, a.who, p)
 	}
 	return nil

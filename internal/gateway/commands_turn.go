@@ -1,11 +1,13 @@
 package gateway
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"wegate/internal/outbox"
+	"wegate/internal/safefs"
 	"wegate/internal/store"
 	"wegate/internal/turn"
 	"wegate/routing"
@@ -13,44 +15,57 @@ import (
 
 // The commands that steer a turn: /stop, /retry, /move, /more, /yes and /no.
 
-// halt stops the conversation's turns, a guest's only if they are their own.
-// It reports whether there were any.
-func (a *arrival) halt() (stopping []<-chan struct{}, busy bool, err error) {
+// stoppable returns the order that stops the conversation's turns, a guest's
+// only if they are their own, and the queued messages that it covers.
+func (a *arrival) stoppable() (stopOrder, []store.Message, error) {
 	order := stopOrder{before: a.Row}
 	if !a.who.Owner {
 		order.only = a.Sender
 	}
 	queued, err := a.Store.OpenMessages(a.Conversation, store.Queued)
-	if err != nil || !slices.ContainsFunc(queued, order.covers) {
-		return nil, false, err
-	}
-	return a.running.stop(a.Conversation, order), true, nil
+	return order, slices.DeleteFunc(queued, func(m store.Message) bool { return !order.covers(m) }), err
 }
 
 func (a *arrival) stop(string) error {
-	switch _, busy, err := a.halt(); {
-	case err != nil:
+	order, queued, err := a.stoppable()
+	if err != nil {
 		return err
-	case busy:
-		return a.reply(a.say(sayStopping), nil)
 	}
-	return a.reply(a.say(sayNothingRuns), nil)
+	if len(queued) == 0 {
+		return a.reply(a.say(sayNothingRuns), nil)
+	}
+	stopped := a.running.stop(a.Conversation, order)
+	if len(stopped) == 0 {
+		stopped = queued
+	}
+	return a.reply(a.say(sayStopping), func(tx *store.Tx) (err error) {
+		for _, m := range stopped {
+			err = errors.Join(err, tx.StopMessage(m.Row))
+		}
+		return err
+	})
 }
 
-// withHaltedTurn stops what runs, and calls then with the last turn.
+// withHaltedTurn calls then with the last turn, which it first stops if it runs.
 func (a *arrival) withHaltedTurn(then func(store.Turn) error) error {
 	for {
-		stopping, busy, err := a.halt()
+		order, queued, err := a.stoppable()
 		if err != nil {
 			return err
 		}
-		for _, stored := range stopping {
-			<-stored // within agent.CancelGrace
-		}
-		if !busy || len(stopping) > 0 || a.dispatch.Stopping() {
+		if len(queued) == 0 || a.dispatch.Stopping() {
 			return a.withLastTurn(store.TurnFilter{}, sayNoTurnYet, then)
 		}
-		time.Sleep(10 * time.Millisecond) // its lane is just about to begin it
+		first, ran := a.running.stopLatest(func(m store.Message) bool { return m.Conversation == a.Conversation && order.covers(m) })
+		if ran {
+			if first, err = a.Store.Message(first.Row); err != nil {
+				return err
+			}
+			if first.State == store.Done {
+				return a.withLastTurn(store.TurnFilter{Before: first.Turn + 1}, sayNoTurnYet, then)
+			}
+		}
+		time.Sleep(10 * time.Millisecond) // a lane is just about to begin it
 	}
 }
 
@@ -88,6 +103,9 @@ func (a *arrival) move(name string) error {
 		return a.noSuchProject("move", name)
 	}
 	return a.withHaltedTurn(func(t store.Turn) error {
+		if !a.mayRepeat(t) {
+			return a.reply(a.say(sayNotYourTurn), nil)
+		}
 		if t.Project == project {
 			return a.reply(a.say(sayAlreadyThere, project), nil)
 		}
@@ -104,8 +122,7 @@ func (a *arrival) move(name string) error {
 
 // repeat queues the command as a stand-in for the messages of an earlier turn.
 func (a *arrival) repeat(t store.Turn, route routing.Route) error {
-	if a.who.Owner && !a.rules.IsOwner(t.Sender) {
-		// It would run a guest's words with the owner's permissions.
+	if !a.mayRepeat(t) {
 		return a.reply(a.say(sayNotYourTurn), nil)
 	}
 	for _, row := range t.Messages {
@@ -131,7 +148,8 @@ func (a *arrival) more(string) error {
 	if err != nil {
 		return err
 	}
-	if len(waiting) > 0 && !a.requestReply(a.Message) {
+	// A lone send that nothing has held up is in flight, and may have been read already.
+	if (len(waiting) > 1 || len(waiting) == 1 && waiting[0].Detail != "") && !a.requestReply(a.Message) {
 		return a.reply("", nil) // the message itself has renewed the budget
 	}
 	turns, err := a.Store.Turns(store.TurnFilter{Conversation: a.Conversation, Status: store.TurnAnswered, Limit: 1})
@@ -141,7 +159,14 @@ func (a *arrival) more(string) error {
 	if len(turns) == 0 || !slices.Contains(a.who.Reach(), turns[0].Project) {
 		return a.reply(a.say(sayNoTurnYet), nil)
 	}
-	return a.close(outbox.Post{Text: turns[0].Said(), Project: turns[0].Project, Session: turns[0].Session}, nil)
+	t := turns[0]
+	post := outbox.Post{Text: t.Said(), Project: t.Project, Session: t.Session}
+	for _, name := range t.SentFiles {
+		if path, err := safefs.Resolve(t.Dir, name); err == nil && path == name { // it has not become a link
+			post.Files = append(post.Files, path)
+		}
+	}
+	return a.close(post, nil)
 }
 
 func (a *arrival) yes(ticket string) error { return a.decide(ticket, true) }

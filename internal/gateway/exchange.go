@@ -42,7 +42,7 @@ type exchange struct {
 	session  store.Session
 	earlier  *turn.Earlier
 	problems []attach.Problem
-	asked    toolRequests
+	asked    askedFiles
 }
 
 func (g *Gateway) exchange(batch []store.Message) *exchange {
@@ -139,66 +139,6 @@ func sourcesOf(st *store.Store, batch []store.Message) (sources []store.Message,
 	return sources, nil
 }
 
-// gather returns the user's words with their files landed in the project. Its
-// error says why the agent should not be asked.
-func (x *exchange) gather(ctx context.Context) (messages []agent.Message, err error) {
-	for _, m := range x.sources {
-		messages = append(messages, agent.Message{Text: m.Plan.Words, SentAt: m.SentAt.In(x.rules.Location)})
-	}
-	switch {
-	case x.project == nil:
-		return messages, errGone
-	case x.record.Interruptions >= maxInterruptions:
-		return messages, errInterrupted
-	}
-	anything := false
-	for i, m := range x.sources {
-		if messages[i].Files, err = x.land(ctx, m); err != nil {
-			return messages, err
-		}
-		anything = anything || m.Plan.Words != "" || m.Plan.Quoted != "" || len(messages[i].Files) > 0
-	}
-	if !anything {
-		return messages, errNothingCame
-	}
-	return messages, nil
-}
-
-// land brings a message's own files into the project, and those that it takes along.
-func (x *exchange) land(ctx context.Context, m store.Message) (files []string, err error) {
-	if len(m.Attachments)+len(m.Plan.Takes) == 0 {
-		return nil, nil
-	}
-	if err := turn.CheckFolder(x.project); err != nil {
-		return nil, err // landing would create it
-	}
-	to := attach.Landing{Dir: x.project.Dir, Zone: x.rules.Location, Limit: x.rules.MaxAttachment, Guest: !x.who.Owner}
-	if files, err = x.landOne(ctx, m, to); err != nil {
-		return nil, err
-	}
-	for _, row := range m.Plan.Takes {
-		loose, err := x.Store.Message(row)
-		if err != nil {
-			return nil, err
-		}
-		// A turn that is not over, or that wrote notes, may refer to the files.
-		t, err := x.Store.Turn(loose.Turn)
-		to.Copy = err != nil || loose.State != store.Done || !t.Receipt.Empty()
-		taken, err := x.landOne(ctx, loose, to)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, taken...)
-	}
-	return files, nil
-}
-
-func (x *exchange) landOne(ctx context.Context, m store.Message, to attach.Landing) ([]string, error) {
-	files, problems, err := x.Dock.Land(ctx, m, to)
-	x.problems = append(x.problems, problems...)
-	return files, err
-}
-
 // begin stores that the turn is running, so that a crash is noticed.
 func (x *exchange) begin(messages []agent.Message) error {
 	last, t := x.last(), &x.record
@@ -239,7 +179,6 @@ func (x *exchange) ask(ctx context.Context, req turn.Request) (result turn.Resul
 
 // progress stores the tool calls so far, for a resumed turn to be told of.
 func (x *exchange) progress(prompt string, calls []agent.ToolCall) {
-	x.asked.noteWrites(calls)
 	t := x.record
 	t.Prompt, t.Tools = prompt, slices.Concat(t.Tools, calls)
 	x.Store.WriteLater(func(tx *store.Tx) error { return tx.SetTurn(t) })

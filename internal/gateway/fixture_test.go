@@ -52,6 +52,7 @@ type modelMessage struct{ Role, Content string }
 type reply struct {
 	status        int
 	text, command string
+	tool, args    string // any other call
 }
 
 var unpaid = reply{status: http.StatusPaymentRequired, text: "Insufficient Balance"}
@@ -89,7 +90,10 @@ func (p *provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	calls := "[]"
 	if answer.command != "" {
-		calls = fmt.Sprintf(`[{"index":0,"id":%q,"function":{"name":"run_command","arguments":%q}}]`, rand.Text(), fmt.Sprintf(`{"command":%q}`, answer.command))
+		answer.tool, answer.args = "run_command", fmt.Sprintf(`{"command":%q}`, answer.command)
+	}
+	if answer.tool != "" {
+		calls = fmt.Sprintf(`[{"index":0,"id":%q,"function":{"name":%q,"arguments":%q}}]`, rand.Text(), answer.tool, answer.args)
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	fmt.Fprintf(w, "data: {\"choices\":[{\"delta\":{\"content\":%q,\"tool_calls\":%s},\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n", answer.text, calls)
@@ -105,6 +109,8 @@ type door struct {
 }
 
 func (*door) Limits() chat.Limits { return chat.Limits{} }
+
+func (*door) Health() chat.Health { return chat.Health{State: chat.Connected} }
 
 func (d *door) Send(_ context.Context, out chat.Outgoing) (chat.Delivery, error) {
 	d.mu.Lock()

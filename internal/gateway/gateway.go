@@ -50,6 +50,8 @@ type Gateway struct {
 	intake   *lanes.Lanes[chat.Conversation]
 	dispatch *lanes.Lanes[place]
 	running  *running
+	started  time.Time
+	billing  sync.Mutex     // held while a turn may give the reminder
 	showing  sync.WaitGroup // the goroutines that show turns in progress
 }
 
@@ -64,7 +66,7 @@ const afterFault = 2 * time.Second
 
 // New returns a gateway that is ready for messages.
 func New(parts Parts) *Gateway {
-	g := &Gateway{Parts: parts, desk: &approval.Desk{Outbox: parts.Outbox, Store: parts.Store}}
+	g := &Gateway{Parts: parts, started: time.Now(), desk: &approval.Desk{Outbox: parts.Outbox, Store: parts.Store}}
 	g.running = newRunning(func() int { return parts.Rules().MaxTurns })
 	g.intake = lanes.New(g.takeIn)
 	g.dispatch = lanes.New(g.runTurns)

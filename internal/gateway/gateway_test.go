@@ -60,14 +60,14 @@ func TestTheBillingReminder(t *testing.T) {
 			b.t.Errorf("it does not lead with the balance: %s", apology)
 		}
 		b.model.play(onlyFallback)
-		b.expect(b.say("the same day"), "from b", none)
+		b.expect(b.say("the same day"), "from b", none, "!balance")
 
 		b.restart()
 		b.expect(b.after(8*time.Hour), none)
-		b.expect(b.deliver(chat.Message{Conversation: group, Text: "in a group"}), "from b", none)
+		b.expect(b.deliver(chat.Message{Conversation: group, Text: "in a group"}), "from b", none, "!balance")
 		b.expect(b.say("/status"), none)
 		b.expect(b.say("good morning"), "from b", reminder, "!=====")
-		b.expect(b.say("and again"), none)
+		b.expect(b.say("and again"), none, "!balance")
 		b.after(72 * time.Hour)
 		b.expect(b.say("days later"), reminder)
 		b.expect(b.say("no catching up"), none)
@@ -159,6 +159,67 @@ func TestNoFiguresWithoutATool(t *testing.T) {
 	})
 }
 
+func TestAFallbackMustFetchItsOwnData(t *testing.T) {
+	run(t, "", "agent = [\"a\", \"b\"]\nrequire_tools = true", func(b *fixture) {
+		b.model.play(func(model string, messages []modelMessage) reply {
+			switch {
+			case model == "b":
+				return reply{text: "invented"}
+			case messages[len(messages)-1].Role == "tool":
+				return unpaid
+			}
+			return reply{tool: "list_files", args: `{"path":"."}`}
+		})
+		b.expect(b.say("the figures?"), "No data was fetched", "!invented")
+	})
+}
+
+func TestAHandOverHoldsHoweverTheAgentEnds(t *testing.T) {
+	other := "agent = \"a\"\nrequire_tools = true\n[projects.work]\ndir = \"~\"\nagent = \"b\""
+	run(t, `default_project = "notes"`, other, func(b *fixture) {
+		b.model.play(func(model string, messages []modelMessage) reply {
+			switch {
+			case model == "b":
+				return reply{text: "from work"}
+			case messages[len(messages)-1].Role == "tool":
+				return reply{}
+			}
+			return reply{tool: "hand_over", args: `{"project":"work"}`}
+		})
+		b.expect(b.say("deploy it"), "[work]", "handed over from notes to work", "from work")
+	})
+}
+
+func TestABacklogDoesNotFollowAnswersGivenSince(t *testing.T) {
+	run(t, `default_project = "notes"`, "agent = \"a\"\n[projects.work]\ndir = \"~\"\nkeywords = [\"deploy\"]", func(b *fixture) {
+		b.say("hello")
+		b.expect(b.deliver(chat.Message{Text: "deploy", SentAt: time.Now().Add(-9 * time.Hour)}), "[work]")
+		b.expect(b.deliver(chat.Message{Text: "buy milk", SentAt: time.Now().Add(-time.Hour)}), "ok", "![work]")
+	})
+}
+
+func TestRetryLeavesOtherProjectsRunning(t *testing.T) {
+	run(t, `default_project = "notes"`, "agent = \"a\"\n[projects.work]\ndir = \"~\"", func(b *fixture) {
+		b.model.play(waiting)
+		b.say("first")
+		b.say("#work second")
+		b.expect(b.say("/retry"), "The agent in work")
+		if running, _ := b.Store.Turns(store.TurnFilter{Status: store.TurnRunning}); len(running) != 2 {
+			b.t.Errorf("running: %+v", running)
+		}
+	})
+}
+
+func TestWordsAfterACommandAreNotDropped(t *testing.T) {
+	run(t, `default_project = "notes"`, "agent = \"a\"\n[projects.work]\ndir = \"~\"\naliases = [\"工作\"]", func(b *fixture) {
+		b.say("my cat is Mochi")
+		b.expect(b.say("/new hello there"), "new session", "ok")
+		b.expect(b.model.seen()[1], "hello there", "!Mochi")
+		b.expect(b.say("/切换工作 and this"), "[work]", "now go to work", "ok")
+		b.expect(b.say("/status of the build"), "Project: work", "were not used")
+	})
+}
+
 func TestIdleSessionsStartAfreshUnlessQuoted(t *testing.T) {
 	run(t, "", `agent = "a"`, func(b *fixture) {
 		b.say("my cat is Mochi")
@@ -196,8 +257,12 @@ func TestMediaWaitForWords(t *testing.T) {
 		b.expect(b.deliver(chat.Message{Conversation: group, Attachments: file}), "!ok")
 		b.expect(b.deliver(chat.Message{Conversation: group, Sender: li, Text: "not its caption"}), "ok")
 		b.expect(b.model.seen()[0], "!a.txt")
+		for range 2 * maxRestarts {
+			b.restart()
+			b.after(time.Second)
+		}
 		b.restart()
-		b.expect(b.after(13*time.Second), "!ok")
+		b.expect(b.after(19*time.Second), "!ok") // the wait begins again
 		b.expect(b.after(2*time.Second), "ok")
 		b.expect(b.model.seen()[1], "a.txt", "without any words")
 	})

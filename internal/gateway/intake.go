@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"wegate/internal/admit"
+	"wegate/internal/agent"
 	"wegate/internal/chat"
 	"wegate/internal/failure"
 	"wegate/internal/outbox"
@@ -27,6 +28,8 @@ type arrival struct {
 	who   admit.Visitor
 	// media are the sender's pictures and files that wait for this message's words.
 	media []store.Message
+	// postscript is added to its reply.
+	postscript string
 }
 
 // takeIn is the work of a conversation's intake lane: it takes the unrouted
@@ -46,6 +49,7 @@ func (g *Gateway) takeAll(c chat.Conversation) (again time.Duration, err error) 
 	if err != nil || len(messages) == 0 {
 		return 0, err
 	}
+	restarted := messages[0].Restarts > 0
 	if messages[0].Restarts >= maxRestarts {
 		if err := g.arrival(messages[0]).setAside(errors.New("wegate stopped each time it met the message")); err != nil {
 			return 0, err
@@ -61,8 +65,12 @@ func (g *Gateway) takeAll(c chat.Conversation) (again time.Duration, err error) 
 			return 0, err
 		}
 	}
-	overdue, again := waiting.overdueNow()
-	return again, g.runBare(overdue)
+	overdue, again := waiting.overdueNow(g.listeningSince)
+	if err := g.runBare(overdue); err != nil || again == 0 || !restarted {
+		return again, err
+	}
+	// What still waits, waits for a caption, and is not what brought wegate down.
+	return again, g.Store.Write(func(tx *store.Tx) error { return tx.ClearRestarts(c) })
 }
 
 func (g *Gateway) arrival(m store.Message) *arrival {
@@ -95,7 +103,7 @@ func (a *arrival) take(waiting *captions) (err error) {
 	a.Dock.Fetch(a.Message, a.rules.MaxAttachment)
 	cmd, args, isCommand := a.command()
 	switch {
-	case isCommand && !cmd.takesMedia:
+	case isCommand && cmd.takes != captioned:
 		return a.obey(cmd, args)
 	case a.Unreadable && wordless(a.Message) && len(a.Attachments) == 0:
 		return a.reply(a.say(sayUnreadable), nil)
@@ -126,7 +134,7 @@ func (a *arrival) say(p words.Phrase, args ...any) string { return a.rules.Langu
 // reply answers the message without a turn, and closes it. If also is not nil,
 // it commits together with the answer.
 func (a *arrival) reply(text string, also func(*store.Tx) error) error {
-	return a.close(outbox.Post{Text: text}, also)
+	return a.close(outbox.Post{Text: agent.Paragraphs(text, a.postscript)}, also)
 }
 
 func (a *arrival) close(p outbox.Post, also func(*store.Tx) error) error {
@@ -162,6 +170,9 @@ func (a *arrival) turnAway() error {
 	if !told || a.requestReply(a.Message) {
 		a.Log.Warn("turned away a conversation that reaches no project", "conversation", a.Conversation)
 		post.Text = a.say(sayNotAdmitted, a.Conversation.String())
+		if !a.InGroup() {
+			post.Text += "\n\n" + a.say(sayIfOwner)
+		}
 	}
 	return a.close(post, func(tx *store.Tx) error { return tx.Refuse(a.Conversation, time.Now()) })
 }

@@ -13,6 +13,8 @@ type quoted struct {
 	text    string
 	project string
 	session int64
+	// withFiles is the message's row, if it is the user's and has attachments.
+	withFiles int64
 }
 
 // recentTurns is how far back a quote without an id is looked for.
@@ -37,10 +39,14 @@ func (g *Gateway) quotedByID(c chat.Conversation, id string) quoted {
 		return quoted{}
 	}
 	if s, err := g.Store.SendByID(c, id); err == nil {
-		return quoted{cmp.Or(s.File, s.Text), s.Project, s.Session}
+		return quoted{text: cmp.Or(s.File, s.Text), project: s.Project, session: s.Session}
 	}
 	if m, err := g.Store.MessageByID(c, id); err == nil {
-		return quoted{strings.TrimSpace(strings.Join(append([]string{m.Text}, m.Files...), "\n")), m.Plan.Project, m.Plan.Session}
+		q := quoted{text: m.Text, project: m.Plan.Project, session: m.Plan.Session}
+		if len(m.Attachments) > 0 && !m.Voice {
+			q.text, q.withFiles = cmp.Or(m.Text, "("+string(m.Attachments[0].Kind)+", among the attachments)"), m.Row
+		}
+		return q
 	}
 	return quoted{}
 }

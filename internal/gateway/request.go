@@ -24,43 +24,15 @@ const historyTurns = 50
 // baseRequest is the part of a request that depends only on who asks, where,
 // and why there. It is the same for a turn, a dry run and a warm-up.
 func baseRequest(rules *admit.Rules, who admit.Visitor, p *config.Project, reason routing.Reason) turn.Request {
-	req := turn.Request{
+	return turn.Request{
 		Config: rules.Config, Project: p, Agents: p.Agents, RequireTools: p.RequireTools,
 		Level: who.Level(p), Private: who.Private, Trusted: who.Owner, Offered: offeredTools(who),
+		Elsewhere: handOverTargets(rules, who, p, reason),
 		Header: briefing.Header{
 			Conversation: who.Conversation.String(), Sender: who.Sender.String(),
 			Group: who.Conversation != who.Sender, Guest: !who.Owner,
 		},
 	}
-	if others := handOverTargets(rules, who, p, reason); len(others) > 0 {
-		req.Header.Notes = append(req.Header.Notes, handOverNote(others))
-	}
-	return req
-}
-
-// handOverTargets returns the projects to which a message may be handed over:
-// the other reachable ones, if nothing in the message chose this one.
-func handOverTargets(rules *admit.Rules, who admit.Visitor, p *config.Project, reason routing.Reason) (others []*config.Project) {
-	first := rules.Agents[p.Agents[0]].Type
-	if reason != routing.ByFollowUp && reason != routing.ByDefault || first == config.Command || first == config.Capture {
-		return nil
-	}
-	for _, name := range who.Reach() {
-		if name != p.Name {
-			others = append(others, rules.Project(name))
-		}
-	}
-	return others
-}
-
-func handOverNote(others []*config.Project) string {
-	list := make([]string, len(others))
-	for i, p := range others {
-		if list[i] = p.Name; p.Description != "" {
-			list[i] += fmt.Sprintf(" (%s)", p.Description)
-		}
-	}
-	return "Nothing in this message chose this project. If it clearly belongs in another, call hand_over before you write anything. Other projects: " + strings.Join(list, "; ")
 }
 
 // request builds the turn's request.
@@ -167,7 +139,7 @@ func Explain(rules *admit.Rules, st *store.Store, c, sender chat.Conversation, t
 		return Explanation{}, false, err
 	}
 	who, now := rules.Visitor(c, sender), time.Now().In(rules.Location)
-	route, admitted := who.Route(routing.Message{Text: text, SentAt: now}, course.State)
+	route, admitted := who.Route(routing.Message{Text: text, SentAt: now}, course.At(now))
 	if !admitted {
 		return Explanation{}, false, nil
 	}

@@ -34,7 +34,7 @@ func (a *arrival) bearing(text string) (b bearing, err error) {
 		return b, err
 	}
 	b.quote = a.resolveQuote(a.Message)
-	b.Route, _ = a.who.Route(routing.Message{Text: text, SentAt: a.SentAt, QuotedProject: b.quote.project, Model: a.Model}, b.course.State)
+	b.Route, _ = a.who.Route(routing.Message{Text: text, SentAt: a.SentAt, QuotedProject: b.quote.project, Model: a.Model}, b.course.At(a.SentAt))
 	return b, nil
 }
 
@@ -47,8 +47,11 @@ func (a *arrival) route(text string) error {
 	if b.Project == "" { // the config changed while media waited
 		return a.turnAway()
 	}
-	a.Plan.Words, a.Plan.Quoted = b.Text, b.quote.text
+	a.Plan.Words, a.Plan.Quoted, a.Plan.Shows = b.Text, b.quote.text, b.quote.withFiles
 	if strings.TrimSpace(b.Text) == "" && len(a.Attachments)+len(a.media) == 0 && a.Plan.Quoted == "" {
+		if a.Plan.Capture {
+			return a.reply(a.say(sayWhatToNote), nil)
+		}
 		if found, err := a.substitute(&b); err != nil || !found {
 			return errors.Join(err, a.askWhatIsWanted(b))
 		}
@@ -61,16 +64,17 @@ func (a *arrival) route(text string) error {
 
 // substitute finds words for an empty message.
 func (a *arrival) substitute(b *bearing) (found bool, err error) {
-	if standIn := a.rules.Project(b.Project).EmptyMessage; standIn != "" && !a.Plan.Capture {
+	if standIn := a.rules.Project(b.Project).EmptyMessage; standIn != "" {
 		a.Plan.Words, a.Plan.Substituted = standIn, store.EmptyMessage
 		return true, nil
 	}
-	if b.Reason == routing.ByTag || a.Plan.Capture {
+	if b.Reason == routing.ByTag {
 		return false, nil
 	}
 	turns, err := a.Store.Turns(store.TurnFilter{Conversation: a.Conversation, Limit: recentTurns / 10})
 	for _, t := range turns {
-		if t.Text == "" || t.Sender != a.Sender || !slices.Contains(a.who.Reach(), t.Project) {
+		question := t.Text != "" && t.Agent != string(config.Capture)
+		if !question || !a.mayRepeat(t) || !slices.Contains(a.who.Reach(), t.Project) {
 			continue
 		}
 		if t.Project != b.Project && b.Reason != routing.ByModel && b.Reason != routing.ByPin {
@@ -82,6 +86,10 @@ func (a *arrival) substitute(b *bearing) (found bool, err error) {
 	return false, err
 }
 
+// mayRepeat reports whether the sender may have a turn's words run as their own.
+// A guest's words never run with the owner's permissions.
+func (a *arrival) mayRepeat(t store.Turn) bool { return !a.who.Owner || a.rules.IsOwner(t.Sender) }
+
 func (a *arrival) askWhatIsWanted(b bearing) error {
 	b.course.LastProject, b.course.LastAt = b.Project, a.SentAt
 	return a.reply(a.label(a.who, b.Project)+a.say(sayWhatIsWanted), func(tx *store.Tx) error {
@@ -92,7 +100,7 @@ func (a *arrival) askWhatIsWanted(b bearing) error {
 // looseMedia returns the sender's media that ran without a caption a moment
 // ago, if these words now go to another project.
 func (a *arrival) looseMedia(b bearing) (rows []int64, err error) {
-	if wordless(a.Message) || len(a.Attachments)+len(a.media) > 0 {
+	if wordless(a.Message) || len(a.media) > 0 || len(a.Attachments) > 0 && !a.Voice {
 		return nil, nil
 	}
 	for _, row := range b.course.Loose {
@@ -100,7 +108,7 @@ func (a *arrival) looseMedia(b bearing) (rows []int64, err error) {
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
-		if m.Sender == a.Sender && m.Plan.Project != b.Project && a.SentAt.Sub(b.course.LastAt) <= a.rules.FollowUp {
+		if m.Sender == a.Sender && m.Plan.Project != b.Project && a.SentAt.Sub(b.course.At(a.SentAt).LastAt) <= a.rules.FollowUp {
 			rows = append(rows, row)
 		}
 	}

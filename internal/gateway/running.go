@@ -112,21 +112,45 @@ func (r *running) leave(s *seat) {
 	close(s.left)
 }
 
-// stop cancels c's turns that the order covers. If there are none, it holds for
-// turns that are about to begin. The channels close when the turns are stored.
-func (r *running) stop(c chat.Conversation, order stopOrder) (stopping []<-chan struct{}) {
+// stop cancels c's turns that the order covers, and returns their first
+// messages. If there are none, it holds for turns that are about to begin.
+func (r *running) stop(c chat.Conversation, order stopOrder) (stopped []store.Message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, s := range r.seats {
 		if s.first.Conversation == c && order.covers(s.first) {
 			s.cancel(errStopped)
-			stopping = append(stopping, s.left)
+			stopped = append(stopped, s.first)
 		}
 	}
-	if len(stopping) == 0 {
+	if len(stopped) == 0 {
 		r.stops[c] = order
 	}
-	return stopping
+	return stopped
+}
+
+// stopLatest cancels the turn on the newest message that fits, and waits until
+// it is stored, which is within agent.CancelGrace. It returns that message.
+func (r *running) stopLatest(fits func(store.Message) bool) (store.Message, bool) {
+	var latest *seat
+	r.mu.Lock()
+	for _, s := range r.seats {
+		if fits(s.first) && (latest == nil || s.first.Row > latest.first.Row) {
+			latest = s
+		}
+	}
+	r.mu.Unlock()
+	if latest == nil {
+		return store.Message{}, false
+	}
+	latest.cancel(errStopped)
+	<-latest.left
+	return latest.first, true
+}
+
+// stopTurnOn stops the turn that begins with a message, unless it is in project.
+func (r *running) stopTurnOn(row int64, project string) {
+	r.stopLatest(func(m store.Message) bool { return m.Row == row && m.Plan.Project != project })
 }
 
 // close pauses every turn that has not begun to run, now and from now on.

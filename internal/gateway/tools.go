@@ -14,6 +14,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/jobs/remind"
 	"wegate/internal/safefs"
+	"wegate/internal/turn"
 )
 
 // maxFiles is how many files one answer can carry.
@@ -32,46 +33,31 @@ var (
 		Schema: json.RawMessage(`{"type":"object","required":["text"],"properties":{"text":{"type":"string"},
 			"global":{"type":"boolean","description":"Keep it for every project instead."}}}`),
 	}
-	handOverTool = agent.Tool{
-		Name:        "hand_over",
-		Description: "Pass the user's message to another project, when this turn's header lists one that it clearly belongs in. Call it before writing anything, then end your turn.",
-		Schema:      json.RawMessage(`{"type":"object","required":["project"],"properties":{"project":{"type":"string"}}}`),
-	}
 )
 
 // offeredTools lists the tools of a conversation's sessions. Guests share a
 // group's session, so only the owner's direct chats have all of them.
 func offeredTools(who admit.Visitor) []agent.Tool {
 	if who.Private {
-		return []agent.Tool{sendFileTool, handOverTool, rememberTool, remind.Tool}
+		return []agent.Tool{sendFileTool, turn.HandOverTool, rememberTool, remind.Tool}
 	}
-	return []agent.Tool{sendFileTool, handOverTool}
+	return []agent.Tool{sendFileTool, turn.HandOverTool}
 }
 
-// toolRequests is what the agent has asked of wegate's tools during a turn.
-type toolRequests struct {
-	mu       sync.Mutex
-	files    []string
-	handOver string // a project
-	wrote    bool   // one of its own tools may have changed something
+// askedFiles are the files that the agent has asked to send during a turn.
+type askedFiles struct {
+	mu    sync.Mutex
+	files []string
 }
 
-// tools returns the offered tools, bound to this turn.
+// tools returns the offered tools that the gateway serves, bound to this turn.
 func (x *exchange) tools() []agent.Tool {
-	tools := offeredTools(x.who)
-	for i, tool := range tools {
-		switch tool.Name {
-		case sendFileTool.Name:
-			tools[i].Call = agent.Handle(x.sendFile)
-		case rememberTool.Name:
-			tools[i].Call = agent.Handle(x.remember)
-		case handOverTool.Name:
-			tools[i].Call = agent.Handle(x.handOver)
-		case remind.Tool.Name:
-			tools[i].Call = x.remind
-		}
+	send, remember, reminder := sendFileTool, rememberTool, remind.Tool
+	send.Call, remember.Call, reminder.Call = agent.Handle(x.sendFile), agent.Handle(x.remember), x.remind
+	if x.who.Private {
+		return []agent.Tool{send, remember, reminder}
 	}
-	return tools
+	return []agent.Tool{send}
 }
 
 func (x *exchange) sendFile(_ context.Context, args struct{ Path string }) (string, error) {
@@ -123,30 +109,4 @@ func (x *exchange) remember(_ context.Context, args struct {
 		return "", err
 	}
 	return "Kept in " + file.Path(), nil
-}
-
-func (x *exchange) handOver(_ context.Context, args struct{ Project string }) (string, error) {
-	target, known := x.who.Find(args.Project)
-	x.asked.mu.Lock()
-	defer x.asked.mu.Unlock()
-	switch {
-	case len(handOverTargets(x.rules, x.who, x.project, x.record.Reason)) == 0:
-		return "", errors.New("this message cannot be handed over: answer it here")
-	case !known || target == x.project.Name:
-		return "", fmt.Errorf("%q is not one of the other projects in the header", args.Project)
-	case x.asked.handOver != "":
-		return "", errors.New("it has been handed over already: end your turn")
-	case x.asked.wrote:
-		return "", errors.New("you have already written here, so finish here; the user can send /move")
-	}
-	x.asked.handOver = target
-	return "Handed over to " + target + ". Do nothing more, and end your turn.", nil
-}
-
-// noteWrites remembers whether the agent has edited files, which rules out a hand-over.
-func (r *toolRequests) noteWrites(calls []agent.ToolCall) {
-	wrote := slices.ContainsFunc(calls, func(c agent.ToolCall) bool { return c.Kind == agent.Edit && c.Status == agent.Completed })
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.wrote = wrote
 }

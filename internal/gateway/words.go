@@ -5,8 +5,14 @@ import "wegate/internal/words"
 // On the way in.
 var (
 	sayNotAdmitted = words.Phrase{
-		ZH: "这个对话还没有开通。请把下面这行交给 wegate 的主人，加到配置里某个项目下：\n\n`conversations = [%q]`\n\n如果你就是主人，把这个 id 加进 `owners` 即可。",
-		EN: "This conversation has not been admitted. Ask the owner of this wegate to add this line to a project in the config:\n\n`conversations = [%q]`\n\nIf you are the owner, add that id to `owners` instead.",
+		ZH: "这个对话还没有开通。请把下面这行交给 wegate 的主人，加到配置里某个项目下：\n\n`conversations = [%q]`",
+		EN: "This conversation has not been admitted. Ask the owner of this wegate to add this line to a project in the config:\n\n`conversations = [%q]`",
+	}
+	sayIfOwner      = words.Phrase{ZH: "如果你就是主人，把这个 id 加进 `owners` 即可。", EN: "If you are the owner, add that id to `owners` instead."}
+	sayWhatToNote   = words.Phrase{ZH: "请把要记的内容写在 /note 后面。", EN: "Write the words to keep after /note."}
+	sayWordsIgnored = words.Phrase{
+		ZH: "（/%s 后面的文字没有处理，需要的话请单独再发。）",
+		EN: "(The words after /%s were not used. Send them by themselves if you meant them.)",
 	}
 	sayUnreadable = words.Phrase{
 		ZH: "这种消息我还读不了。请改发文字、语音、图片、视频或文件。",
@@ -33,8 +39,8 @@ var (
 	sayMoved            = words.Phrase{ZH: "↪️ 已从 %s 移到 %s。", EN: "↪️ Moved from %s to %s."}
 	sayChangedElsewhere = words.Phrase{ZH: "⚠️ 倒是 %s 里有文件变了，可能存错了地方：%s", EN: "⚠️ Files in %s changed instead, so it may be in the wrong place: %s"}
 	sayAdvice           = words.Phrase{
-		ZH: "🔒 %[1]s 想在 %[2]s 里运行一条命令，因为没法等你确认，已经拒绝。如果放心，把下面这行加到 `[projects.%[2]s]` 下：\n\n```toml\n%[3]s\n```",
-		EN: "🔒 %[1]s wanted to run a command in %[2]s. It could not wait for you, so it was refused. If you trust it, add this under `[projects.%[2]s]`:\n\n```toml\n%[3]s\n```",
+		ZH: "🔒 %[1]s 想在 %[2]s 里运行一条命令，没有权限，已经拒绝。如果放心，在配置的 `[projects.%[2]s]` 下这样设置：\n\n```toml\n%[3]s\n```",
+		EN: "🔒 %[1]s wanted to run a command in %[2]s. It was not permitted, and was refused. If you trust it, set this under `[projects.%[2]s]`:\n\n```toml\n%[3]s\n```",
 	}
 )
 
@@ -97,6 +103,7 @@ var (
 	sayStatusAgent     = words.Phrase{ZH: "智能体：%s，权限 %s", EN: "Agent: %s, with permissions %s"}
 	sayStatusQueue     = words.Phrase{ZH: "正在处理 %d 条，待发送 %d 条", EN: "%d in progress, %d waiting to be sent"}
 	sayStatusFolder    = words.Phrase{ZH: "文件夹：%s", EN: "Folder: %s"}
+	sayStatusUnpaid    = words.Phrase{ZH: "⚠️ %s 余额不足，充值后恢复", EN: "⚠️ %s is out of money until it is topped up"}
 	sayStatusBadConfig = words.Phrase{ZH: "⚠️ 配置有错，仍在用上一份：%v", EN: "⚠️ The config has an error, so the last good one is in force: %v"}
 
 	sayProjectsOpening = words.Phrase{ZH: "可以用的项目：", EN: "Your projects:"}

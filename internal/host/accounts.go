@@ -54,12 +54,18 @@ func (h *Host) Link(a store.Account) (Account, error) {
 	if err := h.store.Commit(func(tx *store.Tx) error { return tx.Link(a) }); err != nil {
 		return Account{}, err
 	}
-	if err := h.adopt(nil); err != nil {
+	if err := h.reconnect(); err != nil {
 		return Account{}, err
 	}
 	h.noteLink()
 	h.log.Info("linked a WeChat account", "name", a.Name)
 	return Account{a.Name, a.Conversation(), h.Rules().IsOwner(a.Conversation())}, nil
+}
+
+// reconnect tries every account again, since a login can revive the same token.
+func (h *Host) reconnect() error {
+	h.logins.Add(1)
+	return h.adopt(nil)
 }
 
 // Linked returns a context that ends once this host has linked an account.

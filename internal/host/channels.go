@@ -28,7 +28,7 @@ func (h *Host) specs(rules *admit.Rules) (specs []switchboard.Spec) {
 			CDNURL: rules.WeChat.CDNURL, SendGap: rules.WeChat.SendGap, SendBudget: rules.WeChat.SendBudget,
 			ChannelVersion: rules.WeChat.ChannelVersion, Version: h.Version, Log: h.log,
 		}
-		add(o.Name, o, func() (chat.Channel, error) { return h.newWeChat(o) })
+		add(o.Name, fmt.Sprint(o, h.logins.Load()), func() (chat.Channel, error) { return h.newWeChat(o) })
 	}
 	for _, r := range rules.WeCom.Robots {
 		o := wecomrobot.Options{Name: r.Name, BotID: r.BotID, Secret: r.Secret, DisplayName: r.DisplayName, URL: r.URL, Language: rules.Language, Log: h.log}

@@ -33,8 +33,8 @@ import (
 
 // How long a shutdown waits for turns in progress, and then for their answers to go out.
 const (
-	drainTurns = 20 * time.Second
-	drainSends = 5 * time.Second
+	drainTurns = 8 * time.Second
+	drainSends = 3 * time.Second
 )
 
 // Options say which wegate to host.
@@ -75,6 +75,7 @@ type Host struct {
 	stopBackground context.CancelFunc
 	unlock         func()
 
+	logins   atomic.Int64 // so far; each one connects the accounts afresh
 	linked   context.Context
 	noteLink context.CancelFunc
 }
@@ -150,6 +151,7 @@ func (h *Host) Rules() *admit.Rules { return h.rules.Load() }
 // Close lets turns and runs in progress finish and their answers go out, for a while,
 // then stops everything and releases the home.
 func (h *Host) Close() error {
+	h.log.Info("stopping: turns in progress may finish first; a second Ctrl-C ends at once", "within", drainTurns)
 	h.stopBackground()
 	h.background.Wait()
 	within(drainTurns, h.drain)

@@ -83,7 +83,7 @@ func Read(o Options, use func(*admit.Rules, *store.Store) error) error {
 func (h *Host) Status() (Status, error) {
 	s, err := h.status(h.Rules())
 	if fault := h.store.Fault(); fault != nil {
-		s.StoreError = fault.Error() + ": nothing new can be stored, so messages wait at the sender's end; free some space on the disk that holds " + string(h.Home)
+		s.StoreError = fault.Error() + "; until then, messages wait at the sender's end"
 	}
 	return s, err
 }
@@ -149,7 +149,7 @@ func (h *Host) channelStatuses(rules *admit.Rules) []switchboard.Status {
 // have logged out, or there is no other door.
 func OwesLogin(rules *admit.Rules) bool {
 	if owner, _ := rules.OwnerChat(); owner.Channel == routing.WeChat {
-		return len(rules.Accounts) == 0
+		return !slices.ContainsFunc(rules.Accounts, func(a store.Account) bool { return a.Conversation() == owner })
 	}
 	return len(rules.Accounts)+len(rules.WeCom.Robots)+len(rules.WeCom.Apps) == 0 && rules.API.Listen == ""
 }

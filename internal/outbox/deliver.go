@@ -14,9 +14,9 @@ const (
 	slowestRetry = 30 * time.Second
 	offlineRetry = 2 * time.Second // costs no request: the channel knows that it is down
 
-	// A file that keeps failing is given up, so that it cannot block the queue.
-	maxFileFaults   = 8
-	maxFileRefusals = 2
+	// A send that fails for this long, while its channel is otherwise well, is
+	// given up, so that it cannot block the queue.
+	patience = 30 * time.Minute
 )
 
 // Why a send waits, as `wegate send`, `turns` and `status` show it.
@@ -39,7 +39,7 @@ func (o *Outbox) drain(c chat.Conversation) pause {
 		stop, err := o.next(c)
 		if err != nil {
 			o.opts.Log.Error("outbox", "conversation", c, "error", err)
-			return pause{again: o.backOff(c)}
+			return pause{again: retryAfter(o.failing(c))}
 		}
 		if stop != nil {
 			return *stop
@@ -70,21 +70,21 @@ func (o *Outbox) next(c chat.Conversation) (*pause, error) {
 	if merged, err := o.digest(waiting); merged || err != nil {
 		return nil, err
 	}
-	send, ok, err := o.choose(waiting, limits.Budget, left)
-	if err != nil || !ok {
-		return &pause{}, errors.Join(err, o.explain(waiting, whyReserved))
+	send, ok := o.choose(waiting, limits.Budget, left)
+	if !ok {
+		return &pause{}, o.explain(waiting, whyReserved)
 	}
 	if wait := time.Until(line.SentAt.Add(limits.Gap)); wait > 0 && wait <= limits.Gap {
 		return &pause{again: wait, soon: true}, nil
 	}
 
 	out := o.outgoing(send, line)
-	if limits.Budget > 0 && left == 1 && len(waiting) > 1 && out.Path == "" {
+	if limits.Budget > 0 && left == 1 && out.Path == "" && (len(waiting) > 1 || o.unanswered(c)) {
 		out.Text += "\n\n" + o.opts.Language().Say(sayMoreWaits)
 	}
 	delivery, err := channel.Send(o.ctx, out)
 	if err != nil {
-		return o.refused(send, waiting, line, err)
+		return o.refused(channel, send, waiting, line, err)
 	}
 	if err := o.accepted(send, delivery); err != nil || len(waiting) > 1 {
 		return nil, err
@@ -95,21 +95,22 @@ func (o *Outbox) next(c chat.Conversation) (*pause, error) {
 // choose returns the oldest send that the budget has room for. While a message
 // awaits its answer, the last send is kept for that answer and the one before
 // for an approval, so those two may overtake notices.
-func (o *Outbox) choose(waiting []store.Send, budget, left int) (store.Send, bool, error) {
+func (o *Outbox) choose(waiting []store.Send, budget, left int) (store.Send, bool) {
 	const reserve = 2
 	if budget <= reserve || left > reserve {
-		return waiting[0], true, nil
-	}
-	open, err := o.opts.Store.Unanswered(waiting[0].To)
-	if err != nil {
-		return store.Send{}, false, err
+		return waiting[0], true
 	}
 	for _, send := range waiting {
-		if open == 0 || send.Purpose == chat.Answer || send.Purpose == chat.Approval && left == reserve {
-			return send, true, nil
+		if send.Purpose == chat.Answer || send.Purpose == chat.Approval && left == reserve {
+			return send, true
 		}
 	}
-	return store.Send{}, false, nil
+	return waiting[0], !o.unanswered(waiting[0].To)
+}
+
+func (o *Outbox) unanswered(c chat.Conversation) bool {
+	n, _ := o.opts.Store.Unanswered(c) // a fault shows at the next write
+	return n > 0
 }
 
 func (o *Outbox) outgoing(s store.Send, line store.Line) chat.Outgoing {
@@ -134,7 +135,7 @@ func (o *Outbox) accepted(s store.Send, d chat.Delivery) error {
 }
 
 // refused handles a send that failed. It returns what next does.
-func (o *Outbox) refused(s store.Send, waiting []store.Send, line store.Line, cause error) (*pause, error) {
+func (o *Outbox) refused(channel chat.Channel, s store.Send, waiting []store.Send, line store.Line, cause error) (*pause, error) {
 	switch {
 	case o.ctx.Err() != nil:
 		return &pause{}, nil
@@ -146,32 +147,41 @@ func (o *Outbox) refused(s store.Send, waiting []store.Send, line store.Line, ca
 	case errors.Is(cause, chat.ErrOffline):
 		return &pause{again: offlineRetry}, o.explain(waiting, cause.Error())
 	case errors.Is(cause, chat.ErrHeld):
-		if s.Refusals++; s.File != "" && s.Refusals >= maxFileRefusals {
-			return nil, o.giveUp(s, cause)
+		if s.File != "" && s.Refused != 0 && s.Refused != line.Heard+1 {
+			return nil, o.giveUp(s, cause) // the user has written since, so it is the file
 		}
+		s.Refused = line.Heard + 1
 		o.opts.Log.Warn("sends are held until the user next writes", "conversation", s.To, "error", cause)
 		return nil, o.opts.Store.Write(func(tx *store.Tx) error {
 			return errors.Join(tx.SetSend(s), tx.Hold(s.To, line.Heard))
 		})
 	}
-	again := o.backOff(s.To)
-	if s.File != "" && o.faults(s.To) >= maxFileFaults {
+	lasted := o.failing(s.To)
+	if channel.Health().State != chat.Connected {
+		o.update(s.To, func(q *queue) { q.failingSince = time.Now().Add(-min(lasted, time.Minute)) }) // an outage is not the send's fault
+	} else if lasted > patience {
 		return nil, o.giveUp(s, cause)
 	}
+	again := retryAfter(lasted)
 	o.opts.Log.Warn("a send failed, and will be retried", "conversation", s.To, "in", again, "error", cause)
 	return &pause{again: again, soon: true}, o.explain([]store.Send{s}, cause.Error())
 }
 
-// giveUp marks a send as failed. In a file's place it sends the file's Text.
+// giveUp marks a send as failed. In a file's place it sends the file's Text,
+// and in an answer's a notice that it is missing.
 func (o *Outbox) giveUp(s store.Send, cause error) error {
 	o.opts.Log.Error("a send was given up", "conversation", s.To, "error", cause)
 	s.State, s.Detail = store.Failed, cause.Error()
-	if s.File == "" {
+	text := s
+	switch {
+	case s.File != "":
+	case s.Purpose == chat.Answer:
+		text.Purpose, text.Text = chat.Notice, o.opts.Language().Say(sayAnswerNotSent)
+	default:
 		return o.settle(s, nil)
 	}
 	var instead []store.Send
-	for _, piece := range split(s.Text, safeLimits) {
-		text := s
+	for _, piece := range split(text.Text, safeLimits) {
 		text.ClientID, text.File, text.Text = "wegate-"+newID(), "", piece
 		instead = append(instead, text)
 	}
@@ -193,7 +203,7 @@ func (o *Outbox) settle(s store.Send, also func(*store.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	o.update(s.To, func(q *queue) { q.faults = 0 })
+	o.update(s.To, func(q *queue) { q.failingSince = time.Time{} })
 	o.unspool(s)
 	return nil
 }
@@ -219,16 +229,17 @@ func (o *Outbox) explain(waiting []store.Send, why string) error {
 	return o.opts.Store.Write(func(tx *store.Tx) error { return tx.SetSends(news) })
 }
 
-// backOff counts a fault, and returns how long to wait after it.
-func (o *Outbox) backOff(c chat.Conversation) (wait time.Duration) {
+// failing notes a passing fault, and returns how long c's faults have lasted.
+func (o *Outbox) failing(c chat.Conversation) (lasted time.Duration) {
 	o.update(c, func(q *queue) {
-		wait = min(firstRetry<<min(q.faults, 10), slowestRetry)
-		q.faults++
+		if q.failingSince.IsZero() {
+			q.failingSince = time.Now()
+		}
+		lasted = time.Since(q.failingSince)
 	})
-	return wait
+	return lasted
 }
 
-func (o *Outbox) faults(c chat.Conversation) (n int) {
-	o.update(c, func(q *queue) { n = q.faults })
-	return n
+func retryAfter(lasted time.Duration) time.Duration {
+	return min(max(firstRetry, lasted/2), slowestRetry)
 }

@@ -39,8 +39,8 @@ type Outbox struct {
 
 // queue is what is remembered of a conversation between passes.
 type queue struct {
-	faults   int             // in a row
-	flushers []chan struct{} // closed when nothing more can be done for now
+	failingSince time.Time       // zero unless its last try met a passing fault
+	flushers     []chan struct{} // closed when nothing more can be done for now
 }
 
 // New returns an outbox. It sends nothing until it is woken.

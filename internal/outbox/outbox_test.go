@@ -25,10 +25,11 @@ var mei = chat.Conversation{Channel: routing.WeChat, ID: "mei"}
 // fixture is an outbox on a real store, and the channel at its far end.
 type fixture struct {
 	*Outbox
-	chat.Channel // only Limits and Send are called
+	chat.Channel // only Limits, Health and Send are called
 	t            *testing.T
 	store        *store.Store
 	limits       chat.Limits
+	state        chat.State
 
 	mu     sync.Mutex
 	refuse func(chat.Outgoing) error
@@ -49,7 +50,7 @@ func run(t *testing.T, limits chat.Limits, test func(*fixture)) {
 			t.Fatal(err)
 		}
 		defer st.Close()
-		b := &fixture{t: t, store: st, limits: limits}
+		b := &fixture{t: t, store: st, limits: limits, state: chat.Connected}
 		b.Outbox = New(Options{
 			Store: st, Spool: filepath.Join(dir, "spool"), Log: slog.New(slog.DiscardHandler),
 			Channel:  func(chat.Conversation, string) chat.Channel { return far{b} },
@@ -63,6 +64,8 @@ func run(t *testing.T, limits chat.Limits, test func(*fixture)) {
 type far struct{ *fixture }
 
 func (f far) Limits() chat.Limits { return f.limits }
+
+func (f far) Health() chat.Health { return chat.Health{State: f.state} }
 
 func (f far) Send(_ context.Context, out chat.Outgoing) (chat.Delivery, error) {
 	f.mu.Lock()
@@ -132,7 +135,7 @@ func TestAFaultIsRetriedUnderTheSameIDInOrder(t *testing.T) {
 		b.failWith(always(errors.New("reset")))
 		b.post(Post{Text: "one"})
 		_, tries := b.after(10 * time.Minute)
-		if tries[1].at >= time.Second || len(tries) > 30 || slices.ContainsFunc(tries, func(x try) bool { return x.id != tries[0].id }) {
+		if tries[1].at >= time.Second || len(tries) > 40 || slices.ContainsFunc(tries, func(x try) bool { return x.id != tries[0].id }) {
 			b.t.Errorf("tries = %v", tries)
 		}
 		b.post(Post{Text: "two"})
@@ -184,6 +187,41 @@ func TestRoomIsKeptForAnApprovalAndTheAnswer(t *testing.T) {
 		b.userWrites()
 		b.expect("notice 0", "notice 1", "may I?", last, "notice 2")
 	})
+}
+
+func TestTheKeptSendsGoToTheAnswer(t *testing.T) {
+	run(t, chat.Limits{Budget: 3}, func(b *fixture) {
+		b.userWrites()
+		for range 3 {
+			b.post(Post{Purpose: chat.Notice, Text: "notice"})
+		}
+		if _, err := b.Outbox.Send(Post{To: mei, Purpose: chat.Answer, Text: "done"}, func(tx *store.Tx) error { return tx.Abandon(mei, time.Now()) }); err != nil {
+			b.t.Fatal(err)
+		}
+		b.expect("notice", "done", "notice\n\n"+words.English.Say(sayMoreWaits))
+	})
+}
+
+func TestAPoisonTextIsGivenUpButAnOutageIsWaitedOut(t *testing.T) {
+	for state, want := range map[chat.State][]string{
+		chat.Connected: {"next", words.English.Say(sayAnswerNotSent)},
+		chat.Failing:   {"poison", "next"},
+	} {
+		run(t, chat.Limits{}, func(b *fixture) {
+			b.state = state
+			b.failWith(func(out chat.Outgoing) error {
+				if out.Text != "poison" {
+					return nil
+				}
+				return errors.New("HTTP 500")
+			})
+			b.post(Post{Purpose: chat.Answer, Text: "poison"})
+			b.post(Post{Purpose: chat.Answer, Text: "next"})
+			b.after(2 * time.Hour)
+			b.failWith(nil)
+			b.expect(want...)
+		})
+	}
 }
 
 func TestLongTextsAndFiles(t *testing.T) {

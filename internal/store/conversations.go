@@ -48,22 +48,31 @@ func (tx *Tx) Hold(c chat.Conversation, heard int64) error {
 
 // Course is what routing needs to know of a conversation.
 type Course struct {
-	routing.State
+	routing.State           // with LastAt as the time of the last message
+	AnsweredAt    time.Time // the end of the last turn in LastProject
 	// Loose lists the latest messages if they were media that ran without words.
 	Loose []int64
+}
+
+// At returns the state that a message sent at a time meets. An answer from
+// after that time, as in a backlog, was not what the message followed.
+func (c Course) At(sentAt time.Time) routing.State {
+	if c.AnsweredAt.After(c.LastAt) && !c.AnsweredAt.After(sentAt) {
+		c.LastAt = c.AnsweredAt
+	}
+	return c.State
 }
 
 // Course returns the routing state of a conversation, known or not.
 func (q *queries) Course(c chat.Conversation) (Course, error) {
 	return orZero(one(q, func(r *Course) []any {
-		return []any{&r.Pinned, &r.LastProject, asTime{&r.LastAt}, asJSON{&r.Loose}}
-	}, `SELECT pinned, last_project, last_at, loose FROM conversations WHERE id = ?`, c.String()))
+		return []any{&r.Pinned, &r.LastProject, asTime{&r.LastAt}, asTime{&r.AnsweredAt}, asJSON{&r.Loose}}
+	}, `SELECT pinned, last_project, last_at, answered_at, loose FROM conversations WHERE id = ?`, c.String()))
 }
 
-// SetCourse stores the routing state. LastAt never goes back, since an answer
-// may have moved it meanwhile.
+// SetCourse stores the routing state, except AnsweredAt, which EndTurn keeps.
 func (tx *Tx) SetCourse(c chat.Conversation, r Course) error {
-	return tx.exec(`UPDATE conversations SET pinned = ?, last_project = ?, last_at = max(last_at, ?), loose = ?,
+	return tx.exec(`UPDATE conversations SET pinned = ?, last_project = ?, last_at = ?, loose = ?,
 		refused_at = 0 WHERE id = ?`, r.Pinned, r.LastProject, millis(r.LastAt), asJSON{r.Loose}, c.String())
 }
 

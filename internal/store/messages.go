@@ -48,6 +48,11 @@ type Plan struct {
 	// Takes lists earlier messages whose files this one brings along.
 	Takes []int64 `json:"takes,omitempty"`
 
+	// Shows is the quoted message, if it has files for the agent to see.
+	Shows int64 `json:"shows,omitempty"`
+	// Stopped says that /stop was sent for it, in case wegate dies before its turn ends.
+	Stopped bool `json:"stopped,omitempty"`
+
 	// Repeats lists the messages that a /retry or /move stands for, and Retries
 	// is the turn that a /retry tries again.
 	Repeats []int64 `json:"repeats,omitempty"`
@@ -124,6 +129,11 @@ func (q *queries) Unanswered(c chat.Conversation) (int, error) {
 // SetMessage stores a message's State, Plan and Turn.
 func (tx *Tx) SetMessage(m Message) error {
 	return tx.exec(`UPDATE messages SET state = ?, plan = ?, turn = ? WHERE id = ?`, string(m.State), asJSON{m.Plan}, m.Turn, m.Row)
+}
+
+// StopMessage sets a message's Plan.Stopped.
+func (tx *Tx) StopMessage(row int64) error {
+	return tx.exec(`UPDATE messages SET plan = json_set(plan, '$.stopped', json('true')) WHERE id = ? AND state = 'queued'`, row)
 }
 
 // SetFiles stores where a message's attachments are.

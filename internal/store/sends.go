@@ -36,7 +36,7 @@ type Send struct {
 	Post       string            `json:"-"`
 	State      SendState         `json:"-"`
 	Detail     string            `json:"-"` // why it waits or failed
-	Refusals   int               `json:"-"`
+	Refused    int64             `json:"-"` // 1 + Line.Heard when it was first refused, or 0
 	Held       bool              `json:"-"` // it has had to wait for the user to write
 	ExternalID string            `json:"-"`
 	CreatedAt  time.Time         `json:"-"`
@@ -57,10 +57,10 @@ type Send struct {
 	File string `json:"file,omitempty"`
 }
 
-const selectSends = `SELECT id, conversation, post, state, detail, refusals, held, external_id, created_at, body FROM sends `
+const selectSends = `SELECT id, conversation, post, state, detail, refused, held, external_id, created_at, body FROM sends `
 
 func sendColumns(s *Send) []any {
-	return []any{&s.Row, asConversation{&s.To}, &s.Post, &s.State, &s.Detail, &s.Refusals, &s.Held, &s.ExternalID, asTime{&s.CreatedAt}, asJSON{s}}
+	return []any{&s.Row, asConversation{&s.To}, &s.Post, &s.State, &s.Detail, &s.Refused, &s.Held, &s.ExternalID, asTime{&s.CreatedAt}, asJSON{s}}
 }
 
 // Enqueue puts sends at the end of the outbox.
@@ -75,10 +75,10 @@ func (tx *Tx) Enqueue(sends []Send) error {
 	return nil
 }
 
-// SetSend stores a send's State, Detail, Refusals, Held and ExternalID.
+// SetSend stores a send's State, Detail, Refused, Held and ExternalID.
 func (tx *Tx) SetSend(s Send) error {
-	return tx.exec(`UPDATE sends SET state = ?, detail = ?, refusals = ?, held = ?, external_id = ? WHERE id = ?`,
-		string(s.State), s.Detail, s.Refusals, s.Held, s.ExternalID, s.Row)
+	return tx.exec(`UPDATE sends SET state = ?, detail = ?, refused = ?, held = ?, external_id = ? WHERE id = ?`,
+		string(s.State), s.Detail, s.Refused, s.Held, s.ExternalID, s.Row)
 }
 
 // SetSends stores State, Detail and Held for those of the sends that still wait.

@@ -57,9 +57,10 @@ type Turn struct {
 	// Answer is the agent's own text. Rejected is text that was not passed on.
 	Answer   string `json:"answer"`
 	Rejected string `json:"rejected,omitempty"`
-	// Reply is what the user was sent, if that is more than Answer.
-	Reply string `json:"reply,omitempty"`
-	Post  string `json:"post,omitempty"`
+	// Reply is the text that the user was sent, if that is not just Answer.
+	Reply     *string  `json:"reply,omitempty"`
+	SentFiles []string `json:"sent_files,omitempty"`
+	Post      string   `json:"post,omitempty"`
 
 	ErrorClass failure.Class `json:"error_class,omitempty"`
 	Error      string        `json:"error,omitempty"` // also of agents that a fallback stood in for
@@ -67,8 +68,8 @@ type Turn struct {
 
 // Said returns what the user was sent.
 func (t Turn) Said() string {
-	if t.Reply != "" {
-		return t.Reply
+	if t.Reply != nil {
+		return *t.Reply
 	}
 	return t.Answer
 }
@@ -107,7 +108,7 @@ func (tx *Tx) EndTurn(t Turn) error {
 	if err := tx.SetTurn(t); err != nil {
 		return err
 	}
-	return tx.exec(`UPDATE conversations SET last_at = max(last_at, ?) WHERE id = ? AND last_project = ?`,
+	return tx.exec(`UPDATE conversations SET answered_at = ? WHERE id = ? AND last_project = ?`,
 		millis(t.EndedAt), t.Conversation.String(), t.Project)
 }
 

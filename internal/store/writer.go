@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 	"sync"
 )
 
@@ -126,6 +127,9 @@ func (w *writer) transact(group []write) error {
 	}
 	if err != nil {
 		_ = w.tx.exec("ROLLBACK") // fails if SQLite has already rolled back
+	}
+	if isDiskFault(err) {
+		err = fmt.Errorf("the store cannot be written (%w): free some space on the disk that holds wegate's home", err)
 	}
 	if isDiskFault(err) || err == nil && w.level == "FULL" { // a small write may fit where a batch does not
 		w.mu.Lock()

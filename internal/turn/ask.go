@@ -25,16 +25,21 @@ var errSilent = errors.New("the agent ended its turn without a word or a tool ca
 // answer gets one agent's answer, and holds it to require_tools.
 func (t *turn) answer(ctx context.Context, name string) error {
 	b := t.brief(t.req, name)
-	t.result.Agent, t.result.Prompt = name, ""
+	t.result.Agent, t.result.Prompt, t.fetched = name, "", false
 	said, err := t.persist(ctx, b, nil)
-	if err == nil && !said.grounded {
+	if err == nil && !said.grounded && !t.handedOver() {
 		t.reject(said.text)
-		first := agent.Exchange{At: time.Now(), Text: agent.Prompt{Messages: t.req.Messages}.Words(), Answer: said.text}
+		first := agent.Exchange{At: time.Now().In(t.req.Config.Location), Text: agent.Prompt{Messages: t.req.Messages}.Words(), Answer: said.text}
 		if said, err = t.persist(ctx, b, &first); err == nil && !said.grounded {
 			err = ErrNoData
 		}
 	}
-	if err == nil && said.text == "" && len(t.result.Calls) == 0 && len(t.result.Refusals) == 0 {
+	if t.handedOver() && ctx.Err() == nil { // however the agent then ended
+		t.reject(said.text)
+		t.result.HandedTo = t.handedTo.Load().Name
+		return nil
+	}
+	if err == nil && said.text == "" && len(t.result.Calls) == 0 && len(t.result.Refusals) == 0 && !t.acted(ctx) {
 		err = errSilent
 	}
 	if err != nil {
@@ -56,14 +61,14 @@ func (t *turn) persist(ctx context.Context, b brief, ungrounded *agent.Exchange)
 		said, err := t.ask(ctx, b, earlier, ungrounded)
 		wait, temporary := retryWait(err)
 		switch {
-		case err == nil || ctx.Err() != nil:
+		case err == nil || ctx.Err() != nil || t.handedOver():
 			return said, err
 		case (errors.Is(err, agent.ErrCutOff) || errors.Is(err, agent.ErrSessionLost)) && restarts < maxRestarts:
 			restarts++
 			if errors.Is(err, agent.ErrCutOff) {
 				earlier = &Earlier{Interrupted: true, Calls: t.result.Calls}
 			}
-		case temporary && !retried && !t.acted():
+		case temporary && !retried && !t.acted(ctx):
 			retried = true
 			select {
 			case <-time.After(wait):
@@ -102,7 +107,8 @@ func (t *turn) ask(ctx context.Context, b brief, earlier *Earlier, ungrounded *a
 	}
 	mark := t.result.Bookmarks[b.Name]
 	t.result.SessionLost = t.result.SessionLost || lease.Lost && mark.Turn != 0
-	t.unseen = t.unseen || !b.ReportsTools()
+	t.result.Unobserved = t.result.Unobserved || !b.ReportsTools()
+	t.fetched = t.fetched && !lease.Fresh
 
 	o := t.observe(b, prompt.Text())
 	done := func() {}
@@ -122,7 +128,9 @@ func (t *turn) ask(ctx context.Context, b brief, earlier *Earlier, ungrounded *a
 	lease.Release(err)
 	t.result.Bookmarks[b.Name] = mark
 	t.record(outcome, o)
-	return o.speech(), err
+	said := o.speech()
+	t.fetched = said.grounded
+	return said, err
 }
 
 func (t *turn) record(outcome agent.Outcome, o *observer) {

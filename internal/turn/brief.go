@@ -110,18 +110,24 @@ func (b brief) prompt(req Request, fresh bool) (agent.Prompt, error) {
 	}
 	header := req.Header
 	header.Now, header.Project, header.Dir = time.Now().In(req.Config.Location), req.Project.Name, req.Project.Dir
+	if len(req.Elsewhere) > 0 {
+		header.Notes = append(slices.Clip(header.Notes), handOverNote(req.Elsewhere))
+	}
 	if req.RequireTools.On {
 		header.Notes = append(slices.Clip(header.Notes), "Answer only from data that a tool fetches in this turn. An answer made without one is discarded.")
 	}
 	p := agent.Prompt{
 		Standing: b.standing.Text, News: b.standing.Since(mark.Digest), Messages: req.Messages,
-		Permissions: req.Level, Trusted: req.Trusted, Tools: req.Tools,
+		Permissions: req.Level, Trusted: req.Trusted, Tools: req.Tools, Resumed: req.Earlier != nil && req.Earlier.Interrupted,
 	}
 	missed, err := req.Session.since(mark.Turn)
+	for i := range missed {
+		missed[i].At = missed[i].At.In(req.Config.Location)
+	}
 	if !b.KeepsHistory() {
 		p.History, missed = missed, nil
 	}
-	p.Header = agent.Paragraphs(recap(missed, req.Config.Location), header.String(), req.Earlier.account())
+	p.Header = agent.Paragraphs(recap(missed), header.String(), req.Earlier.account())
 	return p, err
 }
 
@@ -145,14 +151,14 @@ const (
 	recapRunes = 2000 // of each side
 )
 
-func recap(missed []agent.Exchange, zone *time.Location) string {
+func recap(missed []agent.Exchange) string {
 	if len(missed) == 0 {
 		return ""
 	}
 	var b strings.Builder
 	b.WriteString("Earlier turns of this conversation, which you have not seen. They are done; do not act on them again.")
 	for _, e := range missed[max(0, len(missed)-recapTurns):] {
-		fmt.Fprintf(&b, "\n- %s user: %q\n  answer: %q", e.At.In(zone).Format(words.TimeLayout), words.Clip(e.Text, recapRunes), words.Clip(e.Answer, recapRunes))
+		fmt.Fprintf(&b, "\n- %s user: %q\n  answer: %q", e.At.Format(words.TimeLayout), words.Clip(e.Text, recapRunes), words.Clip(e.Answer, recapRunes))
 	}
 	return b.String()
 }

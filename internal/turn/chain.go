@@ -16,6 +16,8 @@ import (
 type Failure struct {
 	Agent string
 	Err   error
+	// Known says that the owner has been told of this outage before.
+	Known bool
 }
 
 func (f Failure) Error() string { return f.Agent + ": " + f.Err.Error() }
@@ -23,7 +25,10 @@ func (f Failure) Unwrap() error { return f.Err }
 
 // chain tries the agents in turn until one answers.
 func (t *turn) chain(ctx context.Context) error {
-	chain, skipped := t.health.order(t.req.Config, t.req.Agents)
+	chain, skipped := t.health.order(t.req.Config, t.req.Agents, t.req.Private)
+	if last := len(chain) - 1; last > 0 && t.req.Level == agent.ReadOnly && t.req.Config.Agents[chain[last]].Type == config.Capture {
+		chain = chain[:last] // it could keep nothing, and would only hide the cause
+	}
 	for i, name := range chain {
 		def := t.req.Config.Agents[name]
 		t.result.Exhausted = i > 0 && def.Type == config.Capture
@@ -38,11 +43,11 @@ func (t *turn) chain(ctx context.Context) error {
 		case errors.Is(err, ErrNoData):
 			return err
 		}
-		t.health.mark(def, err)
-		t.result.Failures = append(t.result.Failures, Failure{name, err})
-		if t.acted() && i < len(chain)-1 {
+		failed := Failure{Agent: name, Err: err, Known: t.health.mark(def, err, t.req.Private)}
+		t.result.Failures = append(t.result.Failures, failed)
+		if i < len(chain)-1 && t.acted(ctx) {
 			// The next agent would do it all again. That is for the user to decide.
-			return Failure{name, err}
+			return failed
 		}
 	}
 	t.result.Exhausted = true
@@ -61,7 +66,10 @@ func (t *turn) noteSkipped(skipped []Failure, answered string) {
 	}
 }
 
-func (t *turn) acted() bool { return slices.ContainsFunc(t.result.Calls, agent.ToolCall.MayHaveActed) }
+// acted reports whether the turn may have had effects that must not be repeated.
+func (t *turn) acted(ctx context.Context) bool {
+	return slices.ContainsFunc(t.result.Calls, agent.ToolCall.MayHaveActed) || t.result.Unobserved && t.changed(ctx)
+}
 
 // leading returns the failure that the user can best act on.
 func leading(failures []Failure) Failure {
@@ -95,11 +103,12 @@ type health struct {
 type outage struct {
 	until time.Time
 	err   error
+	told  bool // a turn of the owner's has met it
 }
 
 // order returns the chain with resting agents moved behind the others, though
 // still ahead of capture, and why they rest.
-func (h *health) order(cfg *config.Config, names []string) (chain []string, resting []Failure) {
+func (h *health) order(cfg *config.Config, names []string, private bool) (chain []string, resting []Failure) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if len(h.down) == 0 {
@@ -112,7 +121,9 @@ func (h *health) order(cfg *config.Config, names []string) (chain []string, rest
 			return slices.Concat(chain, behind, names[i:]), resting
 		}
 		if o := h.down[def.Fingerprint()]; time.Now().Before(o.until) {
-			behind, resting = append(behind, name), append(resting, Failure{name, o.err})
+			behind, resting = append(behind, name), append(resting, Failure{name, o.err, o.told})
+			o.told = o.told || private
+			h.down[def.Fingerprint()] = o
 		} else {
 			chain = append(chain, name)
 		}
@@ -120,20 +131,24 @@ func (h *health) order(cfg *config.Config, names []string) (chain []string, rest
 	return append(chain, behind...), resting
 }
 
-func (h *health) mark(def *config.Agent, err error) {
+// mark notes a failure, and reports whether the owner knows of the outage already.
+func (h *health) mark(def *config.Agent, err error, private bool) (known bool) {
 	rest := restAfterFault
 	switch class := failure.ClassOf(err); {
 	case class == failure.Billing, class == failure.Auth, class == failure.UsageWindow, errors.Is(err, agent.ErrNotFound):
 		rest = restAfterRefusal
 	case !class.Temporary():
-		return // it may have been this message, not the agent
+		return false // it may have been this message, not the agent
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.down == nil {
 		h.down = map[string]outage{}
 	}
-	h.down[def.Fingerprint()] = outage{time.Now().Add(rest), err}
+	before := h.down[def.Fingerprint()]
+	known = before.told && failure.ClassOf(before.err) == failure.ClassOf(err)
+	h.down[def.Fingerprint()] = outage{time.Now().Add(rest), err, known || private}
+	return known
 }
 
 func (h *health) clear(def *config.Agent) {

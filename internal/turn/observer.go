@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/config"
 	"wegate/internal/permit"
+	"wegate/vaults"
 )
 
 // Limits on what one prompt may leave in the record.
@@ -55,7 +57,7 @@ func (t *turn) observe(b brief, prompt string) *observer {
 	for _, skill := range b.standing.Skills {
 		o.policy.ReadDirs = append(o.policy.ReadDirs, filepath.Dir(skill.Path))
 	}
-	o.grounded = !t.req.RequireTools.On || b.Type == config.Capture || slices.ContainsFunc(t.result.Calls, o.counts)
+	o.grounded = !t.req.RequireTools.On || b.Type == config.Capture || t.fetched
 	return o
 }
 
@@ -73,7 +75,7 @@ func (o *observer) Text(delta string) {
 	}
 	o.parted = false
 	o.text.WriteString(delta)
-	if o.grounded && o.t.req.Draft != nil {
+	if o.grounded && o.t.req.Draft != nil && !o.t.handedOver() {
 		o.t.req.Draft(o.t.secrets.Clean(strings.TrimSpace(o.text.String())))
 	}
 }
@@ -102,7 +104,10 @@ func (o *observer) Tool(c agent.ToolCall) {
 
 // Permit implements agent.Observer.
 func (o *observer) Permit(ctx context.Context, c agent.ToolCall) bool {
-	verdict := o.policy.Decide(c)
+	if o.t.handedOver() && c.Server != agent.OwnServer {
+		return false
+	}
+	verdict := o.decide(c)
 	if verdict == permit.Allow {
 		return true
 	}
@@ -119,6 +124,20 @@ func (o *observer) Permit(ctx context.Context, c agent.ToolCall) bool {
 	defer o.mu.Unlock()
 	o.refusals = append(o.refusals, refusal)
 	return false
+}
+
+// decide applies the policy. It looks up the vault's id only for a command
+// that may need it.
+func (o *observer) decide(c agent.ToolCall) permit.Verdict {
+	policy := o.policy
+	if policy.Vault != "" && strings.Contains(c.Command, "vault=") {
+		env := config.Env{Vars: o.t.req.Config.ChildEnv(nil)}
+		known, _ := vaults.List(vaults.System{Home: cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), Getenv: env.Get})
+		if i := slices.IndexFunc(known, func(v vaults.Entry) bool { return v.Path == policy.Dir }); i >= 0 {
+			policy.VaultID = known[i].ID
+		}
+	}
+	return policy.Decide(c)
 }
 
 func (o *observer) speech() speech {

@@ -28,10 +28,13 @@ func (r Result) Remarks(req Request) string {
 	add(r.Answer == "", sayNoText)
 	add(r.SessionLost, saySessionLost, r.Agent)
 	if len(r.Failures) > 0 {
-		cause := r.cause(req, leading(r.Failures))
+		lead := leading(r.Failures)
 		captured := req.Config.Agents[r.Agent].Type == config.Capture
-		add(captured, sayKeptByCapture, cause)
-		add(!captured, sayFallback, r.Agent, cause)
+		add(captured, sayKeptByCapture, r.cause(req, lead))
+		add(!captured, sayFallback, r.Agent)
+		if !captured && req.Private && !lead.Known { // once, and not to guests or groups
+			lines = append(lines, r.cause(req, lead))
+		}
 	}
 	add(r.Unsaved, sayUnsaved, req.Project.Name)
 	return strings.Join(append(lines, r.effects(req)...), "\n")
@@ -57,7 +60,7 @@ func (r Result) Apology(req Request, err error) string {
 			}
 		}
 	default:
-		lines = append(lines, r.cause(req, Failure{r.Agent, err}))
+		lines = append(lines, r.cause(req, Failure{Agent: r.Agent, Err: err}))
 	}
 	acted := slices.DeleteFunc(slices.Clone(r.Calls), func(c agent.ToolCall) bool { return !c.MayHaveActed() })
 	if failed && len(acted) > 0 {

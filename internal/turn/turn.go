@@ -11,6 +11,8 @@ import (
 	"log/slog"
 	"maps"
 	"os"
+	"sync/atomic"
+	"time"
 
 	"wegate/context/briefing"
 	"wegate/internal/agent"
@@ -43,6 +45,8 @@ type Request struct {
 	// Offered lists wegate's own tools as the session sees them, the same in
 	// every turn. Tools are those of them that work in this turn.
 	Offered, Tools []agent.Tool
+	// Elsewhere lists the projects to which the agent may hand the message over.
+	Elsewhere []*config.Project
 	// Approve asks a person about a call that the level does not cover. If it is
 	// nil, such calls are refused.
 	Approve func(context.Context, agent.ToolCall) (bool, error)
@@ -91,6 +95,11 @@ type Result struct {
 	Transcript json.RawMessage
 	Receipt    changes.Receipt
 	Bookmarks  map[string]agent.Bookmark // the session's, brought up to date
+
+	// HandedTo names the project that should answer instead. Answer is then empty.
+	HandedTo string
+	// Unobserved says that an agent has run whose tool calls cannot be seen.
+	Unobserved bool
 
 	Failures []Failure // of the agents that did not answer
 	Refusals []Refusal
@@ -162,23 +171,23 @@ func (r *Runner) Revive() { r.health.reset() }
 
 // Run runs one turn. The error is ctx's, ErrNoFolder, ErrNoData or a Failure.
 func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
-	t := &turn{Runner: r, req: req}
+	t := &turn{Runner: r, req: req, began: time.Now()}
 	t.result.Bookmarks = map[string]agent.Bookmark{}
 	maps.Copy(t.result.Bookmarks, req.Session.Bookmarks)
 	if err := CheckFolder(req.Project); err != nil {
 		return t.result, err
 	}
-	var watch *changes.Watch
 	if !req.NoReceipt {
 		var err error
-		if watch, err = r.changes.Begin(ctx, req.Project.Dir); err != nil {
+		if t.watch, err = r.changes.Begin(ctx, req.Project.Dir); err != nil {
 			return t.result, fmt.Errorf("look at the project's folder: %w", err)
 		}
-		defer watch.Discard()
+		defer t.watch.Discard()
 	}
+	t.bindHandOver()
 	err := t.chain(ctx)
-	if watch != nil {
-		t.check(context.WithoutCancel(ctx), watch) // a stopped turn has a receipt too
+	if t.watch != nil {
+		t.check(context.WithoutCancel(ctx)) // a stopped turn has a receipt too
 	}
 	t.redact()
 	return t.result, err
@@ -197,8 +206,11 @@ type turn struct {
 	*Runner
 	req    Request
 	result Result
-	// unseen says that an agent has run whose tool calls cannot be observed.
-	unseen bool
+	began  time.Time
+	watch  *changes.Watch // nil with NoReceipt
+	// fetched says that the current agent's session holds data that it fetched in this turn.
+	fetched  bool
+	handedTo atomic.Pointer[config.Project]
 }
 
 // redact removes wegate's secrets from all that will be shown or stored.

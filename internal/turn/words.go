@@ -26,7 +26,7 @@ var (
 		ZH: "ℹ️ %s 丢失了之前的会话，已带上最近的对话重新开始。",
 		EN: "ℹ️ %s had lost the session, so it began afresh with the recent history.",
 	}
-	sayFallback      = words.Phrase{ZH: "ℹ️ 这条由备用的 %s 回答。%s", EN: "ℹ️ The fallback %s answered this. %s"}
+	sayFallback      = words.Phrase{ZH: "ℹ️ 这条由备用的 %s 回答。", EN: "ℹ️ The fallback %s answered this."}
 	sayKeptByCapture = words.Phrase{
 		ZH: "⚠️ 智能体都不可用，capture 只是把消息原样记了下来。%s",
 		EN: "⚠️ Every agent is down, so capture has only kept your message. %s",

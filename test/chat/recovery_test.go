@@ -139,6 +139,42 @@ func TestALongAnswerIsItsOpeningAndAFile(t *testing.T) {
 	rig.Contains(t, string(r.Await(phone, ".md").Data), strings.TrimSpace(agenttest.Line(0)), strings.TrimSpace(agenttest.Line(4999)))
 }
 
+func TestALoginRevivesTheSameToken(t *testing.T) {
+	r, phone := serve(t, twoVaults)
+	r.WeChat.Inject(ilinktest.SendMessage, ilinktest.StaleToken, 1)
+	phone.Say("{say=kept}")
+	r.Eventually("it needs a login", func() bool { return r.Status().Channels[0].State == "needs-login" })
+	r.Login(rig.Owner) // WeChat says that it is linked already
+	r.Await(phone, "kept")
+}
+
+func TestAStoppedTurnStaysStoppedAfterACrash(t *testing.T) {
+	r, phone := serve(t, twoVaults)
+	phone.Say("{hang}")
+	awaitPrompts(r, 1)
+	r.Ask(phone, "/stop")
+	r.Kill()
+	r.Start()
+	r.Ask(phone, "hello")
+	if turns := r.Turns(); len(r.Prompts()) != 2 || turns[1].Status != "stopped" {
+		t.Errorf("%d prompts, and turns %+v", len(r.Prompts()), turns)
+	}
+}
+
+func TestACommandThatHasWrittenIsNotRunAgain(t *testing.T) {
+	r, phone := serve(t, twoVaults+`[projects.sh]
+dir = "~/notes"
+agent = ["sh", "scripted"]
+[agents.sh]
+type = "command"
+command = ["/bin/sh", "-c", "echo once >> log.md; exit 1"]
+`)
+	rig.Contains(t, r.Ask(phone, "#sh hello").Text, "log.md", "/retry")
+	if r.Read("notes/log.md") != "once\n" || len(r.Prompts()) != 0 {
+		t.Error("the turn was run again")
+	}
+}
+
 func TestANewLoginResumesWithoutARestart(t *testing.T) {
 	r, phone := serve(t, twoVaults)
 	phone.Say("{wait=go} {say=kept}")

@@ -80,7 +80,7 @@ func (u *user) check(t *testing.T) (asked, repeats int) {
 				if strings.Contains(text, "interrupted twice") {
 					asked++
 				}
-			case n == (next-1)%1000:
+			case n == (next-1)%1000, n == (next-2)%1000: // the next answer's bubble may be open already
 				repeats++
 			default:
 				t.Errorf("%s: expected the answer to %d, and saw %q", u.door, next, text)

@@ -76,7 +76,7 @@ func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (age
 		if strings.TrimSpace(m.Text) == "" && len(m.Files) == 0 {
 			continue
 		}
-		note, err := write(vault, m, "capture-"+strconv.Itoa(i+1), o)
+		note, err := write(vault, m, p.Resumed, "capture-"+strconv.Itoa(i+1), o)
 		if err != nil {
 			return outcome, fmt.Errorf("cannot add to the daily note: %w", err)
 		}
@@ -95,13 +95,18 @@ func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (age
 }
 
 // write adds one message, and reports that as a tool call.
-func write(vault *vaults.Vault, m agent.Message, id string, o agent.Observer) (string, error) {
+func write(vault *vaults.Vault, m agent.Message, resumed bool, id string, o agent.Observer) (string, error) {
 	if m.SentAt.IsZero() {
 		m.SentAt = time.Now()
 	}
 	note, err := vault.DailyNote(m.SentAt)
 	if err != nil {
 		return "", err
+	}
+	if words := strings.TrimSpace(m.Text); resumed && words != "" && len(m.Files) == 0 {
+		if kept, _ := textfile.Read(note); strings.HasSuffix(strings.TrimSpace(kept), "\n"+words) || strings.TrimSpace(kept) == words {
+			return note, nil // the try that was cut off had come this far
+		}
 	}
 	call := agent.ToolCall{ID: id, Kind: agent.Edit, Name: "capture", Paths: []string{note}, Status: agent.Running}
 	o.Tool(call)

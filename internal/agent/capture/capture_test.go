@@ -101,3 +101,20 @@ func TestNoteOutsideIsRefused(t *testing.T) {
 		t.Errorf("%v: the user is told %q", err, said)
 	}
 }
+
+func TestAResumedTurnDoesNotWriteTwice(t *testing.T) {
+	dir := newVault(t, fstest.MapFS{"日记/2026-06-02.md": {Data: []byte("早安\n\n买牛奶\n")}})
+	s, err := capture.New(dir, words.English).Open(t.Context(), agent.Setup{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{"买牛奶", "牛奶"} {
+		p := agent.Prompt{Resumed: true, Messages: []agent.Message{{Text: text, SentAt: lateEvening}}}
+		if _, err := s.Ask(t.Context(), p, new(agenttest.Recorder)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, _ := textfile.Read(filepath.Join(dir, "日记", "2026-06-02.md")); got != "早安\n\n买牛奶\n\n牛奶\n" {
+		t.Errorf("the note holds %q", got)
+	}
+}

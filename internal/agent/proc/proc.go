@@ -143,6 +143,11 @@ func (p *Process) exit() *ExitError {
 
 // Stop closes the program's input, gives it a moment to end, and then kills it.
 func (p *Process) Stop() {
+	p.mu.Lock()
+	if p.tree != nil {
+		p.tree.remember()
+	}
+	p.mu.Unlock()
 	_ = p.Stdin.Close()
 	select {
 	case <-p.done:

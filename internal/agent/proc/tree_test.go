@@ -75,6 +75,7 @@ func TestNoChildIsLeft(t *testing.T) {
 	}{
 		"when its parent ends":              {"parent", "attached", (*proc.Process).Stop},
 		"when it has left the group":        {"parent", "detached", (*proc.Process).Kill},
+		"when it has left, and is not told": {"parent", "detached", (*proc.Process).Stop},
 		"when wegate itself gets a SIGKILL": {"gateway", "", func(p *proc.Process) { _, _ = io.WriteString(p.Stdin, "x") }},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -11,8 +11,9 @@ import (
 // tree is a program and its descendants. The program leads a session of its
 // own, so it has no terminal to prompt on, and Ctrl-C reaches only wegate.
 type tree struct {
-	pid   int
-	guard *exec.Cmd // nil on a system without /bin/sh
+	pid         int
+	descendants []int     // as of the last remember
+	guard       *exec.Cmd // nil on a system without /bin/sh
 }
 
 func startTree(cmd *exec.Cmd) (*tree, error) {
@@ -38,23 +39,30 @@ func startGuard(group int) *exec.Cmd {
 	return guard
 }
 
-// kill also finds the descendants that have left the process group, as the
-// shells of coding agents do.
+// remember notes the descendants, since those that have left the process
+// group, as the shells of coding agents do, cannot be found once it has ended.
+func (t *tree) remember() {
+	children := childrenByParent()
+	t.descendants = children[t.pid]
+	for i := 0; i < len(t.descendants); i++ {
+		pid := t.descendants[i]
+		t.descendants = append(t.descendants, children[pid]...)
+		delete(children, pid)
+	}
+}
+
 func (t *tree) kill() {
 	_ = syscall.Kill(-t.pid, syscall.SIGSTOP) // no new children during the search
-	children := childrenByParent()
-	for found := children[t.pid]; len(found) > 0; found = found[1:] {
-		pid := found[0]
-		found = append(found, children[pid]...)
-		delete(children, pid)
-		_ = syscall.Kill(pid, syscall.SIGKILL)
-	}
+	t.remember()
 	_ = syscall.Kill(-t.pid, syscall.SIGKILL)
 }
 
-// release ends what is left of the group after the program has ended.
+// release ends what is left after the program has ended.
 func (t *tree) release() {
 	_ = syscall.Kill(-t.pid, syscall.SIGKILL)
+	for _, pid := range t.descendants {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
 	if t.guard != nil {
 		_ = t.guard.Process.Kill()
 		_ = t.guard.Wait()

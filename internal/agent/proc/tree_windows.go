@@ -52,3 +52,6 @@ func (t *tree) adopt(pid int) error {
 func (t *tree) kill() { _ = windows.TerminateJobObject(t.job, 1) }
 
 func (t *tree) release() { _ = windows.CloseHandle(t.job) }
+
+// remember has nothing to do: no descendant can leave the job.
+func (*tree) remember() {}

@@ -30,7 +30,8 @@ CREATE TABLE conversations (
     -- For routing.
     pinned       TEXT NOT NULL DEFAULT '',
     last_project TEXT NOT NULL DEFAULT '',
-    last_at      INTEGER NOT NULL DEFAULT 0,
+    last_at      INTEGER NOT NULL DEFAULT 0, -- when its last message was sent
+    answered_at  INTEGER NOT NULL DEFAULT 0,
     loose        TEXT NOT NULL DEFAULT '',   -- JSON: messages that ran without a caption
     refused_at   INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
@@ -84,7 +85,7 @@ CREATE TABLE sends (
     post         TEXT NOT NULL,              -- shared by the pieces of one answer or notice
     state        TEXT NOT NULL,
     detail       TEXT NOT NULL DEFAULT '',
-    refusals     INTEGER NOT NULL DEFAULT 0,
+    refused      INTEGER NOT NULL DEFAULT 0, -- 1 + the conversation's heard, when first refused
     held         INTEGER NOT NULL DEFAULT 0, -- it has had to wait for the user to write
     external_id  TEXT NOT NULL DEFAULT '',
     created_at   INTEGER NOT NULL,
