@@ -57,12 +57,16 @@ func (l *linker) start(o host.Options, rules *admit.Rules, name string) {
 
 func link(ctx context.Context, o host.Options, options login.Options, name string) (account host.Account, err error) {
 	result, err := login.Run(ctx, options)
-	if err != nil || result.AlreadyLinked {
+	if err != nil {
 		return account, err
 	}
 	// The scan has ended any earlier login, so not even Ctrl-C may lose this one.
 	ctx = context.WithoutCancel(ctx)
 	err = host.Reach(ctx, o, func(socket string) (err error) {
+		if result.AlreadyLinked {
+			_, err = host.ReconnectRoute.Call(ctx, socket, struct{}{})
+			return err
+		}
 		account, err = host.LinkRoute.Call(ctx, socket, store.Account{
 			Name: name, UserID: result.UserID, BotID: result.BotID, Token: result.Token, BaseURL: result.BaseURL,
 		})
