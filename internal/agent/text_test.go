@@ -55,14 +55,14 @@ func TestText(t *testing.T) {
 		trusted bool
 		want    string
 	}{
-		{"read @a", false, "news ＠n\n\nheader ＠h\n\nread ＠a"},
-		{"read @a", true, "news ＠n\n\nheader ＠h\n\nread @a"},
-		{"/日语 @a", false, "/日语 ＠a\n\nnews ＠n\n\nheader ＠h"},
-		{"/review", true, "/review\n\nnews ＠n\n\nheader ＠h"},
-		{"/etc/hosts?", true, "news ＠n\n\nheader ＠h\n\n/etc/hosts?"},
-		{"", true, "news ＠n\n\nheader ＠h"},
+		{"read @a", false, "news ＠/n\n\nheader ＠h\n\nread ＠a"},
+		{"read @a", true, "news ＠/n\n\nheader ＠h\n\nread @a"},
+		{"/日语 @a", false, "/日语 ＠a\n\nnews ＠/n\n\nheader ＠h"},
+		{"/review", true, "/review\n\nnews ＠/n\n\nheader ＠h"},
+		{"/etc/hosts?", true, "news ＠/n\n\nheader ＠h\n\n/etc/hosts?"},
+		{"", true, "news ＠/n\n\nheader ＠h"},
 	} {
-		p := agent.Prompt{Standing: "unused", News: "news @n", Header: "header @h", Trusted: c.trusted, Messages: []agent.Message{{Text: c.words}}}
+		p := agent.Prompt{Standing: "unused", News: "news @/n", Header: "header @h", Trusted: c.trusted, Messages: []agent.Message{{Text: c.words}}}
 		if got := p.Text(); got != c.want {
 			t.Errorf("words %q: got %q, want %q", c.words, got, c.want)
 		}
