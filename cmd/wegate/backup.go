@@ -13,8 +13,6 @@ import (
 	"wegate/internal/host"
 )
 
-func init() { moreCommands = append(moreCommands, backupCommand) }
-
 func backupCommand(o *host.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "backup [FILE]",

@@ -12,8 +12,6 @@ import (
 	"wegate/internal/host"
 )
 
-func init() { moreCommands = append(moreCommands, consoleCommand) }
-
 func consoleCommand(o *host.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "console",

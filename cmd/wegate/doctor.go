@@ -11,8 +11,6 @@ import (
 	"wegate/internal/host"
 )
 
-func init() { moreCommands = append(moreCommands, doctorCommand) }
-
 func doctorCommand(o *host.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",

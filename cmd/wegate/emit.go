@@ -12,8 +12,6 @@ import (
 	"wegate/internal/store"
 )
 
-func init() { moreCommands = append(moreCommands, emitCommand) }
-
 // emitted is a run that an event has started.
 type emitted struct {
 	ID     int64           `json:"id"`

@@ -16,8 +16,6 @@ import (
 	"wegate/internal/importer/source"
 )
 
-func init() { moreCommands = append(moreCommands, importCommand) }
-
 func importCommand(o *host.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import",

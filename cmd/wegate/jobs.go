@@ -18,8 +18,6 @@ import (
 	"wegate/internal/words"
 )
 
-func init() { moreCommands = append(moreCommands, jobsCommand) }
-
 func jobsCommand(o *host.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "jobs", Short: "List the jobs, with how each last ran", Args: cobra.NoArgs}
 	show := report(cmd, printJobs)

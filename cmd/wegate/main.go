@@ -71,15 +71,11 @@ Begin with "wegate start". Its files are in $WEGATE_HOME, else ~/.wegate.`,
 	})
 	cmd.AddCommand(
 		startCommand(o), loginCommand(o), logoutCommand(o), chatCommand(o), explainCommand(o), turnsCommand(o),
-		projectsCommand(o), sendCommand(o), statusCommand(o), versionCommand(), mcpCommand(),
+		projectsCommand(o), sendCommand(o), statusCommand(o), doctorCommand(o), jobsCommand(o), emitCommand(o),
+		serviceCommand(o), importCommand(o), consoleCommand(o), backupCommand(o), restoreCommand(o), versionCommand(), mcpCommand(),
 	)
-	for _, command := range moreCommands {
-		cmd.AddCommand(command(o))
-	}
 	return cmd
 }
-
-var moreCommands []func(*host.Options) *cobra.Command
 
 // homeless is the PersistentPreRun of a command that needs no home.
 func homeless(*cobra.Command, []string) {}

@@ -83,5 +83,5 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 
 // atTerminal reports whether a person is there to answer questions.
 func atTerminal() bool {
-	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) //nolint:gosec // descriptors are small
+	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
 }

@@ -10,8 +10,6 @@ import (
 	"wegate/internal/host"
 )
 
-func init() { moreCommands = append(moreCommands, restoreCommand) }
-
 func restoreCommand(o *host.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "restore FILE",

@@ -12,8 +12,6 @@ import (
 	"wegate/internal/service"
 )
 
-func init() { moreCommands = append(moreCommands, serviceCommand) }
-
 func serviceCommand(o *host.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "service",

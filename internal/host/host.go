@@ -141,6 +141,7 @@ func (h *Host) start(cfg *config.Config) error {
 		h.background.Go(func() { h.jobs.Serve(ctx) })
 		h.background.Go(func() { h.reminders.Run(ctx) })
 		h.background.Go(func() { h.followConfig(ctx) })
+		h.background.Go(func() { h.keepTidy(ctx) })
 	}
 	return h.control.Listen(Socket(h.Home))
 }
