@@ -4,12 +4,14 @@ package agents
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"wegate/internal/failure"
 	"wegate/internal/modeltest"
 	"wegate/internal/rig"
 	"wegate/internal/store"
@@ -80,6 +82,21 @@ func TestRealGeminiInAnUntrustedFolder(t *testing.T) {
 	rig.Contains(t, strings.Join(warnings, "\n"), "does not trust")
 	if slices.Contains(d.model.Last().Tools, d.sendFile("")[0].Name) || d.Read(".gemini/trustedFolders.json") != "" {
 		t.Error("Gemini now trusts the folder, or has wegate's tools although the warning says not")
+	}
+	t.Run("overloaded", d.anOverloadIsReported)
+}
+
+// Gemini retries only what may pass, so a lasting refusal does not show that wegate gives up.
+func (d *desk) anOverloadIsReported(t *testing.T) {
+	before := len(d.model.Requests())
+	d.model.SetScript(func(modeltest.Request) modeltest.Reply {
+		return modeltest.Reply{Status: http.StatusServiceUnavailable, Body: `{"error":{"code":503,"message":"The model is overloaded."}}`}
+	})
+	d.next(t, d.owner, "hello?")
+	turn, asked := d.awaitEnd(t, store.TurnFailed), len(d.model.Requests())-before
+	t.Logf("%s: reported after %v and %d requests", d.agent, turn.EndedAt.Sub(turn.StartedAt), asked)
+	if turn.ErrorClass != failure.Overloaded || asked > 8 {
+		t.Errorf("the class is %q after %d requests: %s", turn.ErrorClass, asked, turn.Error)
 	}
 }
 
