@@ -142,6 +142,7 @@ func (h *Host) start(cfg *config.Config) error {
 		h.background.Go(func() { h.reminders.Run(ctx) })
 		h.background.Go(func() { h.followConfig(ctx) })
 		h.background.Go(func() { h.keepTidy(ctx) })
+		h.background.Go(shedStartUp)
 	}
 	return h.control.Listen(Socket(h.Home))
 }
