@@ -7,7 +7,7 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI_DIR := $(CACHE)/wegate-tools/golangci-lint-$(GOLANGCI_VERSION)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build run demo test soak lint install clean
+.PHONY: build run demo test soak bench lint install clean
 
 build:
 	$(BUILD) -o bin/wegate ./cmd/wegate
@@ -25,6 +25,12 @@ test:
 # `make test` runs the same with a few kills.
 soak:
 	go test -count=1 -v -timeout 60m ./test/soak -kills 1000 -seed $(or $(SEED),1)
+
+# The figures of docs/performance.md that need no other gateway.
+bench:
+	go test -run '^$$' -bench 'Turn' -benchtime 3000x -timeout 30m ./test/bench
+	go test -run '^$$' -bench 'LongRun' -benchtime 1x -timeout 30m ./test/bench
+	go test -run '^$$' -bench . -timeout 30m ./internal/changes
 
 lint: $(GOLANGCI_DIR)/golangci-lint
 	$(GOLANGCI_DIR)/golangci-lint run ./...

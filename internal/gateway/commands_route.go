@@ -188,7 +188,7 @@ func (a *arrival) why(string) error {
 
 func (a *arrival) terminal(string) error {
 	return a.withLastTurn(store.TurnFilter{Status: store.TurnAnswered}, sayNoTurnYet, func(t store.Turn) error {
-		session, err := a.Store.Session(t.Session)
+		session, err := a.Store.Session(t.Conversation, t.Session)
 		if err != nil {
 			return err
 		}

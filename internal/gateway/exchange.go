@@ -97,7 +97,7 @@ func (x *exchange) run() error {
 // load reads what the store knows of the exchange.
 func (x *exchange) load() (err error) {
 	plan := x.last().Plan
-	if x.session, err = x.Store.Session(plan.Session); err != nil {
+	if x.session, err = x.Store.Session(x.who.Conversation, plan.Session); err != nil {
 		return err
 	}
 	if x.sources, err = sourcesOf(x.Store, x.batch); err != nil {

@@ -2,7 +2,9 @@ package gateway
 
 import (
 	"cmp"
+	"context"
 	"strings"
+	"time"
 
 	"wegate/internal/chat"
 	"wegate/internal/store"
@@ -17,8 +19,12 @@ type quoted struct {
 	withFiles int64
 }
 
-// recentTurns is how far back a quote without an id is looked for.
-const recentTurns = 200
+const (
+	// recentTurns is how far back a quote without an id is looked for.
+	recentTurns = 200
+	// sendInFlight is how long a quote of an unknown id waits for sends to settle.
+	sendInFlight = time.Second
+)
 
 // resolveQuote finds the message that m quotes. If the store cannot, the
 // message is still routed, only as if the quote were of something unknown.
@@ -38,8 +44,8 @@ func (g *Gateway) quotedByID(c chat.Conversation, id string) quoted {
 	if id == "" {
 		return quoted{}
 	}
-	if s, err := g.Store.SendByID(c, id); err == nil {
-		return quoted{text: cmp.Or(s.File, s.Text), project: s.Project, session: s.Session}
+	if q := g.quotedSend(c, id); q != (quoted{}) {
+		return q
 	}
 	if m, err := g.Store.MessageByID(c, id); err == nil {
 		q := quoted{text: m.Text, project: m.Plan.Project, session: m.Plan.Session}
@@ -48,7 +54,16 @@ func (g *Gateway) quotedByID(c chat.Conversation, id string) quoted {
 		}
 		return q
 	}
-	return quoted{}
+	// A quick reply can overtake the record of the send that it quotes.
+	ctx, cancel := context.WithTimeout(context.Background(), sendInFlight)
+	defer cancel()
+	g.Outbox.Flush(ctx, c)
+	return g.quotedSend(c, id)
+}
+
+func (g *Gateway) quotedSend(c chat.Conversation, id string) quoted {
+	s, _ := g.Store.SendByID(c, id) // zero if there is none
+	return quoted{text: cmp.Or(s.File, s.Text), project: s.Project, session: s.Session}
 }
 
 func (g *Gateway) quotedByText(c chat.Conversation, text string) quoted {

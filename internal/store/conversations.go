@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"wegate/internal/chat"
@@ -16,34 +17,6 @@ type Line struct {
 	Spent      int   // sends since the last of them
 	Held       bool  // a send was refused since the last of them
 	SentAt     time.Time
-}
-
-// Line returns the sending state of a conversation, known or not.
-func (q *queries) Line(c chat.Conversation) (Line, error) {
-	return orZero(one(q, func(l *Line) []any {
-		return []any{&l.Channel, &l.Group, &l.ReplyToken, &l.Heard, &l.Spent, &l.Held, asTime{&l.SentAt}}
-	}, `SELECT channel, is_group, reply_token, heard, spent, held, sent_at FROM conversations WHERE id = ?`, c.String()))
-}
-
-// Hear notes that c has written through a channel, which renews its budget.
-func (tx *Tx) Hear(c chat.Conversation, channel string, group bool, replyToken string) error {
-	return tx.exec(`INSERT INTO conversations (id, channel, is_group, reply_token, heard) VALUES (?, ?, ?, ?, 1)
-		ON CONFLICT DO UPDATE SET channel = excluded.channel, is_group = excluded.is_group,
-		reply_token = iif(excluded.reply_token = '', reply_token, excluded.reply_token),
-		heard = heard + 1, spent = 0, held = 0`, c.String(), channel, group, replyToken)
-}
-
-// Spend counts one send to c.
-func (tx *Tx) Spend(c chat.Conversation, at time.Time) error {
-	return tx.exec(`INSERT INTO conversations (id, spent, sent_at) VALUES (?, 1, ?)
-		ON CONFLICT DO UPDATE SET spent = spent + 1, sent_at = excluded.sent_at`, c.String(), millis(at))
-}
-
-// Hold stops sends to c until it next writes. heard is Line.Heard from before
-// the refused send: if c has written since then, nothing is held.
-func (tx *Tx) Hold(c chat.Conversation, heard int64) error {
-	return tx.exec(`INSERT INTO conversations (id, held) VALUES (?, 1)
-		ON CONFLICT DO UPDATE SET held = (heard = ?)`, c.String(), heard)
 }
 
 // Course is what routing needs to know of a conversation.
@@ -63,27 +36,83 @@ func (c Course) At(sentAt time.Time) routing.State {
 	return c.State
 }
 
+// conversationRow is all that is stored of a conversation itself.
+type conversationRow struct {
+	Line
+	Course
+	refusedAt time.Time
+}
+
+func (q *queries) conversation(c chat.Conversation) (conversationRow, error) {
+	return orZero(one(q, func(r *conversationRow) []any {
+		return []any{
+			&r.Channel, &r.Group, &r.ReplyToken, &r.Heard, &r.Spent, &r.Held, asTime{&r.SentAt},
+			&r.Pinned, &r.LastProject, asTime{&r.LastAt}, asTime{&r.AnsweredAt}, asJSON{&r.Loose}, asTime{&r.refusedAt},
+		}
+	}, `SELECT channel, is_group, reply_token, heard, spent, held, sent_at,
+		pinned, last_project, last_at, answered_at, loose, refused_at FROM conversations WHERE id = ?`, c.String()))
+}
+
+// amend changes a conversation's row, which it creates if need be.
+func (tx *Tx) amend(c chat.Conversation, change func(*conversationRow)) error {
+	l, err := tx.live(c)
+	if err != nil {
+		return err
+	}
+	r := &l.row
+	change(r)
+	return tx.mirrored(c, step(`INSERT OR REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		c.String(), r.Channel, r.Group, r.ReplyToken, r.Heard, r.Spent, r.Held, millis(r.SentAt),
+		r.Pinned, r.LastProject, millis(r.LastAt), millis(r.AnsweredAt), asJSON{r.Loose}, millis(r.refusedAt)), nil)
+}
+
+// Line returns the sending state of a conversation, known or not.
+func (q *queries) Line(c chat.Conversation) (Line, error) {
+	r, err := q.conversation(c)
+	return r.Line, err
+}
+
 // Course returns the routing state of a conversation, known or not.
 func (q *queries) Course(c chat.Conversation) (Course, error) {
-	return orZero(one(q, func(r *Course) []any {
-		return []any{&r.Pinned, &r.LastProject, asTime{&r.LastAt}, asTime{&r.AnsweredAt}, asJSON{&r.Loose}}
-	}, `SELECT pinned, last_project, last_at, answered_at, loose FROM conversations WHERE id = ?`, c.String()))
+	r, err := q.conversation(c)
+	return r.Course, err
+}
+
+// Hear notes that c has written through a channel, which renews its budget.
+func (tx *Tx) Hear(c chat.Conversation, channel string, group bool, replyToken string) error {
+	return tx.amend(c, func(r *conversationRow) {
+		r.Line = Line{Channel: channel, Group: group, ReplyToken: cmp.Or(replyToken, r.ReplyToken), Heard: r.Heard + 1, SentAt: r.SentAt}
+	})
+}
+
+// Spend counts one send to c.
+func (tx *Tx) Spend(c chat.Conversation, at time.Time) error {
+	return tx.amend(c, func(r *conversationRow) { r.Spent, r.SentAt = r.Spent+1, at })
+}
+
+// Hold stops sends to c until it next writes. heard is Line.Heard from before
+// the refused send: if c has written since then, nothing is held.
+func (tx *Tx) Hold(c chat.Conversation, heard int64) error {
+	return tx.amend(c, func(r *conversationRow) { r.Held = r.Heard == heard })
 }
 
 // SetCourse stores the routing state, except AnsweredAt, which EndTurn keeps.
-func (tx *Tx) SetCourse(c chat.Conversation, r Course) error {
-	return tx.exec(`UPDATE conversations SET pinned = ?, last_project = ?, last_at = ?, loose = ?,
-		refused_at = 0 WHERE id = ?`, r.Pinned, r.LastProject, millis(r.LastAt), asJSON{r.Loose}, c.String())
+func (tx *Tx) SetCourse(c chat.Conversation, course Course) error {
+	return tx.amend(c, func(r *conversationRow) {
+		course.AnsweredAt = r.AnsweredAt
+		r.Course, r.refusedAt = course, time.Time{}
+	})
 }
 
 // Refuse notes that c was turned away. The note stays until c is next routed.
 func (tx *Tx) Refuse(c chat.Conversation, at time.Time) error {
-	return tx.exec(`UPDATE conversations SET refused_at = ? WHERE id = ?`, millis(at), c.String())
+	return tx.amend(c, func(r *conversationRow) { r.refusedAt = at })
 }
 
 // WasRefused reports whether c has been turned away.
 func (q *queries) WasRefused(c chat.Conversation) (bool, error) {
-	return orZero(one(q, itself[bool], `SELECT refused_at != 0 FROM conversations WHERE id = ?`, c.String()))
+	r, err := q.conversation(c)
+	return !r.refusedAt.IsZero(), err
 }
 
 // Refused lists the latest conversations that were turned away.

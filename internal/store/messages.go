@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"wegate/internal/chat"
@@ -88,7 +89,8 @@ func (s *Store) Receive(channel string, b chat.Batch, now time.Time) error {
 		if b.Cursor.Value == "" {
 			return nil
 		}
-		return tx.exec(`UPDATE accounts SET cursor = ? WHERE bot_id = ?`, b.Cursor.Value, b.Cursor.Account)
+		_, _, err := tx.run(`UPDATE accounts SET cursor = ? WHERE bot_id = ?`, b.Cursor.Value, b.Cursor.Account) // not in the mirror
+		return err
 	})
 }
 
@@ -96,12 +98,17 @@ func (tx *Tx) receive(channel string, m chat.Message, now time.Time) error {
 	if m.SentAt.Unix() <= 0 || m.SentAt.After(now) {
 		m.SentAt = now // not given, or from a clock that is ahead
 	}
-	_, rows, err := tx.change(`INSERT OR IGNORE INTO messages (conversation, external_id, channel, received_at, body, state)
+	token, fresh := m.ReplyToken, false
+	m.ReplyToken = "" // it is the conversation's
+	insert := step(`INSERT OR IGNORE INTO messages (conversation, external_id, channel, received_at, body, state)
 		VALUES (?, ?, ?, ?, ?, 'new')`, m.Conversation.String(), m.ID, channel, millis(now), asJSON{m})
-	if err != nil || rows == 0 {
+	err := tx.mirrored(m.Conversation, insert, func(l *live, row int64) {
+		l.open, fresh = append(l.open, Message{Message: m, Row: row, Channel: channel, ReceivedAt: now, State: Unrouted}), true
+	})
+	if err != nil || !fresh {
 		return err
 	}
-	return tx.Hear(m.Conversation, channel, m.InGroup(), m.ReplyToken)
+	return tx.Hear(m.Conversation, channel, m.InGroup(), token)
 }
 
 // Message returns one message by its row.
@@ -114,10 +121,8 @@ func (q *queries) MessageByID(c chat.Conversation, id string) (Message, error) {
 	return one(q, messageColumns, selectMessages+`WHERE conversation = ? AND external_id = ?`, c.String(), id)
 }
 
-// OpenMessages lists c's messages that are in the given state, oldest first.
-func (q *queries) OpenMessages(c chat.Conversation, state MessageState) ([]Message, error) {
-	return all(q, messageColumns, selectMessages+`INDEXED BY messages_open
-		WHERE conversation = ? AND state != 'done' AND state = ? ORDER BY id`, c.String(), string(state))
+func (q *queries) openMessages(c chat.Conversation) ([]Message, error) {
+	return all(q, messageColumns, selectMessages+`INDEXED BY messages_open WHERE conversation = ? AND state != 'done' ORDER BY id`, c.String())
 }
 
 // Unanswered counts c's messages that are not done.
@@ -128,7 +133,25 @@ func (q *queries) Unanswered(c chat.Conversation) (int, error) {
 
 // SetMessage stores a message's State, Plan and Turn.
 func (tx *Tx) SetMessage(m Message) error {
-	return tx.exec(`UPDATE messages SET state = ?, plan = ?, turn = ? WHERE id = ?`, string(m.State), asJSON{m.Plan}, m.Turn, m.Row)
+	update := step(`UPDATE messages SET state = ?, plan = ?, turn = ? WHERE id = ?`, string(m.State), asJSON{m.Plan}, m.Turn, m.Row)
+	return tx.setOpen(m.Conversation, m.Row, update, func(open *Message) { open.State, open.Plan, open.Turn = m.State, m.Plan, m.Turn })
+}
+
+// setOpen runs an update of one message of c, which change makes in the mirror.
+func (tx *Tx) setOpen(c chat.Conversation, row int64, update statement, change func(*Message)) error {
+	l, err := tx.live(c)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(l.open, func(m Message) bool { return m.Row == row })
+	if i < 0 { // it may be reopened
+		return tx.steps(update)
+	}
+	return tx.mirrored(c, update, func(l *live, _ int64) {
+		if change(&l.open[i]); l.open[i].State == Done {
+			l.open = slices.Delete(l.open, i, i+1)
+		}
+	})
 }
 
 // StopMessage sets a message's Plan.Stopped.

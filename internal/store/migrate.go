@@ -40,7 +40,8 @@ func migrate(db *sql.DB) error {
 	if err != nil {
 		return err
 	}
-	if _, err := db.Exec("PRAGMA journal_mode = WAL"); err != nil {
+	// A commit changes a few bytes on many pages, so small pages halve what it writes.
+	if _, err := db.Exec("PRAGMA page_size = 2048; PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
 	for i, name := range migrations()[version:] {

@@ -48,14 +48,9 @@ func (q *queries) closeStatements() {
 	}
 }
 
-func (q *queries) exec(query string, args ...any) error {
-	_, _, err := q.change(query, args...)
-	return err
-}
-
-// change is exec that also returns the id of the last row inserted, and how
-// many rows changed.
-func (q *queries) change(query string, args ...any) (id, rows int64, err error) {
+// run runs a statement, and returns the id of the last row inserted and how many
+// rows changed.
+func (q *queries) run(query string, args ...any) (id, rows int64, err error) {
 	stmt, err := q.statement(query)
 	if err != nil {
 		return 0, 0, err
@@ -176,13 +171,3 @@ type statement struct {
 }
 
 func step(query string, args ...any) statement { return statement{query, args} }
-
-// steps runs statements in order, up to the first that fails.
-func (q *queries) steps(list ...statement) error {
-	for _, s := range list {
-		if err := q.exec(s.query, s.args...); err != nil {
-			return err
-		}
-	}
-	return nil
-}

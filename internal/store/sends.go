@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"wegate/internal/chat"
@@ -66,8 +67,12 @@ func sendColumns(s *Send) []any {
 // Enqueue puts sends at the end of the outbox.
 func (tx *Tx) Enqueue(sends []Send) error {
 	for _, s := range sends {
-		err := tx.exec(`INSERT INTO sends (conversation, post, state, created_at, body) VALUES (?, ?, 'waiting', ?, ?)`,
+		insert := step(`INSERT INTO sends (conversation, post, state, created_at, body) VALUES (?, ?, 'waiting', ?, ?)`,
 			s.To.String(), s.Post, millis(s.CreatedAt), asJSON{s})
+		err := tx.mirrored(s.To, insert, func(l *live, row int64) {
+			s.Row, s.State, s.Detail, s.Refused, s.Held, s.ExternalID = row, Waiting, "", 0, false, ""
+			l.waiting = append(l.waiting, s)
+		})
 		if err != nil {
 			return err
 		}
@@ -77,8 +82,14 @@ func (tx *Tx) Enqueue(sends []Send) error {
 
 // SetSend stores a send's State, Detail, Refused, Held and ExternalID.
 func (tx *Tx) SetSend(s Send) error {
-	return tx.exec(`UPDATE sends SET state = ?, detail = ?, refused = ?, held = ?, external_id = ? WHERE id = ?`,
+	update := step(`UPDATE sends SET state = ?, detail = ?, refused = ?, held = ?, external_id = ? WHERE id = ?`,
 		string(s.State), s.Detail, s.Refused, s.Held, s.ExternalID, s.Row)
+	if s.State == Waiting || s.To == (chat.Conversation{}) {
+		return tx.steps(update)
+	}
+	return tx.mirrored(s.To, update, func(l *live, _ int64) {
+		l.waiting = slices.DeleteFunc(l.waiting, func(waiting Send) bool { return waiting.Row == s.Row })
+	})
 }
 
 // SetSends stores State, Detail and Held for those of the sends that still wait.
@@ -121,7 +132,8 @@ func (q *queries) Post(post string) ([]Send, error) {
 
 // SendByID returns a send to c by the id that its channel gave it.
 func (q *queries) SendByID(c chat.Conversation, id string) (Send, error) {
-	return one(q, sendColumns, selectSends+`WHERE conversation = ? AND external_id = ?`, c.String(), id)
+	return one(q, sendColumns, selectSends+`INDEXED BY sends_by_external_id
+		WHERE conversation = ? AND external_id = ? AND external_id != ''`, c.String(), id)
 }
 
 // Backlog counts posts that have not simply been delivered.

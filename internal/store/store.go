@@ -16,6 +16,8 @@ import (
 	"strings"
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
+
+	"wegate/internal/chat"
 )
 
 // ErrNotFound means that no row matched.
@@ -25,11 +27,17 @@ var ErrNotFound = errors.New("not found")
 type Store struct {
 	*queries
 	writer *writer // nil if opened for reading
+	mirror mirror
 	pools  []*sql.DB
 }
 
 // Tx is a transaction in progress.
-type Tx struct{ *queries }
+type Tx struct {
+	*queries
+	mirror     *mirror
+	changed    map[chat.Conversation]*live
+	unmirrored bool // it has made a change that the mirror does not follow
+}
 
 // Open opens the store for its only writer, creating or migrating it. A store
 // from a newer wegate is refused, and left as it is.
@@ -51,7 +59,7 @@ func (s *Store) open(path string) error {
 	if err := file.Close(); err != nil {
 		return err
 	}
-	db, err := s.pool(path, 1, "_pragma=fullfsync(1)", "_pragma=journal_size_limit(8388608)")
+	db, err := s.pool(path, 1, "_pragma=fullfsync(1)", "_pragma=wal_autocheckpoint(2000)", "_pragma=journal_size_limit(8388608)")
 	if err != nil {
 		return err
 	}
@@ -62,7 +70,7 @@ func (s *Store) open(path string) error {
 	if err != nil {
 		return err
 	}
-	s.writer = startWriter(conn)
+	s.writer = startWriter(conn, &s.mirror)
 	readers, err := s.pool(path, 2, "_pragma=query_only(1)")
 	s.queries = &queries{db: readers}
 	return err

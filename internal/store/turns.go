@@ -81,11 +81,12 @@ func turnColumns(t *Turn) []any { return []any{asJSON{t}, &t.ID} }
 
 // NewTurn stores a turn, ties its messages to it, and returns its id.
 func (tx *Tx) NewTurn(t Turn) (int64, error) {
-	id, _, err := tx.change(`INSERT INTO turns (conversation, session, project, status, started_at, record) VALUES (?, ?, ?, ?, ?, ?)`,
+	// Turns are not in the mirror.
+	id, _, err := tx.run(`INSERT INTO turns (conversation, session, project, status, started_at, record) VALUES (?, ?, ?, ?, ?, ?)`,
 		t.Conversation.String(), t.Session, t.Project, string(t.Status), millis(t.StartedAt), asJSON{t})
 	for _, row := range t.Messages {
 		if err == nil {
-			err = tx.exec(`UPDATE messages SET turn = ? WHERE id = ?`, id, row)
+			err = tx.setOpen(t.Conversation, row, step(`UPDATE messages SET turn = ? WHERE id = ?`, id, row), func(m *Message) { m.Turn = id })
 		}
 	}
 	return id, err
@@ -93,23 +94,28 @@ func (tx *Tx) NewTurn(t Turn) (int64, error) {
 
 // SetTurn stores a turn's record.
 func (tx *Tx) SetTurn(t Turn) error {
-	return tx.exec(`UPDATE turns SET status = ?, tool_count = ?, cost_usd = ?, undoable = ?, record = ? WHERE id = ?`,
+	_, _, err := tx.run(`UPDATE turns SET status = ?, tool_count = ?, cost_usd = ?, undoable = ?, record = ? WHERE id = ?`,
 		string(t.Status), len(t.Tools), t.Usage.CostUSD, !t.Receipt.Empty(), asJSON{t}, t.ID)
+	return err
 }
 
 // EndTurn stores a turn's final record, closes its messages, and starts the
 // conversation's follow-up time afresh if it is still with that project.
 func (tx *Tx) EndTurn(t Turn) error {
 	for _, row := range t.Messages {
-		if err := tx.exec(`UPDATE messages SET state = 'done' WHERE id = ?`, row); err != nil {
+		err := tx.setOpen(t.Conversation, row, step(`UPDATE messages SET state = 'done' WHERE id = ?`, row), func(m *Message) { m.State = Done })
+		if err != nil {
 			return err
 		}
 	}
 	if err := tx.SetTurn(t); err != nil {
 		return err
 	}
-	return tx.exec(`UPDATE conversations SET answered_at = ? WHERE id = ? AND last_project = ?`,
-		millis(t.EndedAt), t.Conversation.String(), t.Project)
+	return tx.amend(t.Conversation, func(r *conversationRow) {
+		if r.LastProject == t.Project {
+			r.AnsweredAt = t.EndedAt
+		}
+	})
 }
 
 // Turn returns a turn by its id.

@@ -4,15 +4,18 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
+
+	"wegate/internal/chat"
 )
 
 // Commit runs fn in a transaction, and returns once that is synced to disk, so
 // that it survives a power cut.
 //
-// Writes happen in the order in which they were asked for, and those that wait
-// together share one transaction. fn may be run twice, so it must have no
-// effect that cannot be repeated, and it must not wait for another write.
+// One goroutine's writes happen in order, and writes that wait together share
+// one transaction. fn may be run twice, so it must have no effect that cannot
+// be repeated, and it must not wait for another write.
 func (s *Store) Commit(fn func(*Tx) error) error { return <-s.writer.add(fn, true) }
 
 // Write is Commit without the wait for the disk. It survives a crash of
@@ -44,15 +47,17 @@ type writer struct {
 	level   string // the connection's current "synchronous" setting
 	stopped chan struct{}
 
-	mu      sync.Mutex
-	arrived sync.Cond
-	queue   []write
-	closed  bool
-	fault   error
+	mu        sync.Mutex
+	arrived   sync.Cond
+	queue     []write
+	overtakes int // of the commits that are queued
+	closed    bool
+	fault     error
 }
 
-func startWriter(conn *sql.Conn) *writer {
-	w := &writer{conn: conn, tx: Tx{&queries{db: conn}}, stopped: make(chan struct{})}
+func startWriter(conn *sql.Conn, m *mirror) *writer {
+	w := &writer{conn: conn, stopped: make(chan struct{})}
+	w.tx = Tx{queries: &queries{db: conn}, mirror: m, changed: map[chat.Conversation]*live{}}
 	w.arrived.L = &w.mu
 	go w.run()
 	return w
@@ -103,15 +108,33 @@ func (w *writer) run() {
 	}
 }
 
+// maxOvertakes is how many groups of quick writes may go ahead of a Commit.
+const maxOvertakes = 4
+
 // take waits for writes. It returns none once the writer is closed and drained.
-func (w *writer) take() []write {
+//
+// Quick writes go first. Their turns then work while the disk syncs, and more
+// commits come to share that sync.
+func (w *writer) take() (group []write) {
+	runtime.Gosched() // those just answered may have their next write ready
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for len(w.queue) == 0 && !w.closed {
 		w.arrived.Wait()
 	}
-	group := w.queue
-	w.queue = nil
+	var synced []write
+	for _, each := range w.queue {
+		if each.synced {
+			synced = append(synced, each)
+		} else {
+			group = append(group, each)
+		}
+	}
+	if len(group) > 0 && len(synced) > 0 && w.overtakes < maxOvertakes {
+		w.queue, w.overtakes = synced, w.overtakes+1
+		return group
+	}
+	group, w.queue, w.overtakes = w.queue, nil, 0
 	return group
 }
 
@@ -123,11 +146,15 @@ func (w *writer) transact(group []write) error {
 		}
 	}
 	if err == nil {
-		err = w.tx.exec("COMMIT")
+		_, _, err = w.tx.run("COMMIT")
 	}
-	if err != nil {
-		_ = w.tx.exec("ROLLBACK") // fails if SQLite has already rolled back
+	if err == nil {
+		w.tx.mirror.publish(&w.tx)
+	} else {
+		_, _, _ = w.tx.run("ROLLBACK") // fails if SQLite has already rolled back
 	}
+	clear(w.tx.changed)
+	w.tx.unmirrored = false
 	if isDiskFault(err) {
 		err = fmt.Errorf("the store cannot be written (%w): free some space on the disk that holds wegate's home", err)
 	}
@@ -153,5 +180,6 @@ func (w *writer) begin(group []write) error {
 		}
 		w.level = level
 	}
-	return w.tx.exec("BEGIN IMMEDIATE")
+	_, _, err := w.tx.run("BEGIN IMMEDIATE")
+	return err
 }

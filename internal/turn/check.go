@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -68,5 +69,8 @@ func claimsSave(answer string) bool {
 	if len(answer) > 2*claimSpan {
 		answer = answer[:claimSpan] + "\n" + answer[len(answer)-claimSpan:]
 	}
-	return saveClaim().MatchString(answer)
+	lower := strings.ToLower(answer)
+	// Every claim has one of these, and looking for them is far quicker.
+	hints := []string{"已", "存", "记", "写", "加", "建", "saved", "recorded", "written", "wrote", "added", "appended", "created", "stored", "note"}
+	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) }) && saveClaim().MatchString(answer)
 }

@@ -168,7 +168,7 @@ func fill(b *testing.B, dir home.Dir, url string, turns int) {
 					return err
 				}
 				err := errors.Join(tx.EndTurn(t), tx.Enqueue([]store.Send{{To: c, Post: m.ID, Text: t.Answer}}),
-					tx.SetSend(store.Send{Row: t.ID, State: store.Accepted, ExternalID: m.ID}))
+					tx.SetSend(store.Send{Row: t.ID, To: c, State: store.Accepted, ExternalID: m.ID}))
 				if err != nil {
 					return err
 				}

@@ -93,7 +93,7 @@ CREATE TABLE sends (
 );
 CREATE INDEX sends_waiting ON sends (conversation) WHERE state = 'waiting';
 CREATE INDEX sends_by_post ON sends (post);
-CREATE INDEX sends_by_external_id ON sends (conversation, external_id);
+CREATE INDEX sends_by_external_id ON sends (external_id) WHERE external_id != '';
 
 CREATE TABLE unpaid (
     agent       TEXT PRIMARY KEY,
