@@ -93,7 +93,7 @@ func sampleTurns(tx *store.Tx, receipt changes.Receipt) error {
 	kinds := []store.Turn{
 		{Project: "notes", Text: "把这周的读书笔记整理成一篇，按主题分组", Tools: []agent.ToolCall{done(agent.Read, "Read", "/home/me/notes/读书.md")}},
 		{Project: "notes", Text: "帮我看看下周的行程有没有冲突", Status: store.TurnFailed, ErrorClass: failure.Overloaded,
-			Error: "overloaded: HTTP 529 from the provider", Reply: "服务商现在太忙了，请过几分钟再发 /retry。"},
+			Error: "overloaded: HTTP 529 from the provider", Reply: new("服务商现在太忙了，请过几分钟再发 /retry。")},
 		{Project: "notes", Text: "明早八点提醒我带护照", Tools: []agent.ToolCall{{Kind: agent.MCP, Server: "wegate", Name: "remind", Status: agent.Completed}}},
 		{Project: "sales", Text: "今天的业绩怎么样？和昨天比呢", Tools: []agent.ToolCall{{Kind: agent.Execute, Command: "python3 revenue.py today", Status: agent.Completed}}},
 		{Project: "japanese", Text: "日语学习 駅はどこですか", Reason: routing.ByKeyword, Matched: "日语学习", Receipt: receipt,
