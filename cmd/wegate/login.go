@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -58,44 +57,26 @@ them, as conversations = ["wechat:@NAME"].`,
 	return cmd
 }
 
-// link takes a person through a login and stores the account. It holds no lock
-// while it waits for them.
+// link takes a person through a login, and says what the account has become.
 func link(ctx context.Context, w io.Writer, o host.Options, name, code string) error {
 	var rules *admit.Rules
 	if err := host.Read(o, func(r *admit.Rules, _ *store.Store) error { rules = r; return nil }); err != nil {
 		return err
 	}
-	result, err := scan(ctx, w, o, rules, code)
-	if failed, ok := errors.AsType[*login.Error](err); ok {
+	account, err := scan(ctx, w, o, host.Login{Rules: rules, Name: name}, code)
+	switch failed, known := errors.AsType[*login.Error](err); {
+	case known:
 		return errors.New(failed.Say(rules.Language))
+	case account.Owner:
+		fmt.Fprintln(w, rules.Language.Say(sayLinkedOwner, account.Name))
+	case account.Name != "":
+		fmt.Fprintln(w, rules.Language.Say(sayLinkedGuest, account.Name))
 	}
-	if err != nil {
-		return err
-	}
-	// The scan has ended any earlier login, so not even Ctrl-C may lose this one.
-	ctx = context.WithoutCancel(ctx)
-	return host.Reach(ctx, o, func(socket string) error {
-		if result.AlreadyLinked {
-			_, err := host.ReconnectRoute.Call(ctx, socket, struct{}{})
-			return err
-		}
-		account, err := host.LinkRoute.Call(ctx, socket, store.Account{
-			Name: name, UserID: result.UserID, BotID: result.BotID, Token: result.Token, BaseURL: result.BaseURL,
-		})
-		if err != nil {
-			return err
-		}
-		role := sayLinkedGuest
-		if account.Owner {
-			role = sayLinkedOwner
-		}
-		fmt.Fprintln(w, rules.Language.Say(role, account.Name))
-		return nil
-	})
+	return err
 }
 
-// scan runs the QR flow. Digits may come from code, standard input or another command.
-func scan(ctx context.Context, w io.Writer, o host.Options, rules *admit.Rules, code string) (login.Result, error) {
+// scan runs a login in the terminal. Digits may come from code, standard input or another command.
+func scan(ctx context.Context, w io.Writer, o host.Options, l host.Login, code string) (host.Account, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	var typing sync.WaitGroup
 	defer typing.Wait()
@@ -114,7 +95,7 @@ func scan(ctx context.Context, w io.Writer, o host.Options, rules *admit.Rules, 
 	var server control.Server
 	codeRoute.Handle(&server, offer)
 	if err := server.Listen(codeSocket(o)); err != nil {
-		return login.Result{}, err
+		return host.Account{}, err
 	}
 	defer server.Linger(ctx)
 
@@ -127,14 +108,11 @@ func scan(ctx context.Context, w io.Writer, o host.Options, rules *admit.Rules, 
 			}
 		})
 	})
-	show := login.Printer(w, rules.Language, o.Home.Join("login.png"))
-	options := login.Options{BaseURL: rules.WeChat.BaseURL, ChannelVersion: rules.WeChat.ChannelVersion, Codes: codes, Notify: func(s login.Step) {
+	show := login.Printer(w, l.Rules.Language, o.Home.Join("login.png"))
+	l.Codes, l.Notify = codes, func(s login.Step) {
 		if show(s); s.Kind == login.NeedCode {
 			readDigits()
 		}
-	}}
-	for _, a := range slices.Backward(rules.Accounts) {
-		options.KnownTokens = append(options.KnownTokens, a.Token)
 	}
-	return login.Run(ctx, options)
+	return l.Run(ctx, o)
 }

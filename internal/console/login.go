@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 
 	"wegate/internal/admit"
 	"wegate/internal/host"
 	"wegate/internal/login"
-	"wegate/internal/store"
 )
 
 // linker runs one login at a time, which every open page sees.
@@ -42,37 +40,14 @@ func (l *linker) start(o host.Options, rules *admit.Rules, name string) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	l.state, l.cancel, l.codes = linkState{Running: true, QR: l.state.QR}, cancel, make(chan string, 1)
-	options := login.Options{BaseURL: rules.WeChat.BaseURL, ChannelVersion: rules.WeChat.ChannelVersion, Codes: l.codes, Notify: l.note}
-	for _, a := range slices.Backward(rules.Accounts) {
-		options.KnownTokens = append(options.KnownTokens, a.Token)
-	}
+	flow := host.Login{Rules: rules, Name: name, Codes: l.codes, Notify: l.note}
 	l.done.Go(func() {
 		defer cancel()
-		account, err := link(ctx, o, options, name)
+		account, err := flow.Run(ctx, o)
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.state.Running, l.state.Step.Link, l.state.Account, l.state.err = false, "", account, err
 	})
-}
-
-func link(ctx context.Context, o host.Options, options login.Options, name string) (account host.Account, err error) {
-	result, err := login.Run(ctx, options)
-	if err != nil {
-		return account, err
-	}
-	// The scan has ended any earlier login, so not even Ctrl-C may lose this one.
-	ctx = context.WithoutCancel(ctx)
-	err = host.Reach(ctx, o, func(socket string) (err error) {
-		if result.AlreadyLinked {
-			_, err = host.ReconnectRoute.Call(ctx, socket, struct{}{})
-			return err
-		}
-		account, err = host.LinkRoute.Call(ctx, socket, store.Account{
-			Name: name, UserID: result.UserID, BotID: result.BotID, Token: result.Token, BaseURL: result.BaseURL,
-		})
-		return err
-	})
-	return account, err
 }
 
 func (l *linker) note(step login.Step) {

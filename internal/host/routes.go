@@ -21,8 +21,8 @@ const (
 	StatusRoute control.Route[struct{}, Status]            = "status"
 	// LinkRoute stores an account, and returns it as stored, without its token.
 	LinkRoute control.Route[store.Account, Account] = "link"
-	// ReconnectRoute follows a login that has kept the stored account.
-	ReconnectRoute control.Route[struct{}, struct{}] = "reconnect"
+	// reconnectRoute follows a login that has kept the stored account.
+	reconnectRoute control.Route[struct{}, struct{}] = "reconnect"
 	// UnlinkRoute takes an account's name, or "" for the only one, and returns the name.
 	UnlinkRoute control.Route[string, string] = "unlink"
 )
@@ -32,7 +32,7 @@ func (h *Host) addRoutes() {
 	SendRoute.Handle(&h.control, h.send)
 	StatusRoute.Handle(&h.control, func(context.Context, struct{}) (Status, error) { return h.Status() })
 	LinkRoute.Handle(&h.control, func(_ context.Context, a store.Account) (Account, error) { return h.Link(a) })
-	ReconnectRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.reconnect() })
+	reconnectRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.reconnect() })
 	UnlinkRoute.Handle(&h.control, func(_ context.Context, name string) (string, error) { return h.unlink(name) })
 	ReplyTokensRoute.Handle(&h.control, h.takeReplyTokens)
 }
