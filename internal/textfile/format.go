@@ -91,6 +91,9 @@ func Decode(data []byte) (string, Format) {
 	case f.charset != plainUTF8:
 		text = f.charset.decode(body)
 		f.damaged = strings.ContainsRune(text, utf8.RuneError)
+	case !f.bom && disguisedGBK(body):
+		f.charset = gbk
+		text = gbk.decode(body)
 	case utf8.Valid(body):
 		text = string(body)
 	default:

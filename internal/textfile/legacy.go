@@ -3,6 +3,7 @@ package textfile
 import (
 	"bytes"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -56,6 +57,31 @@ func looksUTF8(line []byte) bool {
 	}
 	return long > 0 && bad == 0 || long > bad+short+1
 }
+
+// disguisedGBK recognises a few Chinese words in GBK that happen to be valid
+// UTF-8 too, as 学习 is ѧϰ. Every high byte must be part of a common Chinese
+// character, and as UTF-8 some word must hold a letter that hardly anyone writes.
+func disguisedGBK(data []byte) (found bool) {
+	for i := 0; i < len(data); i++ {
+		start, rare := i, false
+		for ; i < len(data) && data[i] >= utf8.RuneSelf; i += 2 {
+			r, size := utf8.DecodeRune(data[i:])
+			if size != 2 || data[i] > 0xd7 || data[i+1] < 0xa1 {
+				return false
+			}
+			rare = rare || unicode.Is(rareLetters, r)
+		}
+		found = found || rare && i-start >= 4 && (start == 0 || !isLetter(data[start-1])) && (i == len(data) || !isLetter(data[i]))
+	}
+	return found
+}
+
+// rareLetters are the old and special forms of Latin, Greek and Cyrillic, and
+// spacing accents. Pinyin and the phonetic alphabet are not among them.
+var rareLetters = &unicode.RangeTable{R16: []unicode.Range16{
+	{Lo: 0x1dd, Hi: 0x24f, Stride: 1}, {Lo: 0x2b9, Hi: 0x2ff, Stride: 1}, {Lo: 0x370, Hi: 0x385, Stride: 1},
+	{Lo: 0x3d7, Hi: 0x3ff, Stride: 1}, {Lo: 0x460, Hi: 0x52f, Stride: 1},
+}}
 
 // looksGBK tells Chinese, where both bytes of most characters are high, from
 // Western text, where a high byte mostly stands between plain letters.

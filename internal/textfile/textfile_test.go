@@ -30,6 +30,11 @@ var samples = []struct{ name, data, text string }{
 	{"UTF-32LE", "\xff\xfe\x00\x00\xe5\x65\x00\x00", "日"},
 	{"GBK", "# \xc8\xd5\xd3\xef\r\n", "# 日语\n"},
 	{"GBK with a line that is valid UTF-8", "\xc4\xa3\xca\xbd\n\xc8\xd5\xd3\xef\n", "模式\n日语\n"},
+	{"GBK that is all valid UTF-8", "keywords = ['\xd1\xa7\xcf\xb0']\n", "keywords = ['学习']\n"},
+	{"more GBK that is all valid UTF-8", "\xcf\xb5\xcd\xb3 \xc4\xbf\xc2\xbc", "系统 目录"},
+	{"UTF-8 that is all common GBK", "café 25°C да αβ ½ µ", "café 25°C да αβ ½ µ"},
+	{"UTF-8 with rare letters", "maˤ˥ ϵ", "maˤ˥ ϵ"},
+	{"UTF-8 with rare letters beside Chinese", "ѧϰ 是乱码", "ѧϰ 是乱码"},
 	{"GBK with traditional characters", "\x8c\x57\xc1\x95\xb9\x50\xd3\x9b\xd5\x88\x8c\x91\xd4\xda\xdf\x40\xd1\x65\x0a", "學習筆記請寫在這裡\n"},
 	{"GB18030", "ok \x94\x39\xfc\x36", "ok 😀"},
 	{"Windows-1252", "caf\xe9s \x93na\xefve\x94\n", "cafés “naïve”\n"},
@@ -153,11 +158,14 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(s.data))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		text, _ := Decode(data)
+		text, format := Decode(data)
 		if !utf8.ValidString(text) || strings.Contains(text, "\r") {
 			t.Fatalf("got %q", text)
 		}
-		if utf8.Valid(data) && !bytes.ContainsAny(data, "\x00\r\ufeff") && text != string(data) {
+		if !utf8.Valid(data) || bytes.ContainsAny(data, "\x00\r\ufeff") || text == string(data) {
+			return
+		}
+		if back, _ := format.Encode(text); !disguisedGBK(data) || !bytes.Equal(back, data) {
 			t.Fatalf("plain UTF-8 became %q", text)
 		}
 	})
