@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"wegate/internal/agent/catalog"
 	"wegate/internal/config"
 	"wegate/internal/failure"
-	"wegate/internal/jobs"
 	"wegate/internal/mcpclient"
 	"wegate/internal/words"
 )
@@ -41,12 +41,29 @@ func (e *exam) agentChecks() (checks []check) {
 	return checks
 }
 
+// spareChecks try the agents that the config defines, but nothing uses.
+func (e *exam) spareChecks() (checks []check) {
+	inUse := e.agentsInUse()
+	for _, name := range slices.Sorted(maps.Keys(e.rules.Agents)) {
+		if slices.Contains(inUse, name) || e.rules.Agents[name].Preset == name {
+			continue
+		}
+		checks = append(checks, check{"agent " + name, func(ctx context.Context, f *findings) {
+			if err := catalog.Lookup(e.rules.Config, name, string(e.Home)).Check(ctx); err != nil {
+				f.warn(e.redact(err), fmt.Sprintf("nothing uses it yet: mend that before a project does, or remove [agents.%s]", name))
+			}
+			f.otherwise("no project or job uses it")
+		}})
+	}
+	return checks
+}
+
 func (e *exam) agent(ctx context.Context, name string, f *findings) {
 	dir := e.folderFor(func(p *config.Project) bool { return slices.Contains(e.agentsOf(p), name) })
 	entry := catalog.Lookup(e.rules.Config, name, dir)
 	switch err := entry.Check(ctx); {
 	case err != nil:
-		f.fault(e.redact(err), "do that, or name another agent in "+e.rules.Path)
+		f.fault(e.redact(err), "mend that, or name another agent in "+e.rules.Path)
 	case entry.Type == config.Capture:
 		f.judgeCapture(e.agentsInUse())
 	case e.AskModels:
@@ -115,6 +132,9 @@ func (e *exam) server(ctx context.Context, name string, f *findings) {
 		defer client.Close()
 		tools, err = client.Tools(ctx)
 	}
+	if errors.Is(err, agent.ErrNotFound) {
+		err = fmt.Errorf("its program %s was not found", e.rules.MCP[name].Command[0])
+	}
 	if err != nil {
 		f.fault(e.redact(err), fmt.Sprintf("install or start the server, or correct [mcp.%s]", name))
 		return
@@ -127,16 +147,4 @@ func (e *exam) server(ctx context.Context, name string, f *findings) {
 		}
 	}
 	f.otherwise(fmt.Sprintf("it answers (tools: %d)", len(tools)))
-}
-
-func (e *exam) jobChecks() (checks []check) {
-	for _, job := range e.rules.Jobs {
-		checks = append(checks, check{"job " + job.Name, func(_ context.Context, f *findings) {
-			for _, problem := range jobs.Check(e.rules.Config, job) {
-				f.fault(problem.Error(), fmt.Sprintf("supply what is missing, or correct the job at %s:%d", e.rules.Path, job.Line))
-			}
-			f.otherwise("its programs and schemas are there")
-		}})
-	}
-	return checks
 }

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	// stopTimeout leaves room after the 25 s in which a gateway drains.
+	// stopTimeout leaves ample room for a gateway to drain and stop its agents.
 	stopTimeout = 45 * time.Second
 	// restartPause is the wait after a failure.
 	restartPause = 10 * time.Second

@@ -61,6 +61,32 @@ schema = "schemas/prices.json"
 	rig.Contains(t, d[doctor.Warning], "chmod 600")
 }
 
+func TestDoctorWarnsOfABrokenAgentThatNothingUses(t *testing.T) {
+	r := newRig(t, "[agents.spare]\ntype = 'acp'\ncommand = ['no-such-agent']\n")
+	d := diagnose(t, r)
+	d.wantNoFault(t)
+	rig.Contains(t, d[doctor.Warning], "agent spare: ", "no-such-agent", "nothing uses it")
+	rig.Lacks(t, fmt.Sprint(d), "agent claude")
+	rig.Lacks(t, fmt.Sprint(diagnose(t, r, "--can-start")), "agent spare")
+}
+
+func TestDoctorFindsAJobsMissingScript(t *testing.T) {
+	r := newRig(t, `[jobs.recap]
+steps = [
+  { name = "fetch", run = ["/bin/sh", "fetch.sh"] },
+  { name = "late", run = ["/bin/sh", "made.sh"] },
+  { name = "inline", run = ["/bin/sh", "-c", "cat a.json"] },
+  { name = "named", run = ["/bin/sh", "{{date}}.sh"] },
+]
+`)
+	d := diagnose(t, r)
+	rig.Contains(t, d[doctor.Fault], "job recap: step fetch: its script "+r.Path("notes/fetch.sh"))
+	rig.Contains(t, d[doctor.Warning], "notes/made.sh")
+	rig.Lacks(t, fmt.Sprint(d), "step inline", "step named")
+	r.Write("notes/fetch.sh", "")
+	diagnose(t, r).wantNoFault(t)
+}
+
 func TestDoctorAsksAModelOnlyWhenTold(t *testing.T) {
 	r := newRig(t, "")
 	diagnose(t, r).wantNoFault(t)
