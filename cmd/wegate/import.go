@@ -64,14 +64,12 @@ Stop the old gateway first. DIR is ` + usual + " unless you give it.",
 		if err != nil {
 			return err
 		}
-		if *dryRun || !*yes && (!atTerminal() || plan.Count(importer.Add) == 0) {
+		if *dryRun || !*yes && plan.Count(importer.Add) == 0 {
 			return show(plan)
 		}
 		if !*yes {
-			printPlan(plain{o.Log}, plan)
-			answer, _ := ask(cmd.Context(), o.Log, "\nIs the old gateway stopped, and shall this be imported? [y/N] ")
-			if !slices.Contains([]string{"y", "yes", "是", "好"}, strings.ToLower(answer)) {
-				return errors.New("nothing was changed")
+			if agreed, err := confirmImport(cmd, plan, show); !agreed {
+				return err
 			}
 			// The old gateway may have moved its cursor until it was stopped, just now.
 			if plan, err = prepare(); err != nil {
@@ -87,6 +85,29 @@ Stop the old gateway first. DIR is ` + usual + " unless you give it.",
 		return errReported
 	}
 	return cmd
+}
+
+// confirmImport shows the plan and asks. With no answer to be had, as in a
+// script, showing it is all that the command does.
+func confirmImport(cmd *cobra.Command, plan *importer.Plan, show func(*importer.Plan) error) (agreed bool, err error) {
+	w := cmd.OutOrStdout()
+	asJSON, _ := cmd.Flags().GetBool("json")
+	if asJSON {
+		w = cmd.ErrOrStderr()
+	}
+	printPlan(plain{w}, plan)
+	answer, answered := ask(cmd.Context(), w, "\nIs the old gateway stopped, and shall this be imported? [y/N] ")
+	fmt.Fprintln(w)
+	switch {
+	case slices.Contains([]string{"y", "yes", "是", "好"}, strings.ToLower(answer)):
+		return true, nil
+	case answered || cmd.Context().Err() != nil:
+		return false, errors.New("nothing was changed")
+	case asJSON:
+		return false, show(plan)
+	}
+	fmt.Fprintln(w, "Nothing was changed. To import this without an answer, add --yes.")
+	return false, nil
 }
 
 func printImport(w io.Writer, plan *importer.Plan) {

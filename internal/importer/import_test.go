@@ -291,3 +291,14 @@ func TestAHomeThatLinksToTheSourceLeavesItAlone(t *testing.T) {
 	plan, _ := m.run()
 	says(t, plan, "skip agent m", "skip skill s", "skip profile", "add persona")
 }
+
+func TestSkillsThatNameNoVault(t *testing.T) {
+	plan, cfg := newMachine(t, files{
+		"japanese/.obsidian/app.json":               "{}",
+		".hermes/.env":                              "OBSIDIAN_VAULT_PATH=$DIR/japanese",
+		".hermes/skills/japanese-learning/SKILL.md": "---\nname: japanese-learning\ndescription: 用户说“日语学习”时使用\n---\n",
+		".hermes/skills/recipes/SKILL.md":           "---\nname: recipes\ndescription: 用户说“记菜谱”时，写进 Obsidian\n---\n",
+	}).run()
+	same(t, "keywords", cfg.Project("japanese").Keywords, []string{"日语学习"})
+	says(t, plan, "note skill recipes: it names no vault", "记菜谱")
+}

@@ -37,6 +37,14 @@ func (ps places) at(dir string) *place {
 	return nil
 }
 
+// namesakes returns the places after which a skill is named, as
+// japanese-learning is after japanese.
+func (ps places) namesakes(skill string) places {
+	return slices.DeleteFunc(slices.Clone(ps), func(pl *place) bool {
+		return !strings.HasPrefix(fold(skill)+"-", fold(filepath.Base(pl.dir))+"-")
+	})
+}
+
 func (p *planner) projects() {
 	found := p.findPlaces()
 	p.gatherKeywords(found)
@@ -111,7 +119,8 @@ func (p *planner) findPlaces() (found places) {
 }
 
 // gatherKeywords gives each place the trigger phrases of the skills that lie in
-// it or name it. A phrase that two places claim could not choose between them.
+// it, name it or are named after it. A phrase that two places claim could not
+// choose between them.
 func (p *planner) gatherKeywords(found places) {
 	for _, pl := range found {
 		inside, _ := skills.Scan(skills.Options{Dirs: skills.Folders(pl.dir, pl.dir)}) // doctor reports their faults
@@ -125,7 +134,16 @@ func (p *planner) gatherKeywords(found places) {
 		if len(named) == 0 {
 			named = p.mentioned(s.Text, found)
 		}
-		if len(named) == 0 || len(phrases) == 0 {
+		if len(named) == 0 {
+			named = found.namesakes(s.Name)
+		}
+		if len(phrases) == 0 {
+			continue
+		}
+		if len(named) == 0 {
+			if vaultWord().MatchString(s.Text) {
+				p.say(Note, "skill", s.Name, "it names no vault that was found: add its trigger phrases to the `keywords` of the right project: %s", strings.Join(phrases, ", "))
+			}
 			continue
 		}
 		named[0].keywords = append(named[0].keywords, phrases...)

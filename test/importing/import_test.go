@@ -3,6 +3,7 @@ package importing
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"wegate/ilink"
@@ -115,4 +116,18 @@ func TestExitCodes(t *testing.T) {
 	r.Write(".hermes/SOUL.md", "Be brief.")
 	rig.Contains(t, r.Run("import", "hermes", "--yes"), "Imported", "Not carried over", "config.yaml: it is not valid YAML")
 	rig.Contains(t, r.Run("explain", "hello"), "SOUL.md")
+}
+
+func TestTheAnswerMayComeThroughAPipe(t *testing.T) {
+	r := rig.New(t)
+	r.Write(".hermes/SOUL.md", "Be brief.")
+	for _, c := range []struct{ answer, persona string }{{"n\n", ""}, {"Y\r\n", "Be brief.\n"}} {
+		cmd := r.Command(t.Context(), "import", "hermes")
+		cmd.Stdin = strings.NewReader(c.answer)
+		shown, err := cmd.Output()
+		rig.Contains(t, string(shown), "To import", "[y/N]")
+		if got := r.Read(".wegate/SOUL.md"); got != c.persona || (err == nil) != (got != "") {
+			t.Errorf("after %q the persona is %q (%v)", c.answer, got, err)
+		}
+	}
 }

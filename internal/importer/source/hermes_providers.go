@@ -135,7 +135,7 @@ func (c choice) check(needsKey bool) error {
 	case c.Key == "" && c.keyCmd:
 		return errors.New("its key comes from a command, which wegate does not run; " + useHermes)
 	case c.Key == "" && (needsKey || c.KeyVar != ""):
-		return fmt.Errorf("%s is not set in Hermes's .env: add it there and import again. If it signs in by OAuth, then %s", cmp.Or(c.KeyVar, "its key"), useHermes)
+		return fmt.Errorf("%s is not set in Hermes's .env: add it there and import again. If it signs in by OAuth, it has none; %s", cmp.Or(c.KeyVar, "its key"), useHermes)
 	}
 	return nil
 }
