@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -24,19 +26,15 @@ Without FILE, or with a folder, the file is named after the time.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	force := cmd.Flags().Bool("force", false, "replace FILE if it exists")
+	output := cmd.Flags().StringP("output", "o", "", "the `file` or folder, in place of FILE")
 	show := report(cmd, printBackup)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		file, err := filepath.Abs(filepath.Join(args...))
+		if len(args) > 0 && *output != "" {
+			return errors.New("give the file once: as FILE, or with --output")
+		}
+		file, err := backupFile(cmp.Or(append(args, *output, ".")...), *force)
 		if err != nil {
 			return err
-		}
-		if info, err := os.Stat(file); err == nil && info.IsDir() {
-			file = filepath.Join(file, backup.Name(time.Now()))
-		}
-		if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
-			return fmt.Errorf("%s is not a plain file: choose another name", file)
-		} else if err == nil && !*force {
-			return fmt.Errorf("%s exists: choose another name, or add --force to replace it", file)
 		}
 		made, err := backup.Create(cmd.Context(), o.Home, file)
 		if err != nil {
@@ -45,6 +43,22 @@ Without FILE, or with a folder, the file is named after the time.`,
 		return show(made)
 	}
 	return cmd
+}
+
+// backupFile returns the file to write, given the name of one or of a folder.
+func backupFile(name string, replace bool) (string, error) {
+	if name == "-" {
+		return "", errors.New("a backup is not written to standard output: name a file")
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() || os.IsPathSeparator(name[len(name)-1]) {
+		name = filepath.Join(name, backup.Name(time.Now()))
+	}
+	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a plain file: choose another name", name)
+	} else if err == nil && !replace {
+		return "", fmt.Errorf("%s exists: choose another name, or add --force to replace it", name)
+	}
+	return filepath.Abs(name)
 }
 
 func printBackup(w io.Writer, made backup.Made) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -16,12 +17,16 @@ func restoreCommand(o *host.Options) *cobra.Command {
 		Short: "Bring back a home from a backup",
 		Long: `Unpack a file that "wegate backup" wrote into the home. The gateway must be stopped.
 A home that holds anything is left alone, unless you add --force.`,
-		Args: cobra.ExactArgs(1),
+		Args: cobra.MaximumNArgs(1),
 	}
 	force := cmd.Flags().Bool("force", false, "replace the home, and keep the old one in a folder inside it")
+	yes := cmd.Flags().BoolP("yes", "y", false, "the same as --force")
 	show := report(cmd, printRestored)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		done, err := backup.Restore(cmd.Context(), o.Home, args[0], *force)
+		if len(args) == 0 {
+			return errors.New("name the backup, as in `wegate restore wegate-backup-20260602-150405.tar.gz`")
+		}
+		done, err := backup.Restore(cmd.Context(), o.Home, args[0], *force || *yes)
 		if err != nil {
 			return err
 		}

@@ -57,6 +57,15 @@ func TestBackupWhileRunningAndRestore(t *testing.T) {
 	rig.Contains(t, r.Ask(phone, "{say=without a new scan}").Text, "without a new scan")
 }
 
+func TestBackupWritesOnlyWhereItWasMeant(t *testing.T) {
+	r := newRig(t, "")
+	refused(t, r, []string{"backup", "unplugged/"}, "cannot write in "+r.Path("unplugged"))
+	refused(t, r, []string{"backup", "-"}, "name a file")
+	refused(t, r, []string{"backup", "a.tar.gz", "-o", "b.tar.gz"}, "once")
+	rig.Contains(t, r.Run("backup", "-o", "b.tar.gz"), r.Path("b.tar.gz"))
+	rig.Contains(t, r.Run("restore", "--yes", "b.tar.gz"), "before-restore-")
+}
+
 func TestRetentionAppliesAtStart(t *testing.T) {
 	r := newRig(t, "")
 	terminal := routing.Conversation{Channel: routing.Terminal}
