@@ -35,7 +35,7 @@ func (t tree) under(folder string) tree {
 type contents struct {
 	binary      file
 	completions map[string]file // by shell
-	papers      tree            // licences, READMEs and docs
+	papers      tree            // licences, READMEs, docs and examples
 }
 
 func (c contents) archive(binaryName string) tree {
@@ -84,11 +84,10 @@ func (r release) gather(target string) (c contents, err error) {
 
 func papers(source fs.FS) (tree, error) {
 	t := tree{}
-	readmes, _ := fs.Glob(source, "*.md")            // the pattern is valid
-	examples, _ := fs.Glob(source, "configs/*.toml") // likewise
-	for _, root := range append(append(readmes, examples...), "LICENSE", "docs") {
+	readmes, _ := fs.Glob(source, "*.md") // the pattern is valid
+	for _, root := range append(readmes, "LICENSE", "docs", "configs") {
 		err := fs.WalkDir(source, root, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || strings.HasPrefix(path.Base(name), ".") {
+			if err != nil || entry.IsDir() || strings.HasPrefix(path.Base(name), ".") || path.Ext(name) == ".go" || path.Ext(name) == ".pyc" {
 				return err
 			}
 			data, err := fs.ReadFile(source, name)

@@ -52,7 +52,7 @@ func TestPack(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer archive.Close()
-	for _, name := range []string{"wegate.exe", "LICENSE", "completions/wegate.ps1", "docs/operating.md"} {
+	for _, name := range []string{"wegate.exe", "LICENSE", "completions/wegate.ps1", "docs/operating.md", "configs/recap/schemas/prices.json"} {
 		if data, err := fs.ReadFile(archive, "wegate_1.0.0_windows_arm64/"+name); len(data) == 0 {
 			t.Errorf("%s is empty (%v)", name, err)
 		}
