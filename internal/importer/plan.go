@@ -19,6 +19,7 @@ import (
 	"wegate/internal/importer/source"
 	"wegate/internal/safefs"
 	"wegate/internal/secret"
+	"wegate/internal/store"
 )
 
 // Action is what an import does with one thing.
@@ -85,6 +86,9 @@ type planner struct {
 func Prepare(o host.Options, from *source.Setup) (*Plan, error) {
 	if home := realPath(string(o.Home)); safefs.Within(realPath(from.Dir), home) {
 		return nil, fmt.Errorf("wegate's home, %s, lies in the folder to import, which must not be changed: give %s's own folder, or set WEGATE_HOME to another", o.Home, from.Product)
+	}
+	if _, err := store.FormatOf(o.Home.Store()); errors.Is(err, store.ErrNewer) {
+		return nil, fmt.Errorf("nothing was imported: %w", err)
 	}
 	p := &planner{from: from, Plan: &Plan{
 		Product: from.Product, Source: from.Dir, Home: string(o.Home), Items: []Item{}, o: o,

@@ -134,7 +134,8 @@ func TestDoctorFindsADamagedOrNewerStore(t *testing.T) {
 	r.Write(".wegate/wegate.db", good)
 	newer := raiseFormat(r)
 	rig.Contains(t, diagnose(t, r)[doctor.Fault], "newer wegate")
-	for _, args := range [][]string{{"doctor", "--can-start"}, {"start"}, {"backup"}} {
+	r.Write(".hermes/SOUL.md", "Be brief.")
+	for _, args := range [][]string{{"doctor", "--can-start"}, {"start"}, {"backup"}, {"import", "hermes", "--yes"}} {
 		refused(t, r, args, "newer wegate")
 	}
 	if r.Read(".wegate/wegate.db") != newer {
