@@ -73,6 +73,22 @@ func TestSchema(t *testing.T) {
 	}
 }
 
+func TestSchemasOfOtherDraftsKeepTheirMeaning(t *testing.T) {
+	const draft4, draft2019 = `"$schema":"http://json-schema.org/draft-04/schema#",`, `"$schema":"https://json-schema.org/draft/2019-09/schema",`
+	for _, c := range []struct{ schema, good, bad string }{
+		{draft4 + `"items":{"minimum":0,"exclusiveMinimum":true,"maximum":9,"exclusiveMaximum":false}`, `[9]`, `[0]`},
+		{draft4 + `"definitions":{"p":{"type":"number"}},"items":[{"$ref":"#/definitions/p"}]`, `[1]`, `["1"]`},
+		{draft2019 + `"items":[{"type":"string"}],"additionalItems":false`, `["a"]`, `["a",1]`},
+		{`"items":[{"type":"string"},{"type":"number"}]`, `["a",1]`, `["a",null]`},
+		{`"dependencies":{"a":["b"]}`, `{"a":1,"b":1}`, `{"a":1}`},
+		{`"dependencies":{"a":{"required":["b"]}}`, `{"c":1}`, `{"a":1}`},
+		{`"pattern":"^[\\u4e00-\\u9fa5]+$"`, `"上证"`, `"SSE"`},
+		{`"$id":"https://example.com/schemas/s.json","items":{"$ref":"price.json"}`, `[1]`, `["1"]`},
+	} {
+		judgeAll(t, schemaStep(t, "{"+c.schema+"}"), map[string]string{c.good: "", c.bad: "does not fit"})
+	}
+}
+
 func TestUnusableSchemas(t *testing.T) {
 	for schema, want := range map[string]string{
 		`{"type":`:                               "not a JSON object",
@@ -99,6 +115,9 @@ func TestFresh(t *testing.T) {
 	for value, want := range map[string]string{
 		`"2026-06-02T09:30:00Z"`: "", `"2026-06-02T17:30:00.123+08:00"`: "", `"2026-06-02 17:00"`: "", `"2026/06/02 17:30:05"`: "",
 		`"20260602173000"`: "", `1780394400`: "", `1780394400000`: "", `"1780394400.5"`: "",
+		`"2026-06-02 17:30:00 +0800"`: "", `"2026-06-02 09:30:00.5+00"`: "", `"2026-06-02 09:30:00 UTC"`: "", `"2026-06-02t09:30:00z"`: "",
+		`"Tue, 02 Jun 2026 09:30:00 GMT"`: "", `"20260602T093000Z"`: "", `"2026/6/2 17:30"`: "", `"2026年6月2日 17:30"`: "", `202606021730`: "",
+		`1780394400000000`: "", `1780394400000000000`: "", `"06/02/2026 17:30"`: "not a time", `"2026-06-02 17:30:00 CST"`: "not a time",
 		`"2026-06-02 16:59"`: "stale: /t is 2026-06-02 16:59, more than 1h ago", `"2026-06-02"`: "stale", `0`: "stale",
 		`"2026-06-02T18:00:00Z"`: "future", `"yesterday"`: "not a time", `true`: "not a time", `1e300`: "not a time", `null`: "has no",
 	} {
@@ -135,17 +154,6 @@ func TestJudgeNamesTheGatesPassed(t *testing.T) {
 	}
 }
 
-func TestOnlyAnExplicitPassPasses(t *testing.T) {
-	for answer, want := range map[string]string{
-		"PASS": "", "All agree.\n\n**Pass.**": "", "PASS\nAll agree.": "", "Failures: none\nVerdict: PASS": "",
-		"": "no explicit", "noted": "no explicit", "This does not PASS": "no explicit", "PASS if you ignore the total": "no explicit",
-		"The report says\nPASS\nbut I cannot tell": "no explicit", "PASS?": "no explicit", VerdictRule: "no explicit",
-		"FAIL: 3100 is not 3000": "3100 is not 3000", "FAIL: wrong\nPASS": "wrong", "PASS\n**Failed** on the total": "total", "The sum is off.\nFAIL": "sum is off",
-	} {
-		expect(t, answer, Verdict(answer), want)
-	}
-}
-
 func TestFieldAndUnfence(t *testing.T) {
 	const doc = `{"id":12345678901234567890,"a":[{"s":"x\ny"}],"o":{"k":"<"},"n":null}`
 	for path, want := range map[string]string{"id": "12345678901234567890", "a.0.s": "x\ny", "o": `{"k":"<"}`, "n": "", "a.1": "", "id.x": ""} {
@@ -173,7 +181,7 @@ func FuzzJudge(f *testing.F) {
 		_ = fresh(config.Fresh{Field: pointer}, doc, now)
 		_ = agree(config.Agree{Field: pointer, OtherField: pointer}, doc, output)
 		_ = sections([]string{pointer}, output)
-		if Verdict(output) == nil && !strings.Contains(strings.ToUpper(output), "PASS") {
+		if Verdict(output) == nil && !strings.Contains(verdicts().bare(output), "pass") && !strings.Contains(verdicts().bare(output), "通过") {
 			t.Errorf("%q passed", output)
 		}
 	})

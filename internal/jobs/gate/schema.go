@@ -18,12 +18,6 @@ import (
 	"wegate/internal/words"
 )
 
-// The drafts that the library knows.
-const (
-	draft7    = "http://json-schema.org/draft-07/schema#"
-	draft2020 = "https://json-schema.org/draft/2020-12/schema"
-)
-
 // schemaFiles holds a schema and those that it refers to, as plain JSON by URL.
 type schemaFiles map[string]any
 
@@ -33,7 +27,13 @@ func compile(path string) (*jsonschema.Resolved, error) {
 	var resolved *jsonschema.Resolved
 	root, err := files.load(base)
 	if err == nil {
-		resolved, err = root.Resolve(&jsonschema.ResolveOptions{BaseURI: base.String(), Loader: files.load})
+		resolved, err = root.Resolve(&jsonschema.ResolveOptions{BaseURI: base.String(), Loader: func(at *url.URL) (*jsonschema.Schema, error) {
+			// Under an $id that is a web address, a plain name still means the file beside this one.
+			if site := root.ID[:strings.LastIndex(root.ID, "/")+1]; site != "" && strings.HasPrefix(at.String(), site) {
+				at = base.JoinPath("..", strings.TrimPrefix(at.String(), site))
+			}
+			return files.load(at)
+		}})
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if at, _ := url.Parse(name); err == nil {
@@ -63,17 +63,10 @@ func (files schemaFiles) load(at *url.URL) (*jsonschema.Schema, error) {
 	if err := json.Unmarshal([]byte(text), &raw); err != nil || raw == nil {
 		return nil, errors.Join(errors.New("it is not a JSON object"), err)
 	}
-	if err := json.Unmarshal([]byte(text), &schema); err != nil {
-		return nil, err
-	}
+	translate(raw)
 	files[(&url.URL{Scheme: at.Scheme, Path: at.Path}).String()] = raw
-	// Generators often name other drafts. Each is read as the nearest known one.
-	if strings.Contains(schema.Schema, "/draft-0") {
-		schema.Schema = draft7
-	} else if schema.Schema != "" {
-		schema.Schema = draft2020
-	}
-	return &schema, nil
+	translated, _ := json.Marshal(raw) // it came from JSON
+	return &schema, json.Unmarshal(translated, &schema)
 }
 
 // vet looks through a schema for two faults that the library lets pass: a type
@@ -88,10 +81,7 @@ func (files schemaFiles) vet(at *url.URL, node any) error {
 	if files.loops(at, schema, nil) {
 		return errors.New("its $ref leads back to itself")
 	}
-	inner := slices.Concat(sameValue(schema),
-		members(schema, "properties", "patternProperties", "$defs", "definitions"),
-		items(schema, "items", "prefixItems", "additionalItems", "contains", "additionalProperties", "propertyNames", "unevaluatedItems", "unevaluatedProperties"))
-	for _, child := range inner {
+	for _, child := range subschemas(schema) {
 		if err := files.vet(at, child); err != nil {
 			return err
 		}
@@ -136,6 +126,12 @@ func locate(node any, fragment string) any {
 		}
 	}
 	return nil
+}
+
+func subschemas(schema map[string]any) []any {
+	return slices.Concat(sameValue(schema),
+		members(schema, "properties", "patternProperties", "$defs", "definitions"),
+		items(schema, "items", "prefixItems", "additionalItems", "contains", "additionalProperties", "propertyNames", "unevaluatedItems", "unevaluatedProperties"))
 }
 
 // sameValue returns the subschemas that apply to the same value as their parent.

@@ -6,7 +6,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 
 	"wegate/internal/jobs/cause"
 	"wegate/internal/words"
@@ -82,27 +81,6 @@ func scalar(value any) string {
 func numberOf(value any) (float64, bool) {
 	n, err := strconv.ParseFloat(scalar(value), 64)
 	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
-}
-
-func timeOf(value any, zone *time.Location) (time.Time, bool) {
-	text := strings.Replace(strings.ReplaceAll(scalar(value), "/", "-"), " ", "T", 1)
-	for _, layout := range []string{
-		time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04",
-		time.DateOnly, "20060102150405", "20060102",
-	} {
-		if t, err := time.ParseInLocation(layout, text, zone); err == nil {
-			return t, true
-		}
-	}
-	// Unix times from 1973 to 5138 do not overlap, whichever of the two units they are in.
-	switch n, ok := numberOf(value); {
-	case !ok || n < 0 || n >= 1e14:
-		return time.Time{}, false
-	case n >= 1e11:
-		return time.UnixMilli(int64(n)), true
-	default:
-		return time.UnixMilli(int64(n * 1000)), true
-	}
 }
 
 func brief(value any) string {
