@@ -65,8 +65,9 @@ func Read(path string) (File, error) {
 }
 
 // unfinished reports whether the file is empty, or JSON that stops short.
+// JSON that stops inside a character is not even text.
 func (f File) unfinished() bool {
-	if !IsJSON(f.Path) || f.Opaque {
+	if !IsJSON(f.Path) {
 		return f.Text == "" && !f.Opaque
 	}
 	err := json.NewDecoder(strings.NewReader(f.Text)).Decode(new(json.RawMessage))

@@ -23,6 +23,8 @@ const (
 	quiet = 2 * time.Second
 	// One that is plainly unfinished gets longer.
 	patience = 10 * time.Second
+	// One that a program keeps open for writing gets longer still.
+	whileOpen = 5 * time.Minute
 	// gather lets a burst of changes lead to one look.
 	gather = 100 * time.Millisecond
 	// afterFault is how soon a folder that cannot be read or watched is tried again.
@@ -192,6 +194,8 @@ func (r *round) box(box Box, dir string) error {
 			errs = append(errs, err)
 		case still < quiet:
 			r.next = alarm.Sooner(r.next, r.now.Add(quiet-still))
+		case still < whileOpen && beingWritten(path):
+			r.next = alarm.Sooner(r.next, r.now.Add(quiet))
 		case len(found) > 0:
 			marked, theirMarkers = append(marked, path), append(theirMarkers, found...)
 		default:

@@ -98,6 +98,19 @@ func TestAFileIsTakenOnceItIsComplete(t *testing.T) {
 	}
 }
 
+func TestJSONThatStopsInsideACharacterIsWaitedFor(t *testing.T) {
+	const whole = `{"title":"测试完成"}`
+	for n := range len(whole) {
+		f := newFixture(t, "*.json")
+		f.write("a.json", whole[:n])
+		f.after(0, "")
+		if f.after(quiet, ""); len(f.taken) > 0 {
+			t.Errorf("took %q", whole[:n])
+		}
+		f.unwatch()
+	}
+}
+
 func TestMarkedAndTemporaryFilesAreNotRun(t *testing.T) {
 	f := newFixture(t, "*")
 	for _, name := range []string{"a.json", "a.json.done", "b.json", "b.csv", "b.done", "c.done", ".d.json", "e.json.part"} {
