@@ -176,6 +176,7 @@ command = ["mail"]
 [jobs.recap]
 schedule = "0 18 * * 6-7"
 on_message = '(?P<id>TEST-\d+) (\w+)'
+on_files = "inbox/*"
 output = "daily/{{date}}-{{id}}.md"
 notify = ["owner", "ops", "wecom:ops", "mail", "wechat:@mum"]
 notify_fallback = "mail"
@@ -207,7 +208,7 @@ timeout = "2m"
 	prices, second, report := j.Steps[0], j.Steps[1], j.Steps[2]
 	args, _ := prices.MCP.Args.Expand(func(string) (string, error) { return "today", nil })
 	equal(t, string(args), `{"day":"today","n":3}`)
-	equal(t, []any{prices.Line, second.Line, prices.Schema}, []any{17, 22, filepath.Join(c.Projects[0].Dir, "s.json")})
+	equal(t, []any{prices.Line, second.Line, prices.Schema}, []any{18, 23, filepath.Join(c.Projects[0].Dir, "s.json")})
 	equal(t, prices.Fresh, &Fresh{"/at", time.Hour})
 	equal(t, second.Agree, &Agree{"/x", "prices", "/x", 0.01})
 	equal(t, []any{report.Kind, report.Agents, report.Timeout, second.Timeout}, []any{PromptStep, []string{"claude"}, 2 * time.Minute, 30 * time.Minute})

@@ -106,8 +106,9 @@ var mistakes = []struct {
 	{job + step + "agree = { field = '/x', step = 'a' }", 8, "unknown earlier step"},
 	{job + step + "[[jobs.j.steps]]\nname='b'\nprompt='''\n[x]\n'''\nshema='x'", 13, `did you mean "schema"`},
 	{job + "[[jobs.j.steps]]\nname='b'\nprompt='{{a}}'\n" + step, 7, "{{a}} is unknown"},
+	{job + "[[jobs.j.steps]]\nname='b'\nprompt='{{file}}'", 7, "{{file}} is unknown"},
 	{job + "on_message='(a)'\n[[jobs.j.steps]]\nname='b'\nprompt='{{2}}'", 8, "{{2}} is unknown"},
-	{job + "[[jobs.j.steps]]\nname='b'\nrun=['{{message}}']", 7, "must not choose the program"},
+	{job + "[[jobs.j.steps]]\nname='b'\nrun=['{{event}}']", 7, "must not choose the program"},
 	{job + "[[jobs.j.steps]]\nname='b'", 5, "does nothing"},
 }
 

@@ -1,13 +1,10 @@
 package config
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/robfig/cron/v3"
 )
 
 func (l *loader) jobs(v value) {
@@ -107,50 +104,4 @@ func (v value) inbox(dir string) string {
 		v.reject(`is not a pattern for the files of one folder: write one such as "inbox/*.json"`)
 	}
 	return pattern
-}
-
-func (v value) schedule() cron.Schedule {
-	if !v.isSet() {
-		return nil
-	}
-	s, err := ParseSchedule(v.text(), v.l.c.Location)
-	if err != nil {
-		v.reject(`is not a cron line (%v): write minute, hour, day, month and weekday, as in "0 18 * * 1-5"`, err)
-	}
-	return s
-}
-
-// ParseSchedule reads a cron line, whose times are in zone.
-func ParseSchedule(line string, zone *time.Location) (cron.Schedule, error) {
-	if strings.Contains(line, "TZ=") {
-		return nil, errors.New("the zone is set by timezone, at the top of the file")
-	}
-	fields := strings.Fields(line)
-	if len(fields) == 5 {
-		fields[4] = sundayAsZero(fields[4])
-	}
-	s, err := cron.ParseStandard(strings.Join(fields, " "))
-	if err != nil {
-		return nil, err
-	}
-	if spec, ok := s.(*cron.SpecSchedule); ok {
-		spec.Location = zone
-	}
-	if s.Next(time.Now()).IsZero() {
-		return nil, errors.New("that day never comes")
-	}
-	return s, nil
-}
-
-// sundayAsZero rewrites crontab's weekday 7, which the library refuses.
-func sundayAsZero(weekdays string) string {
-	parts := strings.Split(weekdays, ",")
-	for i, part := range parts {
-		if part == "7" || part == "7-7" {
-			parts[i] = "0"
-		} else if from, ok := strings.CutSuffix(part, "-7"); ok {
-			parts[i] = from + "-6,0"
-		}
-	}
-	return strings.Join(parts, ",")
 }

@@ -20,8 +20,12 @@ type stepReader struct {
 }
 
 func newStepReader(j *Job, p *Project) *stepReader {
-	r := &stepReader{project: p, names: []string{"date", "event", "message", "file"}}
+	r := &stepReader{project: p, names: []string{"date", "event"}}
+	if j.OnFiles != "" {
+		r.names = append(r.names, "file")
+	}
 	if j.OnMessage != nil {
+		r.names = append(r.names, "message")
 		for i, group := range j.OnMessage.SubexpNames() {
 			r.names = append(r.names, strconv.Itoa(i))
 			if group != "" {
