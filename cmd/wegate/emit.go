@@ -10,6 +10,7 @@ import (
 
 	"wegate/internal/host"
 	"wegate/internal/store"
+	"wegate/internal/textfile"
 )
 
 // emitted is a run that an event has started.
@@ -32,13 +33,13 @@ the jobs itself. It exits 1 if the event was not stored, as when no job listens.
 	}
 	show := report(cmd, printEmitted)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		payload, err := textOf(cmd, args[1:])
+		payload, err := payloadOf(cmd, args[1:])
 		if err != nil {
 			return err
 		}
 		var ids []int64
 		err = host.Reach(cmd.Context(), *o, func(socket string) (err error) {
-			ids, err = host.EmitRoute.Call(cmd.Context(), socket, host.Event{Name: args[0], Payload: strings.TrimSpace(payload)})
+			ids, err = host.EmitRoute.Call(cmd.Context(), socket, host.Event{Name: args[0], Payload: payload})
 			return err
 		})
 		if err != nil {
@@ -57,6 +58,13 @@ the jobs itself. It exits 1 if the event was not stored, as when no job listens.
 		})
 	}
 	return cmd
+}
+
+// payloadOf decodes an argument too, since "$(cat file)" keeps a file's encoding.
+func payloadOf(cmd *cobra.Command, args []string) (string, error) {
+	text, err := textOf(cmd, args)
+	text, _ = textfile.Decode([]byte(text))
+	return strings.TrimSpace(text), err
 }
 
 func printEmitted(w io.Writer, runs []emitted) {

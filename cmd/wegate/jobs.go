@@ -72,12 +72,12 @@ step on: the steps before are reused, and their gates are judged again.`,
 		}
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		payload, err := textOf(cmd, args[1:])
+		payload, err := payloadOf(cmd, args[1:])
 		if err != nil {
 			return err
 		}
 		return host.Reach(cmd.Context(), *o, func(socket string) error {
-			r, err := host.RunRoute.Call(cmd.Context(), socket, jobs.Order{Job: args[0], Payload: strings.TrimSpace(payload), From: *from})
+			r, err := host.RunRoute.Call(cmd.Context(), socket, jobs.Order{Job: args[0], Payload: payload, From: *from})
 			if err != nil && cmd.Context().Err() != nil {
 				return errors.New("interrupted: `wegate jobs history` shows what became of the run")
 			}

@@ -18,13 +18,14 @@ import (
 // persistedFor is how long a Watch that nobody resumes keeps its snapshots.
 const persistedFor = 90 * 24 * time.Hour
 
-// A persisted Watch is a stream of JSON values: a header, the extra files, and
-// then the tree, each folder followed by its entries.
+// A persisted Watch is a stream of JSON values: a header, the extra files, the
+// reserve, and then the tree, each folder followed by its entries.
 type (
 	headerRecord struct {
-		Dir   []byte
-		At    time.Time
-		Extra int
+		Dir     []byte
+		At      time.Time
+		Extra   int
+		Reserve int `json:",omitempty"`
 	}
 	nodeRecord struct {
 		Entries int
@@ -49,9 +50,11 @@ func (s *Service) watchFile(key string) string {
 
 // Persist stores the Watch's starting state under a key, such as a run's id, so
 // that [Service.Resume] finds it after a crash. Discard removes it.
-func (w *Watch) Persist(key string) error {
-	s, file := w.svc, w.svc.watchFile(key)
-	for _, e := range w.start.extra {
+func (w *Watch) Persist(key string) error { return w.persistTo(w.svc.watchFile(key)) }
+
+func (w *Watch) persistTo(file string) error {
+	s, st := w.svc, start{at: w.start.at, tree: w.start.tree, extra: w.extras(), reserve: w.start.reserve}
+	for _, e := range st.extra {
 		if e.state != saved {
 			continue
 		}
@@ -61,7 +64,7 @@ func (w *Watch) Persist(key string) error {
 	}
 	err := os.MkdirAll(s.watchDir(), 0o700)
 	if err == nil {
-		err = safefs.Write(file, 0o600, func(out io.Writer) error { return encodeStart(out, w.folder.path, w.start) })
+		err = safefs.Write(file, 0o600, func(out io.Writer) error { return encodeStart(out, w.folder.path, st) })
 	}
 	if err != nil {
 		return fmt.Errorf("cannot keep the state of %s: %w", w.folder.path, err)
@@ -109,8 +112,9 @@ func encodeStart(out io.Writer, dir string, st start) error {
 	buffered := bufio.NewWriter(out)
 	enc := json.NewEncoder(buffered)
 	return errors.Join(
-		enc.Encode(headerRecord{[]byte(dir), st.at, len(st.extra)}),
+		enc.Encode(headerRecord{[]byte(dir), st.at, len(st.extra), len(st.reserve)}),
 		encodeEntries(enc, st.extra),
+		encodeEntries(enc, st.reserve),
 		encodeNode(enc, st.tree),
 		buffered.Flush(),
 	)
@@ -150,6 +154,9 @@ func decodeStart(r io.Reader) (dir string, st start, err error) {
 	var h headerRecord
 	if err = dec.Decode(&h); err == nil {
 		st.extra, err = decodeEntries(dec, h.Extra, 0)
+	}
+	if err == nil {
+		st.reserve, err = decodeEntries(dec, h.Reserve, 0)
 	}
 	if err == nil {
 		st.tree, err = decodeNode(dec, 0)

@@ -104,9 +104,8 @@ func (s *Service) needed() map[contentID]struct{} {
 		if st.tree != nil {
 			st.tree.eachFile("", func(_ string, e *entry) { ids[e.id] = struct{}{} })
 		}
-		for _, e := range st.extra {
-			ids[e.id] = struct{}{}
-		}
+		apart := node{entries: slices.Concat(st.extra, st.reserve)}
+		apart.eachFile("", func(_ string, e *entry) { ids[e.id] = struct{}{} })
 	}
 	return ids
 }

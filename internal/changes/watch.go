@@ -31,6 +31,8 @@ type start struct {
 	at    time.Time
 	tree  *node
 	extra []entry // named by path; ignored stands for a file that does not exist
+	// reserve has git-ignored files and folders, named by path, for Track.
+	reserve []entry
 }
 
 // Begin notes the state of dir. The extra files, relative to dir, are tracked
@@ -117,7 +119,7 @@ func (w *Watch) Receipt(ctx context.Context) (Receipt, error) {
 }
 
 func (w *Watch) compareExtra(c *comparison) error {
-	for _, before := range w.start.extra {
+	for _, before := range w.extras() {
 		after, err := w.svc.readPath(w.folder, before.name)
 		if err != nil {
 			return err

@@ -114,11 +114,17 @@ func (s step) ask(ctx context.Context, req turn.Request) error {
 }
 
 // progress returns the request's Progress. It stores each file that the agent
-// begins to write, since after a crash nothing else says what to roll back.
+// begins to write, since after a crash nothing else says what to roll back. It
+// holds the call up only to copy a file that the watch has left out.
 func (s step) progress() func(string, []agent.ToolCall) {
 	c := *s.point
 	return func(prompt string, calls []agent.ToolCall) {
 		if wrote := s.written(calls); !slices.Equal(wrote, c.Wrote) {
+			for _, path := range wrote {
+				if !slices.Contains(c.Wrote, path) {
+					s.watch.Track(path)
+				}
+			}
 			c.Input, c.Tools, c.Wrote = prompt, calls, wrote
 			now := c
 			s.Store.WriteLater(func(tx *store.Tx) error { return tx.SetCheckpoint(s.record.ID, s.position, now) })

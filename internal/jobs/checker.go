@@ -43,7 +43,7 @@ func (s step) check(ctx context.Context) error {
 		return err
 	}
 	if changed := s.changedByChecker(before, after); len(changed) > 0 {
-		return cause.New(sayCheckerWrote, nameList(changed))
+		return cause.New(sayCheckerWrote, nameList(changed), s.Name)
 	}
 	return gate.Verdict(s.point.Output)
 }

@@ -100,6 +100,7 @@ func (s step) redo(earlier store.Run, later []store.Checkpoint) error {
 	for _, f := range earlier.RolledBack {
 		if (f.Outcome == changes.Restored || f.Outcome == changes.Removed) && holds(s.point.Wrote, f.Path) {
 			paths = append(paths, f.Path)
+			s.watch.Track(f.Path) // this run may have to roll it back again
 		}
 	}
 	if len(paths) == 0 {

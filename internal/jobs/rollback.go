@@ -60,6 +60,7 @@ func (r *run) rollBack() {
 		r.noteUnrestored(owned, changes.NoSnapshot, "")
 		return
 	}
+	untracked := slices.DeleteFunc(slices.Clone(owned), r.watch.Track)
 	// What is about to be replaced is stored first, in case wegate dies meanwhile.
 	if receipt, err := r.watch.Receipt(ctx); err == nil && r.keepAll(receipt, owned) {
 		r.record.Receipt = receipt
@@ -76,17 +77,13 @@ func (r *run) rollBack() {
 	r.record.Left = slices.DeleteFunc(slices.Clone(changed), func(path string) bool {
 		return slices.ContainsFunc(report.Files, func(f changes.Result) bool { return f.Path == path })
 	})
-	// No snapshot covers a file that is git-ignored or outside the project.
-	r.noteUnrestored(slices.DeleteFunc(owned, func(path string) bool {
-		return holds(changed, path) || !r.untracked(path)
+	r.noteUnrestored(slices.DeleteFunc(untracked, func(path string) bool {
+		return holds(changed, path) || !r.touched(path)
 	}), changes.NoSnapshot, "")
 }
 
-// untracked reports whether a file that no receipt shows was written all the same.
-func (r *run) untracked(path string) bool {
-	if path == r.record.Output || slices.ContainsFunc(r.record.State, func(name string) bool { return r.relative(name) == r.relative(path) }) {
-		return false
-	}
+// touched reports whether a file that no snapshot covers was written during the run.
+func (r *run) touched(path string) bool {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.record.Dir, path)
 	}

@@ -132,6 +132,9 @@ func (r *run) begin() (err error) {
 	if r.watch, err = r.Changes.Begin(r.ctx, r.project.Dir, tracked...); err != nil {
 		return r.orStopped(err)
 	}
+	if slices.ContainsFunc(r.job.Steps, func(s config.Step) bool { return s.Kind == config.PromptStep }) {
+		r.watch.Reserve() // an agent that need not ask writes before its call is heard of
+	}
 	if err := r.watch.Persist(r.key()); err != nil {
 		return err
 	}

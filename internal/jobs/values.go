@@ -39,7 +39,7 @@ func (r *run) value(name string) (string, error) {
 	if output, ok := r.outputs()[name]; ok {
 		return output, nil
 	}
-	if group, ok := t.Groups[name]; ok {
+	if group, ok := t.Groups[strings.TrimPrefix(name, "event.")]; ok {
 		return group, nil
 	}
 	switch field, isField := strings.CutPrefix(name, "event."); {

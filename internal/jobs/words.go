@@ -36,10 +36,13 @@ var (
 	sayTimeout  = words.Phrase{ZH: "timeout：超时了，%s 内没有完成", EN: "timeout: it did not finish within %s"}
 	sayExit     = words.Phrase{ZH: "%s 出错退出（状态码 %d）\n%s", EN: "%s failed with exit status %d\n%s"}
 	sayNoAnswer = words.Phrase{ZH: "%s 没有给出任何回答", EN: "%s gave no answer"}
-	sayNoData   = words.Phrase{ZH: "助手两次都没有调用工具取数据，回答已丢弃", EN: "the agent twice answered without a tool call that fetches data"}
+	sayNoData   = words.Phrase{ZH: "智能体两次都没有调用工具取数据，回答已丢弃", EN: "the agent twice answered without a tool call that fetches data"}
 	// sayEither takes a text in each language.
 	sayEither       = words.Phrase{ZH: "%[1]s", EN: "%[2]s"}
-	sayCheckerWrote = words.Phrase{ZH: "核对只能读不能写，但核对期间这些文件变了：%s", EN: "a check may only read, but these files changed during it: %s"}
+	sayCheckerWrote = words.Phrase{
+		ZH: "核对只能读不能写，但核对期间这些文件变了：%s。如果是你自己改的，可以用 --from %s 重跑",
+		EN: "a check may only read, but these files changed during it: %s; if that was you, run the job again with --from %s",
+	}
 
 	sayNotReusable = words.Phrase{
 		ZH: "步骤 %[1]s 在第 %[2]d 次运行里没有通过，不能沿用。请用 --from %[1]s",
@@ -58,7 +61,7 @@ var (
 	sayWritten   = words.Phrase{ZH: "%s：%s，%s 写成", EN: "%s: written by %s, %s"}
 	sayChecked   = words.Phrase{ZH: "%s：%s，%s 核对通过", EN: "%s: checked and passed by %s, %s"}
 	sayGates     = words.Phrase{ZH: "已通过 %s", EN: "passed %s"}
-	sayStoodIn   = words.Phrase{ZH: "首选的助手不可用，由它顶替", EN: "standing in for an agent that failed"}
+	sayStoodIn   = words.Phrase{ZH: "首选的智能体不可用，由它顶替", EN: "standing in for an agent that failed"}
 	sayRefused   = words.Phrase{ZH: "有工具调用被拒绝", EN: "a tool call was refused"}
 	sayReused    = words.Phrase{ZH: "沿用 run %d 的结果", EN: "reused from run %d"}
 	sayRanLate   = words.Phrase{ZH: "延迟补跑：原定 %s，实际 %s", EN: "late: due at %s, run at %s"}

@@ -90,18 +90,13 @@ command = ["do", "write=note.md:mended", "say=PASS"]
 vague.steps = [`+work+`, { name = "c", check = "{say=looks fine}" }]
 writes.steps = [`+work+`, { name = "c", check = "true?", agent = "careless" }]
 sneaks.steps = [`+work+`, { name = "c", check = "{touch=STATE.md}{say=PASS}" }]
-ignored.steps = [{ name = "work", prompt = "{write=secret.md}" }, { name = "c", check = "{say=FAIL: no}" }]
 good.steps = [`+work+`, { name = "c", check = "{write=denied.md}{turns}{touch=users.md}{say=\nPASS}" }]
 `)
-	m.Write("notes/.gitignore", "secret.md\n")
 	m.fails("c", "no explicit PASS", "vague")
 	m.fails("c", "changed during it: note.md", "writes")
 	m.fails("c", "changed during it: STATE.md", "sneaks")
 	m.has("notes/STATE.md", "yesterday")
 	m.has("notes/new.md", "")
-	if r := m.fails("c", "FAIL: no", "ignored"); len(r.RolledBack) != 1 || r.RolledBack[0] != (changes.Result{Path: "secret.md", Outcome: changes.NoSnapshot}) {
-		t.Errorf("a file that cannot be rolled back is not named: %v", r.RolledBack)
-	}
 
 	// A note that changes while the checker runs no tool is the user's.
 	r := m.run(store.RunPassed, "good")
@@ -109,6 +104,41 @@ good.steps = [`+work+`, { name = "c", check = "{write=denied.md}{turns}{touch=us
 	rig.Contains(t, r.Steps[1].Input, "-yesterday", "+today", "b/new.md")
 	if !strings.HasPrefix(r.Report, "done\n") {
 		t.Errorf("the report is %q", r.Report)
+	}
+}
+
+func TestIgnoredFilesThatTheAgentWroteAreRolledBack(t *testing.T) {
+	m := newMachine(t, `permissions = "all"
+[jobs.j]
+steps = [
+  { name = "work", prompt = "{write=private/old.md:bad}{write=private/new.md}{write=../outside.md}" },
+  { name = "c", check = "{say=PASS: all figures agree}" },
+  { name = "send", run = ["do", "read=../mended"] },
+]`)
+	m.Write("notes/.gitignore", "private/\n")
+	m.Write("notes/private/old.md", "good")
+	r := m.fails("send", "mended", "j")
+	rig.Contains(t, r.Steps[1].Input, "-good", "+bad")
+	if outside := r.RolledBack[len(r.RolledBack)-1]; len(r.RolledBack) != 3 || outside.Outcome != changes.NoSnapshot {
+		t.Errorf("a file that cannot be rolled back is not named: %v", r.RolledBack)
+	}
+	m.fails("send", "mended", "j", "--from", "send")
+	m.has("notes/private/old.md", "good")
+	m.has("notes/private/new.md", "")
+
+	m.Write("mended", "")
+	m.run(store.RunPassed, "j", "--from", "send")
+	m.has("notes/private/old.md", "bad\n")
+}
+
+func TestOneNameServesEventsAndMessages(t *testing.T) {
+	m := newMachine(t, `
+[jobs.j]
+on_message = '^看看 (?P<id>\S+)'
+steps = [{ name = "file", run = ["do", "say={{event.id}}"] }, { name = "s", run = ["do", "say=saw {{file}}"] }]`)
+	rig.Contains(t, m.Run("chat", "看看 TEST-1"), "saw TEST-1")
+	for _, payload := range []string{"\ufeff{\"id\":\"中文\"}\r\n", "{\"id\":\"\xd6\xd0\xce\xc4\"}"} {
+		rig.Contains(t, m.run(store.RunPassed, "j", payload).Report, "saw 中文")
 	}
 }
 

@@ -143,6 +143,16 @@ steps = [{ name = "s", run = ["do", "say=daily"] }]
 	rig.Contains(t, m.Read(".wegate/notices"), "daily was skipped", "times missed: 2")
 }
 
+func TestAJobCanBeRunAsSoonAsItIsWritten(t *testing.T) {
+	m := newMachine(t, "")
+	m.Login(rig.Owner)
+	m.Start()
+	m.configure("[jobs.j]\nsteps = [{ name = 's', run = ['do'] }]")
+	m.run(store.RunPassed, "j")
+	m.configure("[jobs.j]\non_event = 'e'\nsteps = [{ name = 's', run = ['do'] }]")
+	rig.Contains(t, m.Run("emit", "e"), "j: run 2")
+}
+
 func TestGuestsAndClients(t *testing.T) {
 	address := rig.FreeAddress(t)
 	m := newMachine(t, `conversations = ["api:ci"]
