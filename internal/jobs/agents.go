@@ -52,7 +52,7 @@ func fetches(s config.Step) bool { return s.Kind == config.RunStep || s.Kind == 
 func (s step) request(text string) turn.Request {
 	t := s.record.Trigger
 	req := turn.Request{
-		Config: s.rules.Config, Project: s.project, Level: s.project.Permissions, Private: s.private(), NoReceipt: true,
+		Config: s.rules.Config, Project: s.project, Level: s.project.Permissions, Private: s.private(),
 		Session:  turn.Session{Key: s.key() + "-" + s.Name, Turn: 1},
 		Messages: []agent.Message{{Text: text, SentAt: time.Now().In(s.rules.Location)}},
 		Header: briefing.Header{Guest: t.Guest, Notes: []string{
@@ -60,6 +60,8 @@ func (s step) request(text string) turn.Request {
 		}},
 	}
 	req.Agents, _ = chainOf(s.rules.Config, s.Step) // prepare has seen to it
+	// Only a receipt shows that a command has acted, so that its work is not done again.
+	req.NoReceipt = !slices.ContainsFunc(req.Agents, func(name string) bool { return s.rules.Agents[name].Type == config.Command })
 	if t.Guest {
 		req.Level = s.project.GuestPermissions
 	}

@@ -202,6 +202,23 @@ replaced.steps = [{ name = "s", prompt = "{say=report}", agent = ["broke", "scri
 	rig.Contains(t, fmt.Sprint(r.Steps[0].StoodIn), "broke", "billing")
 }
 
+func TestNoAgentBuildsOnWhatAFailedCommandWrote(t *testing.T) {
+	m := newMachine(t, `
+[agents]
+halfway = { type = "command", command = ["do", "write=STATE.md:half", "fail=gave up"] }
+whole = { type = "command", command = ["do", "write=STATE.md:today", "say=report"] }
+[jobs]
+broken.steps = [{ name = "s", prompt = "{say=report}", agent = ["halfway", "scripted"] }]
+sound.steps = [{ name = "s", prompt = "report", agent = "whole" }, { name = "send", run = ["do", "read=../mended"] }]
+`)
+	m.fails("s", "halfway", "broken")
+	m.fails("send", "mended", "sound")
+	m.has("notes/STATE.md", "yesterday")
+	m.Write("mended", "")
+	m.run(store.RunPassed, "sound", "--from", "send")
+	m.has("notes/STATE.md", "today")
+}
+
 func TestSecretsReachNoRecordOrNotice(t *testing.T) {
 	const key = "correct-horse-battery"
 	m := newMachine(t, `
