@@ -66,7 +66,7 @@ func (d *Dock) Land(ctx context.Context, m store.Message, to Landing) (paths []s
 	stranded := false // a file is still in the berth
 	for i, a := range m.Attachments {
 		from := d.locate(m, i)
-		path, err := "", cmp.Or(dl.errs[i], error(os.ErrNotExist))
+		path, err := "", cmp.Or(dl.errs[i], os.ErrNotExist)
 		if from != "" {
 			path, err = to.bring(from, m.SentAt)
 			stranded = stranded || err != nil

@@ -3,7 +3,6 @@
 package lanes
 
 import (
-	"context"
 	"sync"
 	"time"
 )
@@ -14,10 +13,9 @@ type Work[K comparable] func(key K) (again time.Duration)
 
 // Lanes owns one goroutine for each key that has work.
 type Lanes[K comparable] struct {
-	work Work[K]
-	ctx  context.Context
-	stop context.CancelFunc
-	wg   sync.WaitGroup
+	work    Work[K]
+	stopped chan struct{}
+	wg      sync.WaitGroup
 
 	mu    sync.Mutex
 	kicks map[K]chan struct{}
@@ -25,8 +23,7 @@ type Lanes[K comparable] struct {
 
 // New returns lanes that call work.
 func New[K comparable](work Work[K]) *Lanes[K] {
-	ctx, stop := context.WithCancel(context.Background())
-	return &Lanes[K]{work: work, ctx: ctx, stop: stop, kicks: map[K]chan struct{}{}}
+	return &Lanes[K]{work: work, stopped: make(chan struct{}), kicks: map[K]chan struct{}{}}
 }
 
 // Kick makes sure that a call of the work for key begins after this moment,
@@ -34,7 +31,7 @@ func New[K comparable](work Work[K]) *Lanes[K] {
 func (l *Lanes[K]) Kick(key K) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.ctx.Err() != nil {
+	if l.Stopping() {
 		return
 	}
 	if kick, running := l.kicks[key]; running {
@@ -50,12 +47,21 @@ func (l *Lanes[K]) Kick(key K) {
 }
 
 // Stopping reports whether Stop has been called, so that long work can end early.
-func (l *Lanes[K]) Stopping() bool { return l.ctx.Err() != nil }
+func (l *Lanes[K]) Stopping() bool {
+	select {
+	case <-l.stopped:
+		return true
+	default:
+		return false
+	}
+}
 
 // Stop begins no more work, and waits for the work in progress.
 func (l *Lanes[K]) Stop() {
 	l.mu.Lock()
-	l.stop()
+	if !l.Stopping() {
+		close(l.stopped)
+	}
 	l.mu.Unlock()
 	l.wg.Wait()
 }
@@ -66,7 +72,7 @@ func (l *Lanes[K]) run(key K, kick chan struct{}) {
 			select {
 			case <-time.After(again):
 			case <-kick:
-			case <-l.ctx.Done():
+			case <-l.stopped:
 			}
 		} else if l.retire(key, kick) {
 			return

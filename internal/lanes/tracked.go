@@ -60,6 +60,6 @@ func (t *Tracked[K]) Settle(ctx context.Context) {
 	select {
 	case <-settled:
 	case <-ctx.Done():
-	case <-t.ctx.Done():
+	case <-t.stopped:
 	}
 }

@@ -248,8 +248,7 @@ func (r *Rig) Start() {
 // Kill ends the gateway at once, if it runs.
 func (r *Rig) Kill() {
 	if r.gateway != nil {
-		_ = r.gateway.Process.Kill() // it may have exited
-		<-r.exited
+		_, _ = r.gateway.Process.Kill(), <-r.exited // however it ended
 		r.gateway = nil
 	}
 }

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -90,7 +91,7 @@ func TestWeCom(t *testing.T) {
 }
 
 func TestAPI(t *testing.T) {
-	const token = "a-token-of-enough-length"
+	token := rand.Text()
 	listen := rig.FreeAddress(t)
 	r, _ := serve(t, strings.ReplaceAll(twoVaults, `agent = "scripted"`, "agent = \"scripted\"\nconversations = [\"api:glasses\"]")+
 		`empty_message = "{say=stand-in}"`+fmt.Sprintf("\n[api]\nlisten = %q\nclients = { glasses = %q }\n", listen, token))
@@ -133,7 +134,9 @@ func TestAPI(t *testing.T) {
 	}()
 	awaitPrompts(r, 5)
 	hangUp()
-	<-failed
+	if err := <-failed; !errors.Is(err, context.Canceled) {
+		t.Errorf("the client ended with %v", err)
+	}
 	r.Write("notes/go", "")
 	r.Eventually("the turn is recorded", func() bool { return r.Turns()[0].Answer == "unread" && r.Status().Waiting == 0 })
 }

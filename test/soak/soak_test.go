@@ -74,13 +74,13 @@ func (u *user) check(t *testing.T) (asked, repeats int) {
 	next := 1
 	for _, text := range u.texts() {
 		for _, match := range answerMark.FindAllStringSubmatch(text, -1) {
-			switch n, _ := strconv.Atoi(match[1]); {
-			case n == next%1000:
+			switch n, _ := strconv.Atoi(match[1]); n {
+			case next % 1000:
 				next++
 				if strings.Contains(text, "interrupted twice") {
 					asked++
 				}
-			case n == (next-1)%1000, n == (next-2)%1000: // the next answer's bubble may be open already
+			case (next - 1) % 1000, (next - 2) % 1000: // the next answer's bubble may be open already
 				repeats++
 			default:
 				t.Errorf("%s: expected the answer to %d, and saw %q", u.door, next, text)
