@@ -1,9 +1,11 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
+# Not every shell expands the ~ in PREFIX=~/x.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 # Tools and real agents are installed here, outside the checkout.
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
 
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := v2.12.2
 GOLANGCI_DIR := $(CACHE)/wegate-tools/golangci-lint-$(GOLANGCI_VERSION)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
@@ -32,12 +34,14 @@ bench:
 	go test -run '^$$' -bench 'LongRun' -benchtime 1x -timeout 30m ./test/bench
 	go test -run '^$$' -bench . -timeout 30m ./internal/changes
 
-lint: $(GOLANGCI_DIR)/golangci-lint
-	$(GOLANGCI_DIR)/golangci-lint run ./...
+lint: $(GOLANGCI_DIR)/bin/golangci-lint
+	$< run ./...
 	go vet -tags real ./...
 
-$(GOLANGCI_DIR)/golangci-lint:
-	GOBIN=$(GOLANGCI_DIR) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+# conda-forge has it ready-made; building it takes minutes.
+$(GOLANGCI_DIR)/bin/golangci-lint:
+	{ command -v micromamba && micromamba create -q -y -p $(GOLANGCI_DIR) -c conda-forge golangci-lint=$(GOLANGCI_VERSION:v%=%); } || \
+		GOBIN=$(GOLANGCI_DIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
 install: build
 	mkdir -p '$(DESTDIR)$(PREFIX)/bin'

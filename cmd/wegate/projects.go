@@ -99,7 +99,7 @@ func projectsAddCommand(o *host.Options) *cobra.Command {
 				}
 			}
 			p.Keywords = splitList(strings.Join(p.Keywords, ","))
-			return addProject(withOutput(*o, cmd.OutOrStdout()), p)
+			return addProject(cmd.Context(), withOutput(*o, cmd.OutOrStdout()), p)
 		},
 	}
 	flags := cmd.Flags()
@@ -147,13 +147,14 @@ func system(o host.Options) vaults.System {
 	return vaults.System{Home: o.Env.UserHome, Getenv: o.Env.Get}
 }
 
-func addProject(o host.Options, p config.NewProject) error {
+func addProject(ctx context.Context, o host.Options, p config.NewProject) error {
 	if p.Name == "" {
 		p.Name = config.ProjectName(cmp.Or(p.Vault, filepath.Base(p.Dir)))
 	}
 	if err := config.AddProject(string(o.Home), o.Env, p); err != nil {
 		return err
 	}
+	host.CatchUp(ctx, o)
 	fmt.Fprintf(o.Log, "Added %s. Start a message with #%[1]s to send it there; `wegate explain TEXT` shows where any would go.\n", p.Name)
 	return nil
 }
@@ -198,7 +199,7 @@ func offerVaults(ctx context.Context, o host.Options) (int, error) {
 			continue
 		}
 		keywords, _ := ask(ctx, o.Log, lang.Say(sayAskKeywords, found[n-1].Name))
-		if err := addProject(o, config.NewProject{Dir: found[n-1].Path, Keywords: splitList(keywords)}); err != nil {
+		if err := addProject(ctx, o, config.NewProject{Dir: found[n-1].Path, Keywords: splitList(keywords)}); err != nil {
 			fmt.Fprintln(o.Log, "wegate:", err)
 		}
 	}

@@ -94,8 +94,8 @@ func (l *loader) project(t *table) *Project {
 		EmptyMessage:     t.get("empty_message").text(),
 	}
 	for _, keyword := range p.Keywords {
-		if strings.ContainsAny(keyword, "，、；") {
-			t.get("keywords").warn(`%q is one keyword, with a full-width comma in it: write several as ["a", "b"]`, keyword)
+		if strings.ContainsAny(keyword, "，、；“”") {
+			t.get("keywords").warn(`%q is one keyword, with full-width punctuation in it: write several as ["a", "b"]`, keyword)
 		}
 	}
 	for _, item := range t.get("patterns").items() {

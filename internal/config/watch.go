@@ -43,7 +43,7 @@ func Watch(ctx context.Context, home string, env Env, changed func(*Config, erro
 			if name := filepath.Base(event.Name); name == FileName || name == EnvFileName {
 				due.Reset(settle)
 			}
-		case <-notifier.Errors: //nolint:errcheck // any error means lost events, and reading again mends that
+		case <-notifier.Errors: // any error means lost events, and reading again mends that
 			due.Reset(settle)
 		case <-due.C:
 			if !w.reload() {

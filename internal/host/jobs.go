@@ -7,7 +7,6 @@ import (
 
 	"wegate/internal/channel/api"
 	"wegate/internal/chat"
-	"wegate/internal/config"
 	"wegate/internal/control"
 	"wegate/internal/jobs"
 	"wegate/internal/jobs/remind"
@@ -44,25 +43,11 @@ func (h *Host) assembleJobs() {
 func (h *Host) addJobRoutes() {
 	RunRoute.Handle(&h.control, h.runJob)
 	EmitRoute.Handle(&h.control, func(_ context.Context, e Event) ([]int64, error) {
-		h.catchUp()
 		return h.jobs.Emit(chat.Conversation{Channel: routing.Terminal}, e.Name, e.Payload)
 	})
 }
 
-// catchUp adopts an edit that is too recent to have been followed, as when a
-// script adds a job and runs it at once. A bad edit is followConfig's to report.
-func (h *Host) catchUp() {
-	cfg, err := config.Load(string(h.Home), h.Env)
-	if err != nil || !h.serving || cfg.Same(h.Rules().Config) {
-		return
-	}
-	if err := h.adopt(cfg); err != nil {
-		h.log.Error("the config was not reloaded", "error", err)
-	}
-}
-
 func (h *Host) runJob(ctx context.Context, order jobs.Order) (store.RunView, error) {
-	h.catchUp()
 	id, err := h.jobs.Start(order)
 	if err == nil {
 		err = h.jobs.Await(ctx, id)

@@ -51,6 +51,7 @@ func Reach(ctx context.Context, o Options, use func(socket string) error) error 
 	}
 	if release != nil {
 		defer release()
+		CatchUp(ctx, o)
 		return use(socket)
 	}
 	h, err := open(o, false, unlock)
@@ -62,6 +63,11 @@ func Reach(ctx context.Context, o Options, use func(socket string) error) error 
 	h.control.Linger(ctx) // other commands may have joined in
 	h.jobs.Settle(ctx)
 	return errors.Join(err, h.Close())
+}
+
+// CatchUp has a running gateway adopt the config on disk now, not in a moment.
+func CatchUp(ctx context.Context, o Options) {
+	_, _ = catchUpRoute.Call(ctx, Socket(o.Home), struct{}{}) // at worst it follows by itself
 }
 
 // await calls try until the home is no longer locked against it, and says why

@@ -28,6 +28,16 @@ func (h *Host) followConfig(ctx context.Context) {
 	}
 }
 
+// catchUp adopts an edit that is too recent to have been followed, as when a
+// script adds a project and uses it at once. A bad edit is followConfig's to report.
+func (h *Host) catchUp() error {
+	cfg, err := config.Load(string(h.Home), h.Env)
+	if err != nil || cfg.Same(h.Rules().Config) {
+		return nil
+	}
+	return h.adopt(cfg)
+}
+
 // adopt puts a config in force, or with nil the same one again, together with
 // the accounts that are stored now.
 func (h *Host) adopt(cfg *config.Config) error {

@@ -23,6 +23,7 @@ const (
 	LinkRoute control.Route[store.Account, Account] = "link"
 	// reconnectRoute follows a login that has kept the stored account.
 	reconnectRoute control.Route[struct{}, struct{}] = "reconnect"
+	catchUpRoute   control.Route[struct{}, struct{}] = "catch-up"
 	// UnlinkRoute takes an account's name, or "" for the only one, and returns the name.
 	UnlinkRoute control.Route[string, string] = "unlink"
 )
@@ -33,6 +34,7 @@ func (h *Host) addRoutes() {
 	StatusRoute.Handle(&h.control, func(context.Context, struct{}) (Status, error) { return h.Status() })
 	LinkRoute.Handle(&h.control, func(_ context.Context, a store.Account) (Account, error) { return h.Link(a) })
 	reconnectRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.reconnect() })
+	catchUpRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.catchUp() })
 	UnlinkRoute.Handle(&h.control, func(_ context.Context, name string) (string, error) { return h.unlink(name) })
 	ReplyTokensRoute.Handle(&h.control, h.takeReplyTokens)
 }

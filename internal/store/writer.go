@@ -109,14 +109,16 @@ func (w *writer) run() {
 }
 
 // maxOvertakes is how many groups of quick writes may go ahead of a Commit.
-const maxOvertakes = 4
+const maxOvertakes = 8
 
 // take waits for writes. It returns none once the writer is closed and drained.
 //
 // Quick writes go first. Their turns then work while the disk syncs, and more
 // commits come to share that sync.
 func (w *writer) take() (group []write) {
-	runtime.Gosched() // those just answered may have their next write ready
+	for range 4 {
+		runtime.Gosched() // those just answered may have their next write ready
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for len(w.queue) == 0 && !w.closed {

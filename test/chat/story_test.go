@@ -153,6 +153,13 @@ func TestRoutingCommands(t *testing.T) {
 	}
 }
 
+func TestANewProjectRoutesAtOnce(t *testing.T) {
+	r, phone := serve(t, twoVaults)
+	r.Write("work/", "")
+	r.Run("projects", "add", "work", "--keywords", "deploy")
+	rig.Contains(t, r.Ask(phone, "deploy {cwd}").Text, r.Path("work"))
+}
+
 func TestEditsApplyWhileRunning(t *testing.T) {
 	r, phone := serve(t, twoVaults)
 	r.Ask(phone, "hello")

@@ -151,6 +151,9 @@ func TestPhrasesExistInBothLanguages(t *testing.T) {
 				continue
 			}
 			phrases++
+			if zh == `"%[1]s"` && en == `"%[2]s"` {
+				continue // it only chooses between two texts that are given to it
+			}
 			wordy := twoWords.MatchString(en)
 			chinese := strings.ContainsFunc(zh, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 			if zh == "" || en == "" || wordy && !chinese || !slices.Equal(arguments(zh), arguments(en)) {

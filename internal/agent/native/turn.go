@@ -141,7 +141,7 @@ func (t *Turn) awaitInterrupt(c *Conn) {
 	grace := time.NewTimer(agent.CancelGrace)
 	defer grace.Stop()
 	select {
-	case <-t.ended: //nolint:errcheck // an interrupted turn fails with the reason for the interrupt
+	case <-t.ended: // an interrupted turn fails with the reason for the interrupt
 	case <-c.done:
 	case <-grace.C:
 		c.Kill(agent.ErrCutOff)

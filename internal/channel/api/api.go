@@ -127,7 +127,7 @@ func (c *Channel) Run(ctx context.Context, in chat.Inbox) error {
 	case err = <-served:
 	case <-ctx.Done():
 		shutDown(ctx, server, c.drain)
-		<-served //nolint:errcheck // after Shutdown it is always ErrServerClosed
+		<-served // after Shutdown it is always ErrServerClosed
 	}
 	close(stopping) // whoever still waits is told why
 	shutDown(ctx, server, time.Second)
