@@ -190,3 +190,20 @@ func TestANewLoginResumesWithoutARestart(t *testing.T) {
 		t.Errorf("the phone shows %q", got)
 	}
 }
+
+func TestARefusalPassedOffAsAnAnswerIsAnError(t *testing.T) {
+	r, phone := serve(t, twoVaults+"[projects.sh]\ndir = \"~/notes\"\nagent = \"sh\"\n[agents.sh]\ntype = \"acp\"\ncommand = [\"/bin/sh\", \"${HOME}/agent.sh\"]\n")
+	r.Write("agent.sh", `while read -r line; do
+	id=${line#*\"id\":}
+	case $line in
+	*'"initialize"'*) result='{"protocolVersion":1}' ;;
+	*'"session/new"'*) result='{"sessionId":"s"}' ;;
+	*'"session/prompt"'*) result='{"stopReason":"end_turn"}'
+		printf '%s\n' '{"jsonrpc":"2.0","method":"session/update","params":{"sessionId":"s","update":{"sessionUpdate":"agent_message_chunk","content":{"type":"text","text":"API Error: 402 {\"error\":\"Insufficient Balance\"}"}}}}' ;;
+	esac
+	printf '{"jsonrpc":"2.0","id":%s,"result":%s}\n' "${id%%,*}" "$result"
+done`)
+	answer := r.Ask(phone, "#sh hello").Text
+	rig.Contains(t, answer, "insufficient balance")
+	rig.Lacks(t, answer, "API Error")
+}

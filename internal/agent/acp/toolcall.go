@@ -124,6 +124,9 @@ func (c *toolCall) ownKind() agent.ToolKind {
 	case sdk.ToolKindThink:
 		return agent.Meta
 	}
+	if c.name == "" && c.command != "" { // all that is known of it is a command
+		return agent.Execute
+	}
 	return agent.Unknown
 }
 

@@ -25,6 +25,7 @@ var toolCallCases = map[string]agent.ToolCall{
 	`{"kind":"execute","title":"Shell"}` + "\n" + `{"rawInput":{"command":"ls -l"},"_meta":{"toolName":"shell"}}`: run("shell", "ls -l"),
 
 	`{"kind":"execute","title":"ls"}`:                                                   run("ls", "ls"),
+	`{"title":"x","rawInput":{"command":"date"}}`:                                       run("x", "date"),
 	`{"kind":"execute","title":"x","rawInput":{"command":["/bin/bash","-lc","a; b"]}}`:  run("x", "a; b"),
 	`{"kind":"execute","title":"x","rawInput":{"command":"zsh -lc 'a; b'"}}`:            run("x", "a; b"),
 	`{"kind":"execute","title":"x","rawInput":{"command":"bash -c a; b"}}`:              run("x", "bash -c a; b"),

@@ -21,6 +21,7 @@ import (
 	"wegate/internal/agent/model"
 	"wegate/internal/agent/proc"
 	"wegate/internal/config"
+	"wegate/internal/failure"
 	"wegate/internal/words"
 )
 
@@ -107,7 +108,7 @@ func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
 		return e.model(skills)
 	}
 	if e.habits.acp == nil {
-		return acp.New(e.launch, acp.Options{})
+		return acp.New(e.launch, acp.Options{Failed: func(end acp.Ending) error { return failure.InReply(end.Reply) }})
 	}
 	env, options, err := e.habits.acp(e)
 	if err != nil {
