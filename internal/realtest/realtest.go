@@ -39,5 +39,6 @@ func Env(t testing.TB, home string) []string {
 		"PATH=" + filepath.Dir(Node(t)) + ":/usr/bin:/bin",
 		"SHELL=/bin/bash",
 		"LANG=C.UTF-8",
+		"NODE_COMPILE_CACHE=" + filepath.Join(Path(t), "node-cache"), // for quicker starts
 	}
 }

@@ -78,13 +78,14 @@ func TestRealInstalledWegateWritesANote(t *testing.T) {
 	}
 }
 
-// goFolder and goCaches let a build with a scratch home use this test's Go.
+// goFolder and goCaches let a build with a scratch home use this test's Go, and
+// what that has compiled.
 func goFolder(t *testing.T) string {
 	return filepath.Join(strings.TrimSpace(run(t, ".", nil, "go", "env", "GOROOT")), "bin")
 }
 
 func goCaches(t *testing.T) (env []string) {
-	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
+	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOFLAGS"} {
 		env = append(env, name+"="+strings.TrimSpace(run(t, ".", nil, "go", "env", name)))
 	}
 	return env
