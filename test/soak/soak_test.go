@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -42,6 +43,7 @@ var answerMark = regexp.MustCompile(`<(\d+)>`)
 func (u *user) talk(ctx context.Context, random *rand.Rand, finishing *atomic.Bool, progress *atomic.Int64) {
 	for !finishing.Load() {
 		var again func()
+		seen := len(u.texts())
 		for left := random.IntN(u.burst); left >= 0; left-- {
 			u.sent++
 			text := fmt.Sprintf("{say=<%d>}", u.sent%1000) // short, so that a question can quote three
@@ -50,7 +52,7 @@ func (u *user) talk(ctx context.Context, random *rand.Rand, finishing *atomic.Bo
 			}
 			again = u.say(text)
 		}
-		for polls := 1; !u.caughtUp(); polls++ {
+		for polls := 1; !u.caughtUp(seen); polls++ {
 			if ctx.Err() != nil {
 				return
 			}
@@ -62,9 +64,11 @@ func (u *user) talk(ctx context.Context, random *rand.Rand, finishing *atomic.Bo
 	}
 }
 
-func (u *user) caughtUp() bool {
-	texts := u.texts()
-	return len(texts) > 0 && strings.Contains(texts[len(texts)-1], fmt.Sprintf("<%d>", u.sent%1000))
+// caughtUp looks for the last message's answer in every text after those seen,
+// since a repeat of the answer before it may stand below it.
+func (u *user) caughtUp(seen int) bool {
+	mark := fmt.Sprintf("<%d>", u.sent%1000)
+	return slices.ContainsFunc(u.texts()[seen:], func(text string) bool { return strings.Contains(text, mark) })
 }
 
 // check compares what the user saw with what they wrote. A turn that was cut
@@ -153,7 +157,9 @@ conversations = ["wechat:*", "wecom:*"]
 	finishing.Store(true)
 	r.Start()
 	defer time.AfterFunc(rig.Patience, giveUp).Stop()
-	talking.Wait()
+	if talking.Wait(); ctx.Err() != nil {
+		t.Error("a user gave up waiting for an answer")
+	}
 	r.Eventually("the outbox is empty", func() bool { return r.Status().Waiting == 0 })
 	r.Stop()
 
