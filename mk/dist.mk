@@ -1,10 +1,11 @@
 # Release files: an archive for each target, a .deb for each Linux, and their
 # checksums. They need only Go. For one: make dist TARGETS=linux/amd64
-TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+ALL_TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+TARGETS ?= $(ALL_TARGETS)
 DIST ?= dist
 STAGE = $(DIST)/.stage
 
-.PHONY: dist
+.PHONY: dist cross-check
 
 dist: build
 	rm -rf '$(STAGE)'
@@ -17,3 +18,10 @@ dist: build
 	done
 	go run ./tools/pack -version '$(VERSION)' -stage '$(STAGE)' -out '$(DIST)' $(TARGETS)
 	rm -rf '$(STAGE)'
+
+# Builds and packs the targets that `make test-real` cannot install. They are
+# not optimised, which saves a quarter of the time, so they are not kept.
+cross-check: build
+	out=$$(mktemp -d) && trap 'rm -rf "$$out"' EXIT && \
+	GOMAXPROCS=1 $(MAKE) --assume-old=build dist DIST="$$out" TARGETS='$(filter-out linux/amd64,$(ALL_TARGETS))' \
+		BUILD="$(BUILD) -p $$(getconf _NPROCESSORS_ONLN) -gcflags='all=-N -l -dwarf=false'" && ls "$$out"

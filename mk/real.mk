@@ -9,7 +9,6 @@ REAL_PACKAGES ?= $(sort $(dir $(shell grep -rl --include='*_test.go' '^func Test
 install-real:
 	test/real/install '$(REAL)'
 
-# The first go test only compiles, while modules can still be downloaded.
 test-real: install-real
-	go test -tags real -exec true $(REAL_PACKAGES) >/dev/null
+	go mod download
 	WEGATE_REAL='$(REAL)' test/real/offline go test -tags real -count=1 -p 1 -timeout 40m -run '$(REAL_RUN)' $(REAL_PACKAGES)
