@@ -79,8 +79,10 @@ func (s *Service) Emit(from chat.Conversation, event, payload string) ([]int64, 
 		}
 	}
 	switch slices.Sort(events); {
+	case len(events) == 0:
+		return nil, fmt.Errorf("%w %q: add on_event = %[2]q to a job in the config", ErrNoListener, event)
 	case !slices.Contains(events, event):
-		return nil, fmt.Errorf("%w %q: give a job that on_event, or use one of: %s", ErrNoListener, event, cmp.Or(strings.Join(slices.Compact(events), ", "), "(none)"))
+		return nil, fmt.Errorf("%w %q: give a job that on_event, or use one of: %s", ErrNoListener, event, strings.Join(slices.Compact(events), ", "))
 	case len(runs) == 0:
 		return nil, ErrOutOfReach
 	}
