@@ -19,7 +19,7 @@ linters:
     gosec:
       excludes:
         # Running the user's programs on the user's files is what wegate is
-        # for. Paths from chat are confined by internal/safefs instead.
+        # for. Paths from chat are confined by internal/util/safefs instead.
         - G204 # subprocess with a variable
         - G304 # file path from a variable
         - G702 # the same two, found by taint analysis

@@ -18,7 +18,7 @@ run: build
 	bin/wegate start
 
 demo: build
-	go run ./internal/demo bin/wegate
+	go run ./tools/demo bin/wegate
 
 # TESTFLAGS=-race adds the race detector, which needs a C compiler.
 test:

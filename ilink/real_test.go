@@ -18,7 +18,7 @@ import (
 
 	"wegate/ilink"
 	"wegate/ilink/ilinktest"
-	"wegate/internal/realtest"
+	"wegate/internal/testkit/realtest"
 )
 
 // seen is what a client made of the phone's messages.

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 // appending makes creating a note and adding to it one step.

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode"
 
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 // Obsidian does not keep its language in the vault, so the locale is inferred

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 const (

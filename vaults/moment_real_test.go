@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"wegate/internal/realtest"
+	"wegate/internal/testkit/realtest"
 )
 
 func TestRealMoment(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 const (

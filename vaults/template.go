@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 // maxVariables is how many of a template's variables are used to infer the locale.

@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 // Vault is a folder with its settings as they were when it was opened. Its

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 func TestDailyNote(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"wegate/internal/realtest"
+	"wegate/internal/testkit/realtest"
 	"wegate/wecom"
 	"wegate/wecom/wecomtest"
 )

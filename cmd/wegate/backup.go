@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/backup"
-	"wegate/internal/host"
+	"wegate/internal/daemon"
+	"wegate/internal/ops/backup"
 )
 
-func backupCommand(o *host.Options) *cobra.Command {
+func backupCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "backup [FILE]",
 		Short: "Save wegate's home in one file",

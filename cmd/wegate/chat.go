@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/approval"
 	"wegate/internal/chat"
-	"wegate/internal/host"
+	"wegate/internal/daemon"
+	"wegate/internal/gateway/approval"
 )
 
-func chatCommand(o *host.Options) *cobra.Command {
+func chatCommand(o *daemon.Options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "chat [TEXT]",
 		Short: "Use the gateway from this terminal",
@@ -37,7 +37,7 @@ the answer, and exits 1 if there is none. Without, each line is a message.`,
 	}
 }
 
-func converse(cmd *cobra.Command, o host.Options) (failed error) {
+func converse(cmd *cobra.Command, o daemon.Options) (failed error) {
 	prompt := ""
 	if atTerminal() {
 		prompt = "> "
@@ -60,15 +60,15 @@ func converse(cmd *cobra.Command, o host.Options) (failed error) {
 }
 
 // say runs one message. If ctx ends, as on Ctrl-C, it stops the turn.
-func say(ctx context.Context, w io.Writer, o host.Options, text string) error {
-	return host.Reach(ctx, o, func(socket string) error {
+func say(ctx context.Context, w io.Writer, o daemon.Options, text string) error {
+	return daemon.Reach(ctx, o, func(socket string) error {
 		calm := context.WithoutCancel(ctx)
 		command := func(text string) error {
-			_, err := host.ChatRoute.Call(calm, socket, text)
+			_, err := daemon.ChatRoute.Call(calm, socket, text)
 			return err
 		}
 		defer context.AfterFunc(ctx, func() { _ = command("/stop") })()
-		return host.ChatRoute.Stream(calm, socket, text, func(out chat.Outgoing) error {
+		return daemon.ChatRoute.Stream(calm, socket, text, func(out chat.Outgoing) error {
 			if out.Purpose == chat.Approval {
 				return command(decide(ctx, o.Log, out))
 			}

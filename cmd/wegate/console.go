@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/console"
-	"wegate/internal/host"
+	"wegate/internal/daemon"
+	"wegate/internal/ops/console"
 )
 
-func consoleCommand(o *host.Options) *cobra.Command {
+func consoleCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "console",
 		Short: "Open a web page with health, routes, turns, job runs and QR login",

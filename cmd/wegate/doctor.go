@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/doctor"
-	"wegate/internal/host"
+	"wegate/internal/daemon"
+	"wegate/internal/ops/doctor"
 )
 
-func doctorCommand(o *host.Options) *cobra.Command {
+func doctorCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Find what is wrong with the set-up, and how to mend it",

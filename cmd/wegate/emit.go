@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/host"
+	"wegate/internal/daemon"
 	"wegate/internal/store"
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 // emitted is a run that an event has started.
@@ -21,7 +21,7 @@ type emitted struct {
 	Error  string          `json:"error,omitempty"`
 }
 
-func emitCommand(o *host.Options) *cobra.Command {
+func emitCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "emit EVENT [JSON]",
 		Short: "Start the jobs that listen to an event",
@@ -38,8 +38,8 @@ the jobs itself. It exits 1 if the event was not stored, as when no job listens.
 			return err
 		}
 		var ids []int64
-		err = host.Reach(cmd.Context(), *o, func(socket string) (err error) {
-			ids, err = host.EmitRoute.Call(cmd.Context(), socket, host.Event{Name: args[0], Payload: payload})
+		err = daemon.Reach(cmd.Context(), *o, func(socket string) (err error) {
+			ids, err = daemon.EmitRoute.Call(cmd.Context(), socket, daemon.Event{Name: args[0], Payload: payload})
 			return err
 		})
 		if err != nil {

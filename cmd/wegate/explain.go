@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/chat"
+	"wegate/internal/daemon"
 	"wegate/internal/gateway"
-	"wegate/internal/host"
 	"wegate/internal/store"
 	"wegate/routing"
 )
 
-func explainCommand(o *host.Options) *cobra.Command {
+func explainCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain TEXT",
 		Short: "Show where a message would go and what the agent would be told",
@@ -34,7 +34,7 @@ It reads the config from disk, needs no gateway and changes nothing.`,
 		if err != nil {
 			return err
 		}
-		return host.Read(*o, func(rules *admit.Rules, st *store.Store) error {
+		return daemon.Read(*o, func(rules *access.Rules, st *store.Store) error {
 			c, err := conversationNamed(rules, *from)
 			who := c
 			if err == nil && *sender != "" {
@@ -56,7 +56,7 @@ It reads the config from disk, needs no gateway and changes nothing.`,
 	return cmd
 }
 
-func conversationNamed(rules *admit.Rules, text string) (chat.Conversation, error) {
+func conversationNamed(rules *access.Rules, text string) (chat.Conversation, error) {
 	c, err := routing.ParseConversation(text)
 	if err != nil {
 		return c, err

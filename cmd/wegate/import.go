@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"wegate/internal/config"
-	"wegate/internal/host"
-	"wegate/internal/importer"
-	"wegate/internal/importer/source"
+	"wegate/internal/daemon"
+	"wegate/internal/ops/importer"
+	"wegate/internal/ops/importer/source"
 )
 
-func importCommand(o *host.Options) *cobra.Command {
+func importCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import",
 		Short: "Move in from Hermes or OpenClaw",
@@ -32,7 +32,7 @@ func importCommand(o *host.Options) *cobra.Command {
 	return cmd
 }
 
-func importFrom(o *host.Options, name string, read func(env config.Env, dir, profile string) (*source.Setup, error), short, usual string) *cobra.Command {
+func importFrom(o *daemon.Options, name string, read func(env config.Env, dir, profile string) (*source.Setup, error), short, usual string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   name + " [DIR]",
 		Short: short,

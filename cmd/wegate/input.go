@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 const maxInput = 4 << 20

@@ -11,18 +11,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/admit"
-	"wegate/internal/host"
+	"wegate/internal/access"
+	"wegate/internal/daemon"
 	"wegate/internal/jobs"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
-func jobsCommand(o *host.Options) *cobra.Command {
+func jobsCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "jobs", Short: "List the jobs, with how each last ran", Args: cobra.NoArgs}
 	show := report(cmd, printJobs)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		return host.Read(*o, func(rules *admit.Rules, st *store.Store) error {
+		return daemon.Read(*o, func(rules *access.Rules, st *store.Store) error {
 			list, err := jobs.Summarize(rules.Config, st)
 			if err != nil {
 				return err
@@ -43,18 +43,18 @@ func printJobs(w io.Writer, list []jobs.Summary) {
 	for _, job := range list {
 		next, last, delivery := "", "", ""
 		if !job.NextAt.IsZero() {
-			next = job.NextAt.Format(words.TimeLayout)
+			next = job.NextAt.Format(i18n.TimeLayout)
 		}
 		if r := job.Last; r != nil {
-			last, delivery = fmt.Sprintf("%d, %s %s", r.ID, runStatus(r.Run), r.EndedAt.Format(words.TimeLayout)), string(r.Delivery)
+			last, delivery = fmt.Sprintf("%d, %s %s", r.ID, runStatus(r.Run), r.EndedAt.Format(i18n.TimeLayout)), string(r.Delivery)
 		}
-		triggers := cmp.Or(words.Clip(oneLine(strings.Join(job.Triggers, "; ")), 60), "by hand")
+		triggers := cmp.Or(i18n.Clip(oneLine(strings.Join(job.Triggers, "; ")), 60), "by hand")
 		rows = append(rows, []string{job.Name, job.Project, triggers, next, strconv.Itoa(job.Open), last, delivery})
 	}
 	table(w, rows)
 }
 
-func jobsRunCommand(o *host.Options) *cobra.Command {
+func jobsRunCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run NAME [JSON]",
 		Short: "Run a job now, and wait for it",
@@ -76,8 +76,8 @@ step on: the steps before are reused, and their gates are judged again.`,
 		if err != nil {
 			return err
 		}
-		return host.Reach(cmd.Context(), *o, func(socket string) error {
-			r, err := host.RunRoute.Call(cmd.Context(), socket, jobs.Order{Job: args[0], Payload: payload, From: *from})
+		return daemon.Reach(cmd.Context(), *o, func(socket string) error {
+			r, err := daemon.RunRoute.Call(cmd.Context(), socket, jobs.Order{Job: args[0], Payload: payload, From: *from})
 			if err != nil && cmd.Context().Err() != nil {
 				return errors.New("interrupted: `wegate jobs history` shows what became of the run")
 			}
@@ -94,7 +94,7 @@ step on: the steps before are reused, and their gates are judged again.`,
 	return cmd
 }
 
-func jobsHistoryCommand(o *host.Options) *cobra.Command {
+func jobsHistoryCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "history [NAME]", Short: "List the runs of all jobs, or of one, newest first", Args: cobra.MaximumNArgs(1)}
 	var filter store.RunFilter
 	cmd.Flags().IntVarP(&filter.Limit, "limit", "n", 50, "how many runs to list; 0 is all")
@@ -120,14 +120,14 @@ func printRuns(w io.Writer, runs []store.RunView) {
 	rows := [][]string{{"RUN", "TIME", "JOB", "TRIGGER", "STATUS", "DELIVERY", "CAUSE"}}
 	for _, r := range runs {
 		rows = append(rows, []string{
-			strconv.FormatInt(r.ID, 10), r.Trigger.At.Format(words.TimeLayout), r.Job, string(r.Trigger.Kind),
-			runStatus(r.Run), string(r.Delivery), words.Clip(oneLine(r.Error), 60),
+			strconv.FormatInt(r.ID, 10), r.Trigger.At.Format(i18n.TimeLayout), r.Job, string(r.Trigger.Kind),
+			runStatus(r.Run), string(r.Delivery), i18n.Clip(oneLine(r.Error), 60),
 		})
 	}
 	table(w, rows)
 }
 
-func jobsShowCommand(o *host.Options) *cobra.Command {
+func jobsShowCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "show RUN", Short: "Show one run: trigger, each step's input, output and verdict, files, notices", Args: cobra.ExactArgs(1)}
 	show := report(cmd, printRun)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -170,14 +170,14 @@ func runFacts(r store.RunView) (f facts) {
 	t := r.Trigger
 	f.add(true, "run", "%d, %s", r.ID, runStatus(r.Run))
 	f.add(true, "job", "%s, in %s", r.Job, strings.TrimSpace(r.Project+" "+r.Dir))
-	f.add(true, "trigger", "%s, %s", strings.TrimSpace(string(t.Kind)+" "+t.Name), t.At.Format(words.TimeLayout))
+	f.add(true, "trigger", "%s, %s", strings.TrimSpace(string(t.Kind)+" "+t.Name), t.At.Format(i18n.TimeLayout))
 	f.add(t.Missed > 0, "missed", "%d earlier times as well", t.Missed)
 	if t.Asker != nil {
 		f.add(true, "sender", "%s", t.Asker.Sender)
 	}
 	f.add(t.Guest, "guest", "yes")
 	f.add(r.From != "", "from", "%s, after the steps of run %d", r.From, r.Reuses)
-	f.add(!r.StartedAt.IsZero(), "started", "%s", r.StartedAt.Format(words.TimeLayout))
+	f.add(!r.StartedAt.IsZero(), "started", "%s", r.StartedAt.Format(i18n.TimeLayout))
 	f.add(r.FailedStep != "", "failed step", "%s", r.FailedStep)
 	f.add(r.Error != "", "cause", "%s", oneLine(r.Error))
 	f.add(r.MovedTo != "", "moved to", "%s", r.MovedTo)
@@ -201,7 +201,7 @@ func runFacts(r store.RunView) (f facts) {
 func stepFacts(c store.Checkpoint) (f facts) {
 	f.add(true, "verdict", "%s", withDetail(string(c.Verdict), c.Error))
 	f.add(c.Source != "", "source", "%s", c.Source)
-	f.add(true, "started", "%s", c.StartedAt.Format(words.TimeLayout))
+	f.add(true, "started", "%s", c.StartedAt.Format(i18n.TimeLayout))
 	f.add(!c.EndedAt.IsZero(), "took", "%s", c.EndedAt.Sub(c.StartedAt).Round(time.Millisecond))
 	f.add(c.ReusedFrom != 0, "reused", "from run %d", c.ReusedFrom)
 	f.add(len(c.Gates) > 0, "gates passed", "%s", strings.Join(c.Gates, ", "))

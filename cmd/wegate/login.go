@@ -9,19 +9,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/admit"
-	"wegate/internal/control"
-	"wegate/internal/host"
-	"wegate/internal/login"
+	"wegate/internal/access"
+	"wegate/internal/daemon"
+	"wegate/internal/daemon/control"
+	"wegate/internal/ops/login"
 	"wegate/internal/store"
 )
 
 // codeRoute takes the digits from `wegate login --code` to the login that waits.
 const codeRoute control.Route[string, struct{}] = "code"
 
-func codeSocket(o host.Options) string { return o.Home.Socket("login.sock") }
+func codeSocket(o daemon.Options) string { return o.Home.Socket("login.sock") }
 
-func loginCommand(o *host.Options) *cobra.Command {
+func loginCommand(o *daemon.Options) *cobra.Command {
 	var name, code string
 	cmd := &cobra.Command{
 		Use:   "login",
@@ -34,7 +34,7 @@ Whoever links first is the owner. Other accounts reach only the projects that li
 them, as conversations = ["wechat:@NAME"].`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := host.CheckAccountName(name); err != nil {
+			if err := daemon.CheckAccountName(name); err != nil {
 				return err
 			}
 			if code != "" {
@@ -58,12 +58,12 @@ them, as conversations = ["wechat:@NAME"].`,
 }
 
 // link takes a person through a login, and says what the account has become.
-func link(ctx context.Context, w io.Writer, o host.Options, name, code string) error {
-	var rules *admit.Rules
-	if err := host.Read(o, func(r *admit.Rules, _ *store.Store) error { rules = r; return nil }); err != nil {
+func link(ctx context.Context, w io.Writer, o daemon.Options, name, code string) error {
+	var rules *access.Rules
+	if err := daemon.Read(o, func(r *access.Rules, _ *store.Store) error { rules = r; return nil }); err != nil {
 		return err
 	}
-	account, err := scan(ctx, w, o, host.Login{Rules: rules, Name: name}, code)
+	account, err := scan(ctx, w, o, daemon.Login{Rules: rules, Name: name}, code)
 	switch failed, known := errors.AsType[*login.Error](err); {
 	case known:
 		return errors.New(failed.Say(rules.Language))
@@ -76,7 +76,7 @@ func link(ctx context.Context, w io.Writer, o host.Options, name, code string) e
 }
 
 // scan runs a login in the terminal. Digits may come from code, standard input or another command.
-func scan(ctx context.Context, w io.Writer, o host.Options, l host.Login, code string) (host.Account, error) {
+func scan(ctx context.Context, w io.Writer, o daemon.Options, l daemon.Login, code string) (daemon.Account, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	var typing sync.WaitGroup
 	defer typing.Wait()
@@ -95,7 +95,7 @@ func scan(ctx context.Context, w io.Writer, o host.Options, l host.Login, code s
 	var server control.Server
 	codeRoute.Handle(&server, offer)
 	if err := server.Listen(codeSocket(o)); err != nil {
-		return host.Account{}, err
+		return daemon.Account{}, err
 	}
 	defer server.Linger(ctx)
 

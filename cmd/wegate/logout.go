@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/host"
+	"wegate/internal/daemon"
 )
 
-func logoutCommand(o *host.Options) *cobra.Command {
+func logoutCommand(o *daemon.Options) *cobra.Command {
 	var name string
 	cmd := &cobra.Command{
 		Use:   "logout [NAME]",
@@ -19,8 +19,8 @@ func logoutCommand(o *host.Options) *cobra.Command {
 			if len(args) == 1 {
 				name = args[0]
 			}
-			return host.Reach(cmd.Context(), *o, func(socket string) error {
-				unlinked, err := host.UnlinkRoute.Call(cmd.Context(), socket, name)
+			return daemon.Reach(cmd.Context(), *o, func(socket string) error {
+				unlinked, err := daemon.UnlinkRoute.Call(cmd.Context(), socket, name)
 				if err == nil {
 					fmt.Fprintf(cmd.OutOrStdout(), "Unlinked %s.\n", unlinked)
 				}

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"wegate/internal/config"
-	"wegate/internal/home"
-	"wegate/internal/host"
+	"wegate/internal/daemon"
+	"wegate/internal/daemon/home"
 )
 
 func main() { os.Exit(run()) }
@@ -33,7 +33,7 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
-	var o host.Options
+	var o daemon.Options
 	err := root(&o).ExecuteContext(ctx)
 	if err == nil {
 		return 0
@@ -48,7 +48,7 @@ func run() int {
 }
 
 // root returns the whole command tree. It fills in o before any command runs.
-func root(o *host.Options) *cobra.Command {
+func root(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "wegate",
 		Short: "Talk from WeChat or WeCom to the AI agent you use in a terminal",
@@ -60,7 +60,7 @@ Begin with "wegate start". Its files are in $WEGATE_HOME, else ~/.wegate.`,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			*o = host.Options{Env: config.SystemEnv(), Version: buildVersion(), Log: cmd.ErrOrStderr()}
+			*o = daemon.Options{Env: config.SystemEnv(), Version: buildVersion(), Log: cmd.ErrOrStderr()}
 			dir, err := o.Env.Home()
 			o.Home = home.Dir(dir)
 			return err

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/toolserver"
+	"wegate/internal/turn/tools/toolserver"
 )
 
 // mcpCommand is what an agent runs to reach wegate's own tools.

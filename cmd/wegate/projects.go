@@ -18,7 +18,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/config"
-	"wegate/internal/host"
+	"wegate/internal/daemon"
 	"wegate/internal/turn"
 	"wegate/vaults"
 )
@@ -37,7 +37,7 @@ type projectView struct {
 	Conversations []string    `json:"conversations,omitempty"`
 }
 
-func projectsCommand(o *host.Options) *cobra.Command {
+func projectsCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "projects", Short: "List the projects, or add one", Args: cobra.NoArgs}
 	show := report(cmd, printProjects)
 	cmd.RunE = func(*cobra.Command, []string) error {
@@ -73,7 +73,7 @@ func printProjects(w io.Writer, projects []projectView) {
 	table(w, rows)
 }
 
-func projectsAddCommand(o *host.Options) *cobra.Command {
+func projectsAddCommand(o *daemon.Options) *cobra.Command {
 	var p config.NewProject
 	cmd := &cobra.Command{
 		Use:   "add [DIR]",
@@ -117,13 +117,13 @@ func projectsAddCommand(o *host.Options) *cobra.Command {
 	return cmd
 }
 
-func withOutput(o host.Options, w io.Writer) host.Options {
+func withOutput(o daemon.Options, w io.Writer) daemon.Options {
 	o.Log = w
 	return o
 }
 
 // locate fills in p's folder from an argument: a folder, or else a vault's name.
-func locate(o host.Options, p *config.NewProject, arg string) error {
+func locate(o daemon.Options, p *config.NewProject, arg string) error {
 	dir := arg
 	if rest, ok := strings.CutPrefix(arg, "~/"); ok {
 		dir = filepath.Join(o.Env.UserHome, rest)
@@ -143,18 +143,18 @@ func locate(o host.Options, p *config.NewProject, arg string) error {
 	return nil
 }
 
-func system(o host.Options) vaults.System {
+func system(o daemon.Options) vaults.System {
 	return vaults.System{Home: o.Env.UserHome, Getenv: o.Env.Get}
 }
 
-func addProject(ctx context.Context, o host.Options, p config.NewProject) error {
+func addProject(ctx context.Context, o daemon.Options, p config.NewProject) error {
 	if p.Name == "" {
 		p.Name = config.ProjectName(cmp.Or(p.Vault, filepath.Base(p.Dir)))
 	}
 	if err := config.AddProject(string(o.Home), o.Env, p); err != nil {
 		return err
 	}
-	host.CatchUp(ctx, o)
+	daemon.CatchUp(ctx, o)
 	fmt.Fprintf(o.Log, "Added %s. Start a message with #%[1]s to send it there; `wegate explain TEXT` shows where any would go.\n", p.Name)
 	return nil
 }
@@ -170,7 +170,7 @@ func splitList(text string) (items []string) {
 
 // offerVaults lists Obsidian's vaults that are no project yet and, at a
 // terminal, adds those that the person picks. It returns how many it listed.
-func offerVaults(ctx context.Context, o host.Options) (int, error) {
+func offerVaults(ctx context.Context, o daemon.Options) (int, error) {
 	cfg, err := config.Load(string(o.Home), o.Env)
 	if err != nil {
 		return 0, err

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/backup"
-	"wegate/internal/host"
+	"wegate/internal/daemon"
+	"wegate/internal/ops/backup"
 )
 
-func restoreCommand(o *host.Options) *cobra.Command {
+func restoreCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "restore FILE",
 		Short: "Bring back a home from a backup",

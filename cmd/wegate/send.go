@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/host"
+	"wegate/internal/daemon"
 	"wegate/internal/store"
 )
 
-func sendCommand(o *host.Options) *cobra.Command {
+func sendCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "send [TEXT]",
 		Short: "Message the owner from a script",
@@ -21,7 +21,7 @@ if the message will never arrive.`,
 		Example: `  wegate send "backup finished"
   wegate send --to wecom:ops --file report.pdf`,
 	}
-	var req host.SendRequest
+	var req daemon.SendRequest
 	cmd.Flags().StringVar(&req.To, "to", "", "a `conversation` or webhook (default: the owner)")
 	cmd.Flags().StringArrayVar(&req.Files, "file", nil, "the `path` of a file to send; may be repeated")
 	show := report(cmd, printDelivery)
@@ -34,8 +34,8 @@ if the message will never arrive.`,
 				return err
 			}
 		}
-		return host.Reach(cmd.Context(), *o, func(socket string) error {
-			delivery, err := host.SendRoute.Call(cmd.Context(), socket, req)
+		return daemon.Reach(cmd.Context(), *o, func(socket string) error {
+			delivery, err := daemon.SendRoute.Call(cmd.Context(), socket, req)
 			if err != nil {
 				return err
 			}

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/host"
-	"wegate/internal/service"
+	"wegate/internal/daemon"
+	"wegate/internal/ops/service"
 )
 
-func serviceCommand(o *host.Options) *cobra.Command {
+func serviceCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "service",
 		Short: "Run the gateway in the background, from every login on",
@@ -36,13 +36,13 @@ systemd user unit on Linux, a launchd agent on macOS, a scheduled task on Window
 	return cmd
 }
 
-func serviceAction(o *host.Options, use, short string, run func(context.Context, io.Writer, service.Service) error) *cobra.Command {
+func serviceAction(o *daemon.Options, use, short string, run func(context.Context, io.Writer, service.Service) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		return run(cmd.Context(), cmd.OutOrStdout(), service.For(o.Env))
 	}}
 }
 
-func serviceInstallCommand(o *host.Options) *cobra.Command {
+func serviceInstallCommand(o *daemon.Options) *cobra.Command {
 	return serviceAction(o, "install", "Install the service, with this shell's PATH and proxy settings", func(ctx context.Context, w io.Writer, s service.Service) error {
 		if old, err := s.Definition(); err == nil && !service.SameFile(string(old.Home()), string(o.Home)) {
 			return fmt.Errorf("your service serves %s, not %s: set WEGATE_HOME to that, or run `wegate service uninstall` first", old.Home(), o.Home)
@@ -83,7 +83,7 @@ func startService(ctx context.Context, w io.Writer, s service.Service) error {
 	return err
 }
 
-func printStarted(w io.Writer, status host.Status) {
+func printStarted(w io.Writer, status daemon.Status) {
 	if status.Running {
 		printStatus(plain{w}, status)
 	} else {
@@ -99,7 +99,7 @@ func stopService(ctx context.Context, w io.Writer, s service.Service) error {
 	return err
 }
 
-func serviceRestartCommand(o *host.Options) *cobra.Command {
+func serviceRestartCommand(o *daemon.Options) *cobra.Command {
 	var force bool
 	cmd := serviceAction(o, "restart", "Prove that the gateway can start, then restart it", func(ctx context.Context, w io.Writer, s service.Service) error {
 		if _, err := s.Definition(); err != nil {
@@ -123,7 +123,7 @@ gateway is left alone.`
 	return cmd
 }
 
-func serviceStatusCommand(o *host.Options) *cobra.Command {
+func serviceStatusCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "status", Short: "Show whether the service is installed and running", Args: cobra.NoArgs}
 	show := report(cmd, func(w io.Writer, s service.Status) {
 		if s.State == service.NotInstalled {
@@ -142,7 +142,7 @@ func serviceStatusCommand(o *host.Options) *cobra.Command {
 	return cmd
 }
 
-func serviceLogsCommand(o *host.Options) *cobra.Command {
+func serviceLogsCommand(o *daemon.Options) *cobra.Command {
 	var lines int
 	var follow bool
 	cmd := serviceAction(o, "logs", "Show the end of the service's log", func(ctx context.Context, w io.Writer, s service.Service) error {

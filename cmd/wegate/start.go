@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/host"
-	"wegate/internal/service"
+	"wegate/internal/daemon"
+	"wegate/internal/ops/service"
 )
 
-func startCommand(o *host.Options) *cobra.Command {
+func startCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "start",
 		Short: "Run the gateway in the foreground",
@@ -38,17 +38,17 @@ QR code to scan with WeChat. Ctrl-C lets turns in progress finish, then stops.`,
 	return cmd
 }
 
-func serve(cmd *cobra.Command, o host.Options, showQR bool) error {
+func serve(cmd *cobra.Command, o daemon.Options, showQR bool) error {
 	ctx := cmd.Context()
 	if err := ensureConfig(ctx, o); err != nil {
 		return err
 	}
-	h, err := host.Start(ctx, o)
+	h, err := daemon.Start(ctx, o)
 	if err != nil {
 		return err
 	}
 	switch {
-	case !host.OwesLogin(h.Rules()):
+	case !daemon.OwesLogin(h.Rules()):
 	case showQR:
 		loginWhileServing(cmd, o, h)
 	default:
@@ -60,7 +60,7 @@ func serve(cmd *cobra.Command, o host.Options, showQR bool) error {
 
 // serveWithLog is serve for when nobody watches, so the log also says when the
 // gateway began, and why it ended.
-func serveWithLog(cmd *cobra.Command, o host.Options, path string, showQR bool) error {
+func serveWithLog(cmd *cobra.Command, o daemon.Options, path string, showQR bool) error {
 	log, err := service.OpenLog(path)
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func untilEOF(ctx context.Context) context.Context {
 
 // loginWhileServing shows the QR code until an account is linked, here or by
 // another command. If that fails, the gateway goes on serving its other doors.
-func loginWhileServing(cmd *cobra.Command, o host.Options, h *host.Host) {
+func loginWhileServing(cmd *cobra.Command, o daemon.Options, h *daemon.Host) {
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	defer context.AfterFunc(h.Linked(), cancel)()

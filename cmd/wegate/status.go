@@ -8,15 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/host"
-	"wegate/internal/words"
+	"wegate/internal/daemon"
+	"wegate/internal/util/i18n"
 )
 
-func statusCommand(o *host.Options) *cobra.Command {
+func statusCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "status", Short: "Show the health of the gateway and its channels", Args: cobra.NoArgs}
 	show := report(cmd, printStatus)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		status, err := host.Inspect(cmd.Context(), *o)
+		status, err := daemon.Inspect(cmd.Context(), *o)
 		if err != nil {
 			return err
 		}
@@ -25,13 +25,13 @@ func statusCommand(o *host.Options) *cobra.Command {
 	return cmd
 }
 
-func printStatus(w io.Writer, s host.Status) {
+func printStatus(w io.Writer, s daemon.Status) {
 	var rows [][]string
 	add := func(name, format string, args ...any) {
 		rows = append(rows, []string{name, strings.TrimSuffix(fmt.Sprintf(format, args...), ": ")})
 	}
 	if s.Running {
-		add("gateway", "running since %s (%s, process %d)", s.StartedAt.Format(words.TimeLayout), s.Version, s.PID)
+		add("gateway", "running since %s (%s, process %d)", s.StartedAt.Format(i18n.TimeLayout), s.Version, s.PID)
 	} else {
 		add("gateway", "not running: `wegate start` runs it")
 	}
@@ -53,7 +53,7 @@ func printStatus(w io.Writer, s host.Status) {
 		add("unknown", "%s wrote; to admit it, add conversations = [%[1]q] to a project", c.String())
 	}
 	for _, u := range s.Unpaid {
-		add("unpaid", "%s (%s) has been out of money since %s: top it up", u.Agent, cmp.Or(u.Provider, "its provider"), u.Since.Format(words.TimeLayout))
+		add("unpaid", "%s (%s) has been out of money since %s: top it up", u.Agent, cmp.Or(u.Provider, "its provider"), u.Since.Format(i18n.TimeLayout))
 	}
 	if s.StoreError != "" {
 		add("store", "%s", s.StoreError)

@@ -13,15 +13,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"wegate/internal/config"
-	"wegate/internal/host"
+	"wegate/internal/daemon"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
 // readStore calls use with the store and the configured zone. The record can be
 // read even while the config is broken, and is then in the machine's zone.
-func readStore(o host.Options, use func(*store.Store, *time.Location) error) error {
+func readStore(o daemon.Options, use func(*store.Store, *time.Location) error) error {
 	zone := time.Local
 	if cfg, err := config.Load(string(o.Home), o.Env); err == nil {
 		zone = cfg.Location
@@ -36,7 +36,7 @@ func readStore(o host.Options, use func(*store.Store, *time.Location) error) err
 
 const statuses = "answered failed stopped interrupted handed-over running paused"
 
-func turnsCommand(o *host.Options) *cobra.Command {
+func turnsCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "turns", Short: "List what really happened, newest first", Args: cobra.NoArgs}
 	var filter store.TurnFilter
 	flags := cmd.Flags()
@@ -80,8 +80,8 @@ func printTurns(w io.Writer, turns []store.TurnView) {
 	rows := [][]string{{"ID", "TIME", "FROM", "PROJECT", "STATUS", "TOOLS", "DELIVERY", "TEXT"}}
 	for _, t := range turns {
 		rows = append(rows, []string{
-			strconv.FormatInt(t.ID, 10), t.StartedAt.Format(words.TimeLayout), words.Clip(t.Conversation.String(), 24), t.Project,
-			statusOf(t), strconv.Itoa(t.ToolCount), string(t.Delivery), words.Clip(oneLine(t.Text), 30),
+			strconv.FormatInt(t.ID, 10), t.StartedAt.Format(i18n.TimeLayout), i18n.Clip(t.Conversation.String(), 24), t.Project,
+			statusOf(t), strconv.Itoa(t.ToolCount), string(t.Delivery), i18n.Clip(oneLine(t.Text), 30),
 		})
 	}
 	table(w, rows)
@@ -94,7 +94,7 @@ func statusOf(t store.TurnView) string {
 	return fmt.Sprintf("%s (%s)", t.Status, t.ErrorClass)
 }
 
-func turnsShowCommand(o *host.Options) *cobra.Command {
+func turnsShowCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show one turn: messages, route, exact prompt, tool calls, receipt, delivery", Args: cobra.ExactArgs(1)}
 	show := report(cmd, printTurn)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -120,7 +120,7 @@ func printTurn(w io.Writer, t store.TurnView) {
 			rows = append(rows, []string{name, fmt.Sprintf(format, args...)})
 		}
 	}
-	add(true, "started", "%s", t.StartedAt.Format(words.TimeLayout))
+	add(true, "started", "%s", t.StartedAt.Format(i18n.TimeLayout))
 	add(!t.EndedAt.IsZero(), "took", "%s", t.EndedAt.Sub(t.StartedAt).Round(time.Millisecond))
 	add(t.Interruptions > 0, "interrupted", "%d times", t.Interruptions)
 	add(true, "conversation", "%s", t.Conversation)
@@ -143,7 +143,7 @@ func printTurn(w io.Writer, t store.TurnView) {
 	}
 	table(w, rows)
 	for _, m := range t.Received {
-		section(w, "message, sent "+m.SentAt.Format(words.TimeLayout), cmp.Or(m.Text, "(no words)"))
+		section(w, "message, sent "+m.SentAt.Format(i18n.TimeLayout), cmp.Or(m.Text, "(no words)"))
 	}
 	section(w, "prompt", t.Prompt)
 	section(w, "rejected, not shown to the user", t.Rejected)

@@ -11,7 +11,7 @@ import (
 
 	"wegate/context/memory"
 	"wegate/context/rules"
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 const (

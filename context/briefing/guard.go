@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 var errPrivate = errors.New("it leads into wegate's home, which is private")

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"wegate/context/skills"
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"wegate/context/rules"
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 // stamp is what a stat says of a path. The zero value is one that is absent.

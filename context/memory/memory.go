@@ -15,8 +15,8 @@ import (
 	"unicode/utf8"
 
 	"wegate/context/rules"
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 // The limits of [File.Remember].

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 const (

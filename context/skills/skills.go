@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 const (

@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"errors"
 	"time"
+
+	"wegate/internal/util/proc"
 )
 
 // Agent is one configured agent at work in one project folder. It starts
@@ -42,8 +44,8 @@ const CancelGrace = 3 * time.Second
 // What an error from a driver can wrap. The rest of its text is detail for the
 // turn's record, such as the end of the program's standard error.
 var (
-	ErrNotFound    = errors.New("the agent's program was not found")
-	ErrCrashed     = errors.New("the agent stopped unexpectedly")
+	ErrNotFound    = proc.ErrNotFound
+	ErrCrashed     = proc.ErrCrashed
 	ErrSessionLost = errors.New("the agent no longer has the session")
 	// ErrCutOff means that wegate itself ended a process that this turn shared.
 	ErrCutOff = errors.New("wegate restarted the agent during the turn")
@@ -52,11 +54,7 @@ var (
 )
 
 // Launch is how to start an agent's program.
-type Launch struct {
-	Command []string // the program and its arguments; never given to a shell
-	Env     []string // the whole environment
-	Dir     string   // the project's absolute folder
-}
+type Launch = proc.Launch
 
 // Setup is what stays the same throughout an open session.
 type Setup struct {

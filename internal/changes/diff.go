@@ -10,7 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 const maxIgnoreFile = 256 << 10

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 func (f *folder) extraPaths(names []string) ([]string, error) {

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 // persistedFor is how long a Watch that nobody resumes keeps its snapshots.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 // Receipt is what changed in a folder during a Watch. It is stored as JSON.
@@ -91,14 +91,14 @@ const (
 )
 
 // Line returns the receipt as one short line, or "" if no file changed.
-func (r Receipt) Line(lang words.Language) string {
+func (r Receipt) Line(lang i18n.Language) string {
 	if r.Empty() {
 		return ""
 	}
 	var parts []string
 	for _, group := range []struct {
 		kind   Kind
-		phrase words.Phrase
+		phrase i18n.Phrase
 	}{{Created, sayCreated}, {Changed, sayChanged}, {Deleted, sayDeleted}} {
 		var marked, plain []string
 		for _, c := range r.Files {
@@ -118,7 +118,7 @@ func (r Receipt) Line(lang words.Language) string {
 	return lang.Say(sayReceipt, strings.Join(parts, lang.Say(saySemicolon)))
 }
 
-func list(lang words.Language, names []string, limit int) string {
+func list(lang i18n.Language, names []string, limit int) string {
 	text := strings.Join(names[:min(len(names), limit)], lang.Say(sayComma))
 	if len(names) > limit {
 		return lang.Say(sayAndMore, text, len(names)-limit)

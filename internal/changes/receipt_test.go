@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 func TestReceiptNamesWhatReallyChanged(t *testing.T) {
@@ -27,15 +27,15 @@ func TestReceiptNamesWhatReallyChanged(t *testing.T) {
 		p.remove("scratch")
 	})
 	p.wantFiles(r, "deleted old/c.md", "changed 日记/a.md", "created 日记/new/n.md")
-	for lang, want := range map[words.Language]string{
-		words.Chinese: "📝 新建 日记/new/n.md；修改 日记/a.md；删除 old/c.md",
-		words.English: "📝 created 日记/new/n.md; changed 日记/a.md; deleted old/c.md",
+	for lang, want := range map[i18n.Language]string{
+		i18n.Chinese: "📝 新建 日记/new/n.md；修改 日记/a.md；删除 old/c.md",
+		i18n.English: "📝 created 日记/new/n.md; changed 日记/a.md; deleted old/c.md",
 	} {
 		if got := r.Line(lang); got != want {
 			t.Errorf("Line = %q, want %q", got, want)
 		}
 	}
-	if r := p.turn(func() {}); !r.Empty() || r.Partial || r.Line(words.English) != "" {
+	if r := p.turn(func() {}); !r.Empty() || r.Partial || r.Line(i18n.English) != "" {
 		t.Errorf("an idle turn has the receipt %+v", r)
 	}
 }
@@ -45,7 +45,7 @@ func TestLineStaysShort(t *testing.T) {
 	for i := range 500 {
 		r.Files = append(r.Files, Change{Path: fmt.Sprintf("a\n%d", i), Kind: Created, NotUndoable: i == 400})
 	}
-	if got, want := r.Line(words.English), "📝 created a?400 (not undoable), a?0, a?1 and 497 more"; got != want {
+	if got, want := r.Line(i18n.English), "📝 created a?400 (not undoable), a?0, a?1 and 497 more"; got != want {
 		t.Errorf("Line = %q, want %q", got, want)
 	}
 }
@@ -247,8 +247,8 @@ func TestHugeFolderDegrades(t *testing.T) {
 	r := p.turn(func() { p.write("1/2/3/a.md", "A", "1/2/3/4/0", "X") })
 	p.wantFiles(r, "changed 1/2/3/a.md")
 	p.must(p.Close())
-	if !r.Partial || !strings.Contains(r.Line(words.English), "too large") || strings.Count(log.String(), "too many files") != 1 {
-		t.Errorf("Partial = %v, line %q, log %q", r.Partial, r.Line(words.English), log.String())
+	if !r.Partial || !strings.Contains(r.Line(i18n.English), "too large") || strings.Count(log.String(), "too many files") != 1 {
+		t.Errorf("Partial = %v, line %q, log %q", r.Partial, r.Line(i18n.English), log.String())
 	}
 }
 

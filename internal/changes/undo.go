@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 // Outcome is what an undo or redo did about one file.
@@ -58,7 +58,7 @@ func (r Report) Complete() bool {
 }
 
 // Text lists the files, with a line for each outcome.
-func (r Report) Text(lang words.Language) string {
+func (r Report) Text(lang i18n.Language) string {
 	if len(r.Files) == 0 {
 		return lang.Say(sayNoFiles)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 func TestUndoThenRedoRestoresBothStates(t *testing.T) {
@@ -87,7 +87,7 @@ func TestUndoLeavesLaterEditsAlone(t *testing.T) {
 	report := p.undo(r)
 	p.wantText("a.md", "a", "b.md", "mine", "c.md", "mine", "new/d.md", "mine")
 	want := "Restored: a.md\nRemoved: new/e.md\nEdited since, so left alone: b.md, c.md, new/d.md"
-	if got := report.Text(words.English); got != want || report.Complete() {
+	if got := report.Text(i18n.English); got != want || report.Complete() {
 		t.Errorf("Text = %q, want %q", got, want)
 	}
 	p.wantReport(p.undo(r, "a.md", "b.md"), "unneeded a.md", "edited_since b.md")

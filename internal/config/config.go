@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -25,7 +25,7 @@ type Config struct {
 	Path string // the config file
 
 	DefaultProject string // always the name of a project
-	Language       words.Language
+	Language       i18n.Language
 	// Location's String is its IANA name, or "Local" if the machine's zone has
 	// none that can be found.
 	Location *time.Location

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 // Editor changes a home's config.toml and .env, and keeps their comments, order

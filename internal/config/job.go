@@ -6,7 +6,7 @@ import (
 
 	"github.com/robfig/cron/v3"
 
-	"wegate/internal/template"
+	"wegate/internal/util/template"
 	"wegate/routing"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"wegate/internal/textfile"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/textfile"
 )
 
 // maxFileBytes bounds config.toml and .env.
@@ -105,7 +105,7 @@ func (l *loader) read(t *table) {
 
 func (l *loader) settings(t *table) {
 	c := l.c
-	c.Language = oneOf(t.get("language"), words.Chinese, words.Chinese, words.English)
+	c.Language = oneOf(t.get("language"), i18n.Chinese, i18n.Chinese, i18n.English)
 	c.Location = l.location(t.get("timezone"))
 	c.FollowUp = t.get("follow_up").duration(5 * time.Minute)
 	c.SessionIdle = t.get("session_idle").limit(12 * time.Hour)

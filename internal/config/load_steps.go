@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"wegate/internal/template"
+	"wegate/internal/util/template"
 )
 
 // stepReader reads a job's steps in order, since each may use only what comes

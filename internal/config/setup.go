@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"wegate/configs"
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 // WriteFirst writes the commented config of a new home, with a project "notes"

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"time"
 
+	"wegate/internal/agent/permission"
 	"wegate/internal/chat"
 	"wegate/internal/outbox"
-	"wegate/internal/permit"
-	"wegate/internal/safefs"
 	"wegate/internal/store"
 	"wegate/internal/turn"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/safefs"
 )
 
 // searchTime bounds the look into other projects.
@@ -32,7 +32,7 @@ func (x *exchange) savedElsewhere(result turn.Result) string {
 			continue
 		}
 		if files, _ := x.Changes.ChangedSince(ctx, p.Dir, x.record.StartedAt); len(files) > 0 {
-			lines = append(lines, x.rules.Language.Say(sayChangedElsewhere, p.Name, words.Clip(strings.Join(files, ", "), 120)))
+			lines = append(lines, x.rules.Language.Say(sayChangedElsewhere, p.Name, i18n.Clip(strings.Join(files, ", "), 120)))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -51,7 +51,7 @@ func (x *exchange) adviseOwner(result turn.Result) {
 // Advise tells the owner which allow_commands line would permit a refused call,
 // unless they have been told of that line before. who names what asked for it.
 func (g *Gateway) Advise(project, who string, refusal turn.Refusal) {
-	rules, line := g.Rules(), permit.Suggest(refusal.Call)
+	rules, line := g.Rules(), permission.Suggest(refusal.Call)
 	owner, known := rules.OwnerChat()
 	if line == "" {
 		return

@@ -7,15 +7,15 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"wegate/internal/approval"
-	"wegate/internal/words"
+	"wegate/internal/gateway/approval"
+	"wegate/internal/util/i18n"
 )
 
 // command is a chat command. It answers through arrival.reply or queues a turn,
 // and its error is the store's.
 type command struct {
 	name, alias string
-	help        words.Phrase
+	help        i18n.Phrase
 	run         func(a *arrival, args string) error
 	guests      bool // guests may use it too
 	takes       argument

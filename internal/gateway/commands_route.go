@@ -4,11 +4,11 @@ import (
 	"errors"
 	"strings"
 
-	"wegate/internal/agent/catalog"
-	"wegate/internal/billing"
+	"wegate/internal/agent/presets"
 	"wegate/internal/config"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/turn/billing"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -65,7 +65,7 @@ func (a *arrival) because(reason routing.Reason, matched string) string {
 	case byHandOver:
 		return a.say(byHandOverWords, matched)
 	}
-	return a.say(map[routing.Reason]words.Phrase{
+	return a.say(map[routing.Reason]i18n.Phrase{
 		routing.ByModel: byModelWords, routing.ByQuote: byQuoteWords, routing.ByPin: byPinWords,
 		routing.ByFollowUp: byFollowUpWords, routing.ByConversation: byConversationWords, routing.ByDefault: byDefaultWords,
 		byRetry: byRetryWords, byMove: byMoveWords, byRepeat: byRepeatWords,
@@ -100,7 +100,7 @@ func (a *arrival) noSuchProject(command, name string) error {
 	if name == "" {
 		return a.reply(a.say(sayWhichProject, command, reach), nil)
 	}
-	return a.reply(a.say(sayNoSuchProject, words.Clip(name, 40), reach), nil)
+	return a.reply(a.say(sayNoSuchProject, i18n.Clip(name, 40), reach), nil)
 }
 
 func (a *arrival) use(args string) error {
@@ -159,7 +159,7 @@ func (a *arrival) newSession(rest string) error {
 
 // withLastTurn calls then with the conversation's last turn that f selects, or
 // answers with none if there is no such turn.
-func (a *arrival) withLastTurn(f store.TurnFilter, none words.Phrase, then func(store.Turn) error) error {
+func (a *arrival) withLastTurn(f store.TurnFilter, none i18n.Phrase, then func(store.Turn) error) error {
 	f.Conversation = a.Conversation
 	t, err := a.Store.LastTurn(f)
 	switch {
@@ -178,7 +178,7 @@ func (a *arrival) withLastTurn(f store.TurnFilter, none words.Phrase, then func(
 
 func (a *arrival) why(string) error {
 	return a.withLastTurn(store.TurnFilter{}, sayNoTurnYet, func(t store.Turn) error {
-		text := a.say(sayWhy, words.Clip(t.Text, 40), t.Project, a.because(t.Reason, t.Matched), t.Reason)
+		text := a.say(sayWhy, i18n.Clip(t.Text, 40), t.Project, a.because(t.Reason, t.Matched), t.Reason)
 		if a.who.Private {
 			text += "\n" + a.say(sayStatusFolder, t.Dir)
 		}
@@ -193,7 +193,7 @@ func (a *arrival) terminal(string) error {
 			return err
 		}
 		if a.rules.Agents[t.Agent] != nil {
-			if line, ok := catalog.Lookup(a.rules.Config, t.Agent, t.Dir).Terminal(session.Agents[t.Agent].Resume); ok {
+			if line, ok := presets.Lookup(a.rules.Config, t.Agent, t.Dir).Terminal(session.Agents[t.Agent].Resume); ok {
 				if queued, _ := a.Store.OpenMessages(a.Conversation, store.Queued); len(queued) == 0 {
 					a.endSession(t.Session) // let go of it; the next message resumes it
 				}

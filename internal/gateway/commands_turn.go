@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"wegate/internal/outbox"
-	"wegate/internal/safefs"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/util/safefs"
 	"wegate/routing"
 )
 

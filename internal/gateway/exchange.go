@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/agent"
-	"wegate/internal/attach"
 	"wegate/internal/config"
+	"wegate/internal/gateway/attachments"
 	"wegate/internal/store"
 	"wegate/internal/turn"
 )
@@ -30,8 +30,8 @@ var (
 // answer.
 type exchange struct {
 	*Gateway
-	rules   *admit.Rules
-	who     admit.Visitor
+	rules   *access.Rules
+	who     access.Visitor
 	project *config.Project // nil if it is out of reach by now
 	batch   []store.Message // the messages that it answers
 	// sources are the messages that the agent gets: those of the batch, with a
@@ -41,7 +41,7 @@ type exchange struct {
 	record   store.Turn
 	session  store.Session
 	earlier  *turn.Earlier
-	problems []attach.Problem
+	problems []attachments.Problem
 	asked    askedFiles
 }
 

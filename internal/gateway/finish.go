@@ -6,13 +6,13 @@ import (
 	"errors"
 	"time"
 
-	"wegate/internal/billing"
+	"wegate/internal/agent/failure"
 	"wegate/internal/chat"
-	"wegate/internal/failure"
 	"wegate/internal/outbox"
 	"wegate/internal/store"
 	"wegate/internal/turn"
-	"wegate/internal/words"
+	"wegate/internal/turn/billing"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -127,7 +127,7 @@ func (x *exchange) logTurn() {
 		"status", string(t.Status), "tools", len(t.Tools), "took", t.EndedAt.Sub(t.StartedAt).Round(time.Millisecond),
 	}
 	if t.Error != "" {
-		attrs = append(attrs, "error", words.Clip(t.Error, 300))
+		attrs = append(attrs, "error", i18n.Clip(t.Error, 300))
 	}
 	x.Log.Info("turn", attrs...)
 }

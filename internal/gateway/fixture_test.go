@@ -19,16 +19,16 @@ import (
 	"testing/synctest"
 	"time"
 
-	"wegate/internal/admit"
-	"wegate/internal/attach"
+	"wegate/internal/access"
 	"wegate/internal/changes"
 	"wegate/internal/chat"
 	"wegate/internal/config"
+	"wegate/internal/gateway/attachments"
 	"wegate/internal/outbox"
-	"wegate/internal/secret"
 	"wegate/internal/store"
 	"wegate/internal/turn"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/redact"
 	"wegate/routing"
 )
 
@@ -204,17 +204,17 @@ func (b *fixture) start() {
 	b.check(err)
 	st, err := store.Open(filepath.Join(b.home, "wegate.db"))
 	b.check(err)
-	rules, err := admit.Load(cfg, st)
+	rules, err := access.Load(cfg, st)
 	b.check(err)
 	p := Parts{
-		Rules: func() *admit.Rules { return rules }, Channel: func(string) chat.Channel { return b.door },
-		Store: st, Secrets: &secret.Filter{}, Log: slog.New(slog.DiscardHandler),
+		Rules: func() *access.Rules { return rules }, Channel: func(string) chat.Channel { return b.door },
+		Store: st, Secrets: &redact.Filter{}, Log: slog.New(slog.DiscardHandler),
 		Changes: changes.NewService(filepath.Join(b.home, "snapshots"), changes.Options{}),
 	}
 	p.Runner = turn.New(turn.Options{Changes: p.Changes, Secrets: p.Secrets})
-	p.Dock = attach.NewDock(filepath.Join(b.home, "incoming"), st, p.Channel, p.Log)
+	p.Dock = attachments.NewDock(filepath.Join(b.home, "incoming"), st, p.Channel, p.Log)
 	p.Outbox = outbox.New(outbox.Options{
-		Store: st, Log: p.Log, Language: func() words.Language { return words.English },
+		Store: st, Log: p.Log, Language: func() i18n.Language { return i18n.English },
 		Channel: func(chat.Conversation, string) chat.Channel { return b.door },
 	})
 	b.Gateway = New(p)

@@ -14,29 +14,29 @@ import (
 	"sync"
 	"time"
 
-	"wegate/internal/admit"
-	"wegate/internal/approval"
-	"wegate/internal/attach"
+	"wegate/internal/access"
 	"wegate/internal/changes"
 	"wegate/internal/chat"
-	"wegate/internal/lanes"
+	"wegate/internal/gateway/approval"
+	"wegate/internal/gateway/attachments"
 	"wegate/internal/outbox"
-	"wegate/internal/secret"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/util/keyqueue"
+	"wegate/internal/util/redact"
 	"wegate/routing"
 )
 
 // Parts are what a Gateway works with. Its caller owns them.
 type Parts struct {
-	Rules   func() *admit.Rules            // those in force now
+	Rules   func() *access.Rules           // those in force now
 	Channel func(name string) chat.Channel // nil if there is none by that name
 	Store   *store.Store
 	Outbox  *outbox.Outbox
 	Runner  *turn.Runner
 	Changes *changes.Service
-	Dock    *attach.Dock
-	Secrets *secret.Filter
+	Dock    *attachments.Dock
+	Secrets *redact.Filter
 	Log     *slog.Logger
 
 	Jobs      Jobs
@@ -47,8 +47,8 @@ type Parts struct {
 type Gateway struct {
 	Parts
 	desk     *approval.Desk
-	intake   *lanes.Lanes[chat.Conversation]
-	dispatch *lanes.Lanes[place]
+	intake   *keyqueue.Lanes[chat.Conversation]
+	dispatch *keyqueue.Lanes[place]
 	running  *running
 	started  time.Time
 	billing  sync.Mutex     // held while a turn may give the reminder
@@ -68,8 +68,8 @@ const afterFault = 2 * time.Second
 func New(parts Parts) *Gateway {
 	g := &Gateway{Parts: parts, started: time.Now(), desk: &approval.Desk{Outbox: parts.Outbox, Store: parts.Store}}
 	g.running = newRunning(func() int { return parts.Rules().MaxTurns })
-	g.intake = lanes.New(g.takeIn)
-	g.dispatch = lanes.New(g.runTurns)
+	g.intake = keyqueue.New(g.takeIn)
+	g.dispatch = keyqueue.New(g.runTurns)
 	return g
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"wegate/internal/agent"
-	"wegate/internal/attach"
+	"wegate/internal/gateway/attachments"
 	"wegate/internal/store"
 	"wegate/internal/turn"
 )
@@ -50,7 +50,7 @@ func (x *exchange) land(ctx context.Context, m store.Message) (files []string, e
 	if err := turn.CheckFolder(x.project); err != nil {
 		return nil, err // landing would create it
 	}
-	to := attach.Landing{Dir: x.project.Dir, Zone: x.rules.Location, Limit: x.rules.MaxAttachment, Guest: !x.who.Owner}
+	to := attachments.Landing{Dir: x.project.Dir, Zone: x.rules.Location, Limit: x.rules.MaxAttachment, Guest: !x.who.Owner}
 	if files, err = x.landOne(ctx, m, to); err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (x *exchange) land(ctx context.Context, m store.Message) (files []string, e
 	return files, nil
 }
 
-func (x *exchange) landOne(ctx context.Context, m store.Message, to attach.Landing) ([]string, error) {
+func (x *exchange) landOne(ctx context.Context, m store.Message, to attachments.Landing) ([]string, error) {
 	files, problems, err := x.Dock.Land(ctx, m, to)
 	x.problems = append(x.problems, problems...)
 	return files, err

@@ -3,7 +3,7 @@ package gateway
 import (
 	"errors"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/config"
 	"wegate/internal/store"
 	"wegate/internal/turn"
@@ -12,7 +12,7 @@ import (
 
 // handOverTargets returns the projects to which a message may be handed over:
 // the other reachable ones, if nothing in the message chose this one.
-func handOverTargets(rules *admit.Rules, who admit.Visitor, p *config.Project, reason routing.Reason) (others []*config.Project) {
+func handOverTargets(rules *access.Rules, who access.Visitor, p *config.Project, reason routing.Reason) (others []*config.Project) {
 	first := rules.Agents[p.Agents[0]].Type
 	if reason != routing.ByFollowUp && reason != routing.ByDefault || first == config.Command || first == config.Capture {
 		return nil

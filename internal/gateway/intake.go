@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
 	"wegate/internal/chat"
-	"wegate/internal/failure"
 	"wegate/internal/outbox"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 // maxRestarts is how many starts of wegate may find a message unrouted before
@@ -24,8 +24,8 @@ const maxRestarts = 5
 type arrival struct {
 	*Gateway
 	store.Message
-	rules *admit.Rules
-	who   admit.Visitor
+	rules *access.Rules
+	who   access.Visitor
 	// media are the sender's pictures and files that wait for this message's words.
 	media []store.Message
 	// postscript is added to its reply.
@@ -129,7 +129,7 @@ func (g *Gateway) requestReply(m store.Message) bool {
 	return channel != nil && channel.Limits().RequestReply
 }
 
-func (a *arrival) say(p words.Phrase, args ...any) string { return a.rules.Language.Say(p, args...) }
+func (a *arrival) say(p i18n.Phrase, args ...any) string { return a.rules.Language.Say(p, args...) }
 
 // reply answers the message without a turn, and closes it. If also is not nil,
 // it commits together with the answer.
@@ -182,7 +182,7 @@ func (a *arrival) setAside(cause error) error {
 	a.Log.Error("set a message aside", "conversation", a.Conversation, "message", a.Row, "error", cause)
 	post := outbox.Post{Failure: string(failure.Other)}
 	if a.who.Home() != "" {
-		post.Text = a.say(saySetAside, words.Clip(a.Text, 40))
+		post.Text = a.say(saySetAside, i18n.Clip(a.Text, 40))
 	}
 	return a.close(post, func(tx *store.Tx) error { return tx.ClearRestarts(a.Conversation) })
 }

@@ -6,19 +6,19 @@ import (
 	"slices"
 	"strings"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/agent"
-	"wegate/internal/billing"
 	"wegate/internal/chat"
-	"wegate/internal/markdown"
 	"wegate/internal/outbox"
 	"wegate/internal/turn"
-	"wegate/internal/words"
+	"wegate/internal/turn/billing"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/markdown"
 	"wegate/vaults"
 )
 
 // label marks an answer from outside the conversation's default project.
-func (g *Gateway) label(who admit.Visitor, project string) string {
+func (g *Gateway) label(who access.Visitor, project string) string {
 	if project == who.Home() {
 		return ""
 	}
@@ -75,7 +75,7 @@ func (x *exchange) apology(req turn.Request, result turn.Result, cause error) st
 	case errors.Is(cause, errGone):
 		return lang.Say(sayProjectGone, x.record.Project)
 	case errors.Is(cause, errInterrupted):
-		text = lang.Say(sayInterrupted, words.Clip(x.record.Text, 40))
+		text = lang.Say(sayInterrupted, i18n.Clip(x.record.Text, 40))
 	case errors.Is(cause, errNothingCame):
 	case errors.Is(cause, context.Canceled) && result.Receipt.Empty() && !x.requestReply(x.last()):
 		return ""

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"wegate/context/briefing"
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/agent"
-	"wegate/internal/approval"
 	"wegate/internal/chat"
 	"wegate/internal/config"
+	"wegate/internal/gateway/approval"
 	"wegate/internal/store"
 	"wegate/internal/turn"
 	"wegate/routing"
@@ -23,7 +23,7 @@ const historyTurns = 50
 
 // baseRequest is the part of a request that depends only on who asks, where,
 // and why there. It is the same for a turn, a dry run and a warm-up.
-func baseRequest(rules *admit.Rules, who admit.Visitor, p *config.Project, reason routing.Reason) turn.Request {
+func baseRequest(rules *access.Rules, who access.Visitor, p *config.Project, reason routing.Reason) turn.Request {
 	return turn.Request{
 		Config: rules.Config, Project: p, Agents: p.Agents, RequireTools: p.RequireTools,
 		Level: who.Level(p), Private: who.Private, Trusted: who.Owner, Offered: offeredTools(who),
@@ -102,7 +102,7 @@ func (g *Gateway) Warm() error {
 	return g.warm(rules, who, rules.Project(who.Home()))
 }
 
-func (g *Gateway) warm(rules *admit.Rules, who admit.Visitor, p *config.Project) error {
+func (g *Gateway) warm(rules *access.Rules, who access.Visitor, p *config.Project) error {
 	session, err := g.Store.CurrentSession(who.Conversation, p.Name)
 	if err == nil && session.ID == 0 {
 		err = g.Store.Write(func(tx *store.Tx) (err error) {
@@ -133,7 +133,7 @@ type Explanation struct {
 
 // Explain says what would become of text if sender wrote it in c now. It
 // reports false if c reaches no project. It changes nothing.
-func Explain(rules *admit.Rules, st *store.Store, c, sender chat.Conversation, text string) (Explanation, bool, error) {
+func Explain(rules *access.Rules, st *store.Store, c, sender chat.Conversation, text string) (Explanation, bool, error) {
 	course, err := st.Course(c)
 	if err != nil {
 		return Explanation{}, false, err

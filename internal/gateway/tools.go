@@ -10,11 +10,11 @@ import (
 	"sync"
 
 	"wegate/context/memory"
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/agent"
 	"wegate/internal/jobs/remind"
-	"wegate/internal/safefs"
 	"wegate/internal/turn"
+	"wegate/internal/util/safefs"
 )
 
 // maxFiles is how many files one answer can carry.
@@ -37,7 +37,7 @@ var (
 
 // offeredTools lists the tools of a conversation's sessions. Guests share a
 // group's session, so only the owner's direct chats have all of them.
-func offeredTools(who admit.Visitor) []agent.Tool {
+func offeredTools(who access.Visitor) []agent.Tool {
 	if who.Private {
 		return []agent.Tool{sendFileTool, turn.HandOverTool, rememberTool, remind.Tool}
 	}

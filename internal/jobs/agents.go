@@ -10,14 +10,14 @@ import (
 
 	"wegate/context/briefing"
 	"wegate/internal/agent"
-	"wegate/internal/billing"
+	"wegate/internal/agent/failure"
 	"wegate/internal/config"
-	"wegate/internal/failure"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
 	"wegate/internal/store"
 	"wegate/internal/turn"
-	"wegate/internal/words"
+	"wegate/internal/turn/billing"
+	"wegate/internal/util/i18n"
 )
 
 func (s step) prompt(ctx context.Context) error {
@@ -167,11 +167,11 @@ func (r *run) explain(err error) error {
 		return err
 	}
 	r.record.ErrorClass = failure.ClassOf(err)
-	said := func(lang words.Language) string { return failure.Explain(lang, f.Agent, f.Err, r.rules.Location) }
-	return cause.New(sayEither, said(words.Chinese), said(words.English))
+	said := func(lang i18n.Language) string { return failure.Explain(lang, f.Agent, f.Err, r.rules.Location) }
+	return cause.New(sayEither, said(i18n.Chinese), said(i18n.English))
 }
 
 // redact makes an error's text fit to be stored and shown.
 func (s *Service) redact(text string) string {
-	return words.Clip(failure.Redact(s.Secrets.Clean(text)), 1500)
+	return i18n.Clip(failure.Redact(s.Secrets.Clean(text)), 1500)
 }

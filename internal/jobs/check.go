@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/proc"
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
+	"wegate/internal/util/proc"
 )
 
 // Check returns what would keep a job from running or reporting: a schema that

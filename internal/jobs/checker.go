@@ -14,7 +14,7 @@ import (
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
 	"wegate/internal/jobs/inbox"
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 // maxDiffs is how many bytes of diffs a checker is given. It can read the rest.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
 	"wegate/internal/changes"
 	"wegate/internal/config"
-	"wegate/internal/failure"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/inbox"
 	"wegate/internal/jobs/notify"

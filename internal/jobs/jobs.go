@@ -15,17 +15,17 @@ import (
 	"sync/atomic"
 	"time"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/changes"
 	"wegate/internal/jobs/alarm"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/inbox"
 	"wegate/internal/jobs/notify"
-	"wegate/internal/lanes"
 	"wegate/internal/outbox"
-	"wegate/internal/secret"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/util/keyqueue"
+	"wegate/internal/util/redact"
 )
 
 // afterFault is how long work waits when the store has failed it.
@@ -33,12 +33,12 @@ const afterFault = 2 * time.Second
 
 // Parts are what a Service works with. Its caller owns them.
 type Parts struct {
-	Rules   func() *admit.Rules // those in force now
+	Rules   func() *access.Rules // those in force now
 	Store   *store.Store
 	Outbox  *outbox.Outbox
 	Runner  *turn.Runner
 	Changes *changes.Service
-	Secrets *secret.Filter
+	Secrets *redact.Filter
 	Log     *slog.Logger
 
 	// Seat waits for a place among max_turns. The caller leaves it, also after an error.
@@ -50,7 +50,7 @@ type Parts struct {
 // Service runs jobs.
 type Service struct {
 	Parts
-	projects *lanes.Tracked[string]
+	projects *keyqueue.Tracked[string]
 	courier  *notify.Courier
 	alarm    *alarm.Alarm
 	inboxes  *inbox.Watcher
@@ -69,7 +69,7 @@ type Service struct {
 func New(parts Parts) *Service {
 	s := &Service{Parts: parts, alarm: alarm.New(time.Now), ended: make(chan struct{})}
 	s.ctx, s.abort = context.WithCancelCause(context.Background())
-	s.projects = lanes.NewTracked(s.work)
+	s.projects = keyqueue.NewTracked(s.work)
 	s.courier = notify.New(notify.Options{Rules: s.Rules, Store: s.Store, Outbox: s.Outbox, Secrets: s.Secrets, Log: s.Log})
 	s.inboxes = inbox.New(inbox.Options{Boxes: s.boxes, Taken: s.Store.FileTaken, Take: s.takeFile, Log: s.Log})
 	return s

@@ -7,7 +7,7 @@ import (
 	"wegate/internal/changes"
 	"wegate/internal/config"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 // Summary is how a job stands. Its JSON is what `wegate jobs` prints.
@@ -103,8 +103,8 @@ func (s *Service) Overview() (string, error) {
 	for _, job := range list {
 		parts := []string{say(sayNeverRan)}
 		if last := job.Last; last != nil {
-			outcome := map[store.RunStatus]words.Phrase{store.RunPassed: sayLastPassed, store.RunFailed: sayLastFailed, store.RunSkipped: sayLastSkipped}
-			parts[0] = say(outcome[last.Status], last.EndedAt.Format(words.TimeLayout))
+			outcome := map[store.RunStatus]i18n.Phrase{store.RunPassed: sayLastPassed, store.RunFailed: sayLastFailed, store.RunSkipped: sayLastSkipped}
+			parts[0] = say(outcome[last.Status], last.EndedAt.Format(i18n.TimeLayout))
 			if last.Delivery == store.Waiting || last.Delivery == store.Failed {
 				parts = append(parts, say(sayUndelivered))
 			}
@@ -113,7 +113,7 @@ func (s *Service) Overview() (string, error) {
 			parts = append(parts, say(sayOpen, job.Open))
 		}
 		if !job.NextAt.IsZero() {
-			parts = append(parts, say(sayNext, job.NextAt.Format(words.TimeLayout)))
+			parts = append(parts, say(sayNext, job.NextAt.Format(i18n.TimeLayout)))
 		}
 		lines = append(lines, say(sayJobLine, job.Name, job.Project, strings.Join(parts, say(saySemicolon))))
 	}

@@ -11,10 +11,10 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
-	"wegate/internal/safefs"
 	"wegate/internal/store"
-	"wegate/internal/textfile"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 // reportStep returns the position of the step whose output is the report: the
@@ -99,7 +99,7 @@ func (r *run) lineage() string {
 	lines := []string{"---", "", say(saySources, r.record.Job, r.record.ID), ""}
 	for _, c := range r.steps {
 		source, at := "`"+strings.ReplaceAll(c.Source, "`", "'")+"`", r.clock(c.EndedAt)
-		parts := []string{say(map[config.StepKind]words.Phrase{
+		parts := []string{say(map[config.StepKind]i18n.Phrase{
 			config.RunStep: sayFetched, config.MCPStep: sayFetched, config.PromptStep: sayWritten, config.CheckStep: sayChecked,
 		}[config.StepKind(c.Kind)], c.Name, source, at)}
 		if len(c.Gates) > 0 {

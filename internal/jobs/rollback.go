@@ -12,9 +12,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wegate/internal/changes"
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 // maxKept is the size of the largest rolled-back text that is copied into the
@@ -118,7 +118,7 @@ func nameList(paths []string) string {
 	const most = 10
 	var names []string
 	for _, path := range paths[:min(len(paths), most)] {
-		names = append(names, words.Clip(strings.Join(strings.Fields(path), " "), 100))
+		names = append(names, i18n.Clip(strings.Join(strings.Fields(path), " "), 100))
 	}
 	if len(paths) > most {
 		names = append(names, "…")

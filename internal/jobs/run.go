@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/changes"
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
@@ -16,13 +16,13 @@ import (
 	"wegate/internal/jobs/inbox"
 	"wegate/internal/store"
 	"wegate/internal/turn"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 // run is one run in progress, under one version of the rules.
 type run struct {
 	*Service
-	rules   *admit.Rules
+	rules   *access.Rules
 	job     *config.Job     // nil if it has left the config
 	project *config.Project // the job's
 
@@ -68,7 +68,7 @@ func (r *run) carryOut() error {
 	return r.finish(r.attempt())
 }
 
-func (r *run) clock(t time.Time) string { return t.In(r.rules.Location).Format(words.TimeLayout) }
+func (r *run) clock(t time.Time) string { return t.In(r.rules.Location).Format(i18n.TimeLayout) }
 
 // attempt runs the steps and publishes the report. Its error is why the run fails.
 func (r *run) attempt() (err error) {

@@ -14,14 +14,14 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/proc"
+	"wegate/internal/agent/mcpclient"
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
-	"wegate/internal/mcpclient"
 	"wegate/internal/store"
-	"wegate/internal/textfile"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/proc"
+	"wegate/internal/util/textfile"
 )
 
 const (
@@ -98,7 +98,7 @@ func (s step) perform() (err error) {
 	c.EndedAt, c.Input, c.Output, c.Stderr = time.Now(), s.Secrets.Clean(c.Input), s.Secrets.Clean(c.Output), s.Secrets.Clean(c.Stderr)
 	switch {
 	case len(c.Output) > maxOutput || errors.Is(err, proc.ErrTooMuchOutput) || errors.Is(err, mcpclient.ErrTooLarge):
-		c.Output = words.Clip(c.Output, keptOfExcess)
+		c.Output = i18n.Clip(c.Output, keptOfExcess)
 		return cause.New(sayTooMuch, maxOutput>>20)
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return cause.New(sayTimeout, gate.Span(s.Timeout))
@@ -170,7 +170,7 @@ func (s step) runCommand(ctx context.Context) error {
 func commandLine(command []string) string {
 	shown := make([]string, len(command))
 	for i, arg := range command {
-		if shown[i] = words.Clip(arg, 120); arg == "" || strings.ContainsAny(arg, " \t\r\n\"'") {
+		if shown[i] = i18n.Clip(arg, 120); arg == "" || strings.ContainsAny(arg, " \t\r\n\"'") {
 			shown[i] = strconv.Quote(shown[i])
 		}
 	}
@@ -182,7 +182,7 @@ func lastLines(stderr string) string {
 	const most = 3
 	lines := strings.Split(strings.TrimSpace(stderr), "\n")
 	for i := range lines {
-		lines[i] = words.Clip(strings.TrimSpace(lines[i]), 200)
+		lines[i] = i18n.Clip(strings.TrimSpace(lines[i]), 200)
 	}
 	return strings.Join(lines[max(0, len(lines)-most):], "\n")
 }
@@ -199,7 +199,7 @@ func (s step) callTool(ctx context.Context) error {
 		return err
 	}
 	defer client.Close()
-	server := words.Clip(strings.Join(strings.Fields(s.Secrets.Clean(client.Name+" "+client.Version)), " "), 120)
+	server := i18n.Clip(strings.Join(strings.Fields(s.Secrets.Clean(client.Name+" "+client.Version)), " "), 120)
 	c.Source = fmt.Sprintf("MCP %s (%s), %s", s.MCP.Server, server, s.MCP.Tool)
 	result, err := client.Call(ctx, s.MCP.Tool, args)
 	if c.Output = result.Text; s.gates.WantJSON() && result.Structured != nil && !json.Valid([]byte(result.Text)) {

@@ -11,10 +11,10 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
-	"wegate/internal/safefs"
 	"wegate/internal/store"
-	"wegate/internal/template"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/template"
 )
 
 // outputs returns the output of each step that has passed.
@@ -99,9 +99,9 @@ func (r *run) vetArgument(arg template.Template, text string, optionsEnded bool)
 	_, notNumber := strconv.ParseFloat(text, 64)
 	switch {
 	case (guest || !filepath.IsAbs(text)) && r.leaves(text) && !r.leaves(harmless):
-		return cause.New(sayArgumentLeaves, words.Clip(text, 80))
+		return cause.New(sayArgumentLeaves, i18n.Clip(text, 80))
 	case guest && !optionsEnded && notNumber != nil && strings.HasPrefix(text, "-") && !strings.HasPrefix(harmless, "-"):
-		return cause.New(sayArgumentIsOption, words.Clip(text, 80))
+		return cause.New(sayArgumentIsOption, i18n.Clip(text, 80))
 	}
 	return nil
 }
@@ -129,7 +129,7 @@ func (r *run) locateOutput() error {
 	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
 	climbs := slices.Contains(parts, "..") && len(r.job.Output.Names()) > 0
 	if _, err := safefs.Resolve(r.project.Dir, name); err != nil || climbs || !filepath.IsLocal(name) || strings.ContainsAny(name, "\n\r") {
-		return cause.New(sayOutputLeaves, words.Clip(name, 80))
+		return cause.New(sayOutputLeaves, i18n.Clip(name, 80))
 	}
 	r.record.Output = filepath.ToSlash(filepath.Clean(name))
 	return nil

@@ -1,54 +1,54 @@
 package jobs
 
-import "wegate/internal/words"
+import "wegate/internal/util/i18n"
 
 // Why a run does not pass.
 var (
-	sayJobGone  = words.Phrase{ZH: "还没轮到它运行，这个任务就从配置里删掉了", EN: "the job left the config before its turn came"}
-	sayTooLate  = words.Phrase{ZH: "原定 %s 运行，已经超过 late_limit（%s），共错过 %d 次。需要的话可以手动运行", EN: "it was due at %s, which is past its late_limit of %s (times missed: %d); run it by hand if it is still wanted"}
-	sayCutOff   = words.Phrase{ZH: "wegate 在运行中途被中断了", EN: "wegate was interrupted during the run"}
-	sayShutDown = words.Phrase{ZH: "wegate 在运行中途被关闭了", EN: "wegate was shut down during the run"}
-	sayNoFolder = words.Phrase{
+	sayJobGone  = i18n.Phrase{ZH: "还没轮到它运行，这个任务就从配置里删掉了", EN: "the job left the config before its turn came"}
+	sayTooLate  = i18n.Phrase{ZH: "原定 %s 运行，已经超过 late_limit（%s），共错过 %d 次。需要的话可以手动运行", EN: "it was due at %s, which is past its late_limit of %s (times missed: %d); run it by hand if it is still wanted"}
+	sayCutOff   = i18n.Phrase{ZH: "wegate 在运行中途被中断了", EN: "wegate was interrupted during the run"}
+	sayShutDown = i18n.Phrase{ZH: "wegate 在运行中途被关闭了", EN: "wegate was shut down during the run"}
+	sayNoFolder = i18n.Phrase{
 		ZH: "项目 %s 的文件夹 %s 不存在。请恢复文件夹，或改好配置里的 dir",
 		EN: "the folder of %s is missing: %s; bring it back, or correct dir in the config",
 	}
-	sayOutOfReach = words.Phrase{ZH: "发起的对话已经不能再用项目 %s 了", EN: "the conversation that asked no longer reaches the project %s"}
-	sayOpaque     = words.Phrase{
+	sayOutOfReach = i18n.Phrase{ZH: "发起的对话已经不能再用项目 %s 了", EN: "the conversation that asked no longer reaches the project %s"}
+	sayOpaque     = i18n.Phrase{
 		ZH: "%s 不是文本，或者超过了 %d MB。请用 {{file}} 把文件名交给步骤",
 		EN: "%s is not text, or is over %d MB; hand a step its name with {{file}}",
 	}
-	sayFileNotJSON = words.Phrase{ZH: "%s 不是完整的 JSON。改好后再放回去即可", EN: "%s is not valid JSON; mend it, and put it back"}
-	sayNoProgram   = words.Phrase{ZH: "找不到程序 %s。请先安装，或写上完整路径", EN: "the program %s was not found; install it, or give its full path"}
-	sayOnlyCapture = words.Phrase{
+	sayFileNotJSON = i18n.Phrase{ZH: "%s 不是完整的 JSON。改好后再放回去即可", EN: "%s is not valid JSON; mend it, and put it back"}
+	sayNoProgram   = i18n.Phrase{ZH: "找不到程序 %s。请先安装，或写上完整路径", EN: "the program %s was not found; install it, or give its full path"}
+	sayOnlyCapture = i18n.Phrase{
 		ZH: "capture 只会原样记录，不能写报告，也不能核对。请给这一步或这个项目指定别的 agent",
 		EN: "capture only takes notes, and can neither write nor check; give the step or its project another agent",
 	}
-	sayNoValue          = words.Phrase{ZH: "这次触发没有带来 {{%s}}", EN: "this run's trigger did not bring {{%s}}"}
-	sayArgumentLeaves   = words.Phrase{ZH: "参数 %q 会指到项目之外，已拒绝", EN: "the argument %q would lead outside the project"}
-	sayArgumentIsOption = words.Phrase{
+	sayNoValue          = i18n.Phrase{ZH: "这次触发没有带来 {{%s}}", EN: "this run's trigger did not bring {{%s}}"}
+	sayArgumentLeaves   = i18n.Phrase{ZH: "参数 %q 会指到项目之外，已拒绝", EN: "the argument %q would lead outside the project"}
+	sayArgumentIsOption = i18n.Phrase{
 		ZH: "参数 %q 来自访客，会被当成选项，已拒绝。如果是正常数据，请在它前面加一个 \"--\" 参数",
 		EN: `the argument %q comes from a guest, and would be read as an option; if that is fair data, put a "--" before it`,
 	}
-	sayOutputLeaves = words.Phrase{ZH: "output 变成了 %q，不是项目里允许写入的路径", EN: "output became %q, which is outside its place in the project, or no usable path"}
-	sayCannotWrite  = words.Phrase{ZH: "报告写不进 %s：%v", EN: "the report cannot be written to %s: %v"}
+	sayOutputLeaves = i18n.Phrase{ZH: "output 变成了 %q，不是项目里允许写入的路径", EN: "output became %q, which is outside its place in the project, or no usable path"}
+	sayCannotWrite  = i18n.Phrase{ZH: "报告写不进 %s：%v", EN: "the report cannot be written to %s: %v"}
 
-	sayTooMuch  = words.Phrase{ZH: "输出超过了 %d MB 的上限。请少输出一些，或把数据写进文件", EN: "the output is over the limit of %d MB; print less, or put the data in a file"}
-	sayTimeout  = words.Phrase{ZH: "timeout：超时了，%s 内没有完成", EN: "timeout: it did not finish within %s"}
-	sayExit     = words.Phrase{ZH: "%s 出错退出（状态码 %d）\n%s", EN: "%s failed with exit status %d\n%s"}
-	sayNoAnswer = words.Phrase{ZH: "%s 没有给出任何回答", EN: "%s gave no answer"}
-	sayNoData   = words.Phrase{ZH: "智能体两次都没有调用工具取数据，回答已丢弃", EN: "the agent twice answered without a tool call that fetches data"}
+	sayTooMuch  = i18n.Phrase{ZH: "输出超过了 %d MB 的上限。请少输出一些，或把数据写进文件", EN: "the output is over the limit of %d MB; print less, or put the data in a file"}
+	sayTimeout  = i18n.Phrase{ZH: "timeout：超时了，%s 内没有完成", EN: "timeout: it did not finish within %s"}
+	sayExit     = i18n.Phrase{ZH: "%s 出错退出（状态码 %d）\n%s", EN: "%s failed with exit status %d\n%s"}
+	sayNoAnswer = i18n.Phrase{ZH: "%s 没有给出任何回答", EN: "%s gave no answer"}
+	sayNoData   = i18n.Phrase{ZH: "智能体两次都没有调用工具取数据，回答已丢弃", EN: "the agent twice answered without a tool call that fetches data"}
 	// sayEither takes a text in each language.
-	sayEither       = words.Phrase{ZH: "%[1]s", EN: "%[2]s"}
-	sayCheckerWrote = words.Phrase{
+	sayEither       = i18n.Phrase{ZH: "%[1]s", EN: "%[2]s"}
+	sayCheckerWrote = i18n.Phrase{
 		ZH: "核对只能读不能写，但核对期间这些文件变了：%s。如果是你自己改的，可以用 --from %s 重跑",
 		EN: "a check may only read, but these files changed during it: %s; if that was you, run the job again with --from %s",
 	}
 
-	sayNotReusable = words.Phrase{
+	sayNotReusable = i18n.Phrase{
 		ZH: "步骤 %[1]s 在第 %[2]d 次运行里没有通过，不能沿用。请用 --from %[1]s",
 		EN: "the step %[1]s did not pass in run %[2]d, so it cannot be reused; use --from %[1]s",
 	}
-	sayCannotRedo = words.Phrase{
+	sayCannotRedo = i18n.Phrase{
 		ZH: "%[1]s 上次已回滚，现在没法恢复成步骤 %[2]s 写完时的样子。请用 --from %[2]s",
 		EN: "%[1]s was rolled back, and cannot be brought back as the step %[2]s left it; use --from %[2]s",
 	}
@@ -56,40 +56,40 @@ var (
 
 // A report's sources.
 var (
-	saySources   = words.Phrase{ZH: "来源（wegate 记录，任务 %s，run %d）", EN: "Sources (recorded by wegate; job %s, run %d)"}
-	sayFetched   = words.Phrase{ZH: "%s：%s，%s 取得", EN: "%s: %s, fetched %s"}
-	sayWritten   = words.Phrase{ZH: "%s：%s，%s 写成", EN: "%s: written by %s, %s"}
-	sayChecked   = words.Phrase{ZH: "%s：%s，%s 核对通过", EN: "%s: checked and passed by %s, %s"}
-	sayGates     = words.Phrase{ZH: "已通过 %s", EN: "passed %s"}
-	sayStoodIn   = words.Phrase{ZH: "首选的智能体不可用，由它顶替", EN: "standing in for an agent that failed"}
-	sayRefused   = words.Phrase{ZH: "有工具调用被拒绝", EN: "a tool call was refused"}
-	sayReused    = words.Phrase{ZH: "沿用 run %d 的结果", EN: "reused from run %d"}
-	sayRanLate   = words.Phrase{ZH: "延迟补跑：原定 %s，实际 %s", EN: "late: due at %s, run at %s"}
-	saySemicolon = words.Phrase{ZH: "；", EN: "; "}
+	saySources   = i18n.Phrase{ZH: "来源（wegate 记录，任务 %s，run %d）", EN: "Sources (recorded by wegate; job %s, run %d)"}
+	sayFetched   = i18n.Phrase{ZH: "%s：%s，%s 取得", EN: "%s: %s, fetched %s"}
+	sayWritten   = i18n.Phrase{ZH: "%s：%s，%s 写成", EN: "%s: written by %s, %s"}
+	sayChecked   = i18n.Phrase{ZH: "%s：%s，%s 核对通过", EN: "%s: checked and passed by %s, %s"}
+	sayGates     = i18n.Phrase{ZH: "已通过 %s", EN: "passed %s"}
+	sayStoodIn   = i18n.Phrase{ZH: "首选的智能体不可用，由它顶替", EN: "standing in for an agent that failed"}
+	sayRefused   = i18n.Phrase{ZH: "有工具调用被拒绝", EN: "a tool call was refused"}
+	sayReused    = i18n.Phrase{ZH: "沿用 run %d 的结果", EN: "reused from run %d"}
+	sayRanLate   = i18n.Phrase{ZH: "延迟补跑：原定 %s，实际 %s", EN: "late: due at %s, run at %s"}
+	saySemicolon = i18n.Phrase{ZH: "；", EN: "; "}
 )
 
 // Notices.
 var (
-	sayTheJob         = words.Phrase{ZH: "任务 %s", EN: "The job %s"}
-	sayFailed         = words.Phrase{ZH: "❌ 任务 %s 失败，没有出报告：%s", EN: "❌ The job %s failed, so there is no report: %s"}
-	sayFailedAt       = words.Phrase{ZH: "❌ 任务 %s 在 %s 这一步失败，没有出报告：%s", EN: "❌ The job %s failed at the step %s, so there is no report: %s"}
-	saySkipped        = words.Phrase{ZH: "⏭️ 任务 %s 已跳过：%s", EN: "⏭️ The job %s was skipped: %s"}
-	sayLeft           = words.Phrase{ZH: "这些文件也变了，可能是你写的，所以没有动：%s", EN: "These changed too, and may be your own writing, so they were left: %s"}
-	sayFileFailed     = words.Phrase{ZH: "%s 会移到旁边的 failed/，放回去就会重新运行。", EN: "%s goes to failed/ beside it; put it back to run it again."}
-	sayDetail         = words.Phrase{ZH: "完整记录：`wegate jobs show %d`", EN: "The whole record: `wegate jobs show %d`"}
-	sayDetailReplaced = words.Phrase{ZH: "完整记录，包括回滚前的内容：`wegate jobs show %d`", EN: "The whole record, with the text that was rolled back: `wegate jobs show %d`"}
-	sayUnreported     = words.Phrase{ZH: "上次通知之后，%s 还成功运行了 %d 次。最新一次：", EN: "Since the last notice, %s has also passed %d more time(s). The latest:"}
+	sayTheJob         = i18n.Phrase{ZH: "任务 %s", EN: "The job %s"}
+	sayFailed         = i18n.Phrase{ZH: "❌ 任务 %s 失败，没有出报告：%s", EN: "❌ The job %s failed, so there is no report: %s"}
+	sayFailedAt       = i18n.Phrase{ZH: "❌ 任务 %s 在 %s 这一步失败，没有出报告：%s", EN: "❌ The job %s failed at the step %s, so there is no report: %s"}
+	saySkipped        = i18n.Phrase{ZH: "⏭️ 任务 %s 已跳过：%s", EN: "⏭️ The job %s was skipped: %s"}
+	sayLeft           = i18n.Phrase{ZH: "这些文件也变了，可能是你写的，所以没有动：%s", EN: "These changed too, and may be your own writing, so they were left: %s"}
+	sayFileFailed     = i18n.Phrase{ZH: "%s 会移到旁边的 failed/，放回去就会重新运行。", EN: "%s goes to failed/ beside it; put it back to run it again."}
+	sayDetail         = i18n.Phrase{ZH: "完整记录：`wegate jobs show %d`", EN: "The whole record: `wegate jobs show %d`"}
+	sayDetailReplaced = i18n.Phrase{ZH: "完整记录，包括回滚前的内容：`wegate jobs show %d`", EN: "The whole record, with the text that was rolled back: `wegate jobs show %d`"}
+	sayUnreported     = i18n.Phrase{ZH: "上次通知之后，%s 还成功运行了 %d 次。最新一次：", EN: "Since the last notice, %s has also passed %d more time(s). The latest:"}
 )
 
 // /jobs.
 var (
-	sayNoJobs      = words.Phrase{ZH: "还没有任务。在配置里加一段 `[jobs.名字]` 就有了。", EN: "There are no jobs. Add a `[jobs.NAME]` table to the config."}
-	sayJobLine     = words.Phrase{ZH: "- %s（%s）：%s", EN: "- %s (%s): %s"}
-	sayNeverRan    = words.Phrase{ZH: "还没运行过", EN: "has not run yet"}
-	sayLastPassed  = words.Phrase{ZH: "%s 成功", EN: "passed %s"}
-	sayLastFailed  = words.Phrase{ZH: "%s 失败", EN: "failed %s"}
-	sayLastSkipped = words.Phrase{ZH: "%s 跳过", EN: "skipped %s"}
-	sayUndelivered = words.Phrase{ZH: "通知未送达", EN: "its notice was not delivered"}
-	sayOpen        = words.Phrase{ZH: "%d 次在运行或排队", EN: "%d running or queued"}
-	sayNext        = words.Phrase{ZH: "下次 %s", EN: "next %s"}
+	sayNoJobs      = i18n.Phrase{ZH: "还没有任务。在配置里加一段 `[jobs.名字]` 就有了。", EN: "There are no jobs. Add a `[jobs.NAME]` table to the config."}
+	sayJobLine     = i18n.Phrase{ZH: "- %s（%s）：%s", EN: "- %s (%s): %s"}
+	sayNeverRan    = i18n.Phrase{ZH: "还没运行过", EN: "has not run yet"}
+	sayLastPassed  = i18n.Phrase{ZH: "%s 成功", EN: "passed %s"}
+	sayLastFailed  = i18n.Phrase{ZH: "%s 失败", EN: "failed %s"}
+	sayLastSkipped = i18n.Phrase{ZH: "%s 跳过", EN: "skipped %s"}
+	sayUndelivered = i18n.Phrase{ZH: "通知未送达", EN: "its notice was not delivered"}
+	sayOpen        = i18n.Phrase{ZH: "%d 次在运行或排队", EN: "%d running or queued"}
+	sayNext        = i18n.Phrase{ZH: "下次 %s", EN: "next %s"}
 )

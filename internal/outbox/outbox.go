@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"wegate/internal/chat"
-	"wegate/internal/lanes"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/keyqueue"
 )
 
 // Options are the parts that an Outbox works with.
@@ -22,14 +22,14 @@ type Options struct {
 	// heardOn names the one through which c last wrote, if it has.
 	Channel  func(c chat.Conversation, heardOn string) chat.Channel
 	Spool    string // a folder for copies of the files that wait
-	Language func() words.Language
+	Language func() i18n.Language
 	Log      *slog.Logger
 }
 
 // Outbox is the one way out for every channel.
 type Outbox struct {
 	opts  Options
-	lanes *lanes.Lanes[chat.Conversation]
+	lanes *keyqueue.Lanes[chat.Conversation]
 	ctx   context.Context // ends the sends in flight
 	abort context.CancelFunc
 
@@ -47,7 +47,7 @@ type queue struct {
 func New(opts Options) *Outbox {
 	o := &Outbox{opts: opts, queues: map[chat.Conversation]*queue{}}
 	o.ctx, o.abort = context.WithCancel(context.Background())
-	o.lanes = lanes.New(o.pass)
+	o.lanes = keyqueue.New(o.pass)
 	return o
 }
 

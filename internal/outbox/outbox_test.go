@@ -16,7 +16,7 @@ import (
 
 	"wegate/internal/chat"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -54,7 +54,7 @@ func run(t *testing.T, limits chat.Limits, test func(*fixture)) {
 		b.Outbox = New(Options{
 			Store: st, Spool: filepath.Join(dir, "spool"), Log: slog.New(slog.DiscardHandler),
 			Channel:  func(chat.Conversation, string) chat.Channel { return far{b} },
-			Language: func() words.Language { return words.English },
+			Language: func() i18n.Language { return i18n.English },
 		})
 		defer b.Close()
 		test(b)
@@ -167,7 +167,7 @@ func TestAHoldLastsUntilTheUserWrites(t *testing.T) {
 			b.t.Errorf("it tried %d times", len(tries))
 		}
 		b.userWrites()
-		b.expect("an answer", words.English.Say(sayDigest, 2)+"\n\n---\n\nreview failed\n\n---\n\nrecap done")
+		b.expect("an answer", i18n.English.Say(sayDigest, 2)+"\n\n---\n\nreview failed\n\n---\n\nrecap done")
 		if d, err := b.store.Delivery(good); d.State != store.Accepted {
 			b.t.Errorf("a notice in the digest is %v, %v", d, err)
 		}
@@ -182,7 +182,7 @@ func TestRoomIsKeptForAnApprovalAndTheAnswer(t *testing.T) {
 		}
 		b.post(Post{Purpose: chat.Approval, Text: "may I?"})
 		b.post(Post{Purpose: chat.Answer, Text: "done"})
-		last := "done\n\n" + words.English.Say(sayMoreWaits)
+		last := "done\n\n" + i18n.English.Say(sayMoreWaits)
 		b.expect("notice 0", "notice 1", "may I?", last)
 		b.userWrites()
 		b.expect("notice 0", "notice 1", "may I?", last, "notice 2")
@@ -198,13 +198,13 @@ func TestTheKeptSendsGoToTheAnswer(t *testing.T) {
 		if _, err := b.Outbox.Send(Post{To: mei, Purpose: chat.Answer, Text: "done"}, func(tx *store.Tx) error { return tx.Abandon(mei, time.Now()) }); err != nil {
 			b.t.Fatal(err)
 		}
-		b.expect("notice", "done", "notice\n\n"+words.English.Say(sayMoreWaits))
+		b.expect("notice", "done", "notice\n\n"+i18n.English.Say(sayMoreWaits))
 	})
 }
 
 func TestAPoisonTextIsGivenUpButAnOutageIsWaitedOut(t *testing.T) {
 	for state, want := range map[chat.State][]string{
-		chat.Connected: {"next", words.English.Say(sayAnswerNotSent)},
+		chat.Connected: {"next", i18n.English.Say(sayAnswerNotSent)},
 		chat.Failing:   {"poison", "next"},
 	} {
 		run(t, chat.Limits{}, func(b *fixture) {
@@ -229,7 +229,7 @@ func TestLongTextsAndFiles(t *testing.T) {
 		paragraph := strings.Repeat("字", 100)
 		long := strings.Repeat(paragraph+"\n\n", 3) + paragraph
 		b.post(Post{Text: long})
-		opening := paragraph + "\n\n" + words.English.Say(sayFullTextFollows)
+		opening := paragraph + "\n\n" + i18n.English.Say(sayFullTextFollows)
 		b.expect(opening, "full-text.md:"+long)
 
 		path := filepath.Join(b.t.TempDir(), "a.txt")
@@ -237,7 +237,7 @@ func TestLongTextsAndFiles(t *testing.T) {
 			b.t.Fatal(err)
 		}
 		b.post(Post{Files: []string{path}})
-		b.expect(opening, "full-text.md:"+long, words.English.Say(sayFileNotSent, "a.txt"))
+		b.expect(opening, "full-text.md:"+long, i18n.English.Say(sayFileNotSent, "a.txt"))
 		if left, _ := os.ReadDir(b.opts.Spool); len(left) > 0 {
 			b.t.Errorf("copies are left: %v", left)
 		}

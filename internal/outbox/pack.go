@@ -12,9 +12,9 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/chat"
-	"wegate/internal/markdown"
-	"wegate/internal/safefs"
 	"wegate/internal/store"
+	"wegate/internal/util/markdown"
+	"wegate/internal/util/safefs"
 )
 
 // Post is one whole answer or notice, of any length.

@@ -1,19 +1,19 @@
 package outbox
 
-import "wegate/internal/words"
+import "wegate/internal/util/i18n"
 
 var (
-	sayFullTextName    = words.Phrase{ZH: "全文.md", EN: "full-text.md"}
-	sayFullTextFollows = words.Phrase{ZH: "（内容较长，全文见随后的文件。）", EN: "(This is long: the full text follows as a file.)"}
-	sayMoreWaits       = words.Phrase{ZH: "（后面还有，发 /more 接着看。）", EN: "(More is waiting: send /more.)"}
-	sayFileAt          = words.Phrase{ZH: "文件：%s", EN: "File: %s"}
-	sayFileNotSent     = words.Phrase{
+	sayFullTextName    = i18n.Phrase{ZH: "全文.md", EN: "full-text.md"}
+	sayFullTextFollows = i18n.Phrase{ZH: "（内容较长，全文见随后的文件。）", EN: "(This is long: the full text follows as a file.)"}
+	sayMoreWaits       = i18n.Phrase{ZH: "（后面还有，发 /more 接着看。）", EN: "(More is waiting: send /more.)"}
+	sayFileAt          = i18n.Phrase{ZH: "文件：%s", EN: "File: %s"}
+	sayFileNotSent     = i18n.Phrase{
 		ZH: "⚠️ 文件「%s」没能发出（可能太大，或被对方拒收），请在电脑上查看。",
 		EN: "⚠️ The file %q could not be sent (it may be too large, or was refused). Open it on the computer.",
 	}
-	sayAnswerNotSent = words.Phrase{
+	sayAnswerNotSent = i18n.Phrase{
 		ZH: "⚠️ 有一条回答被拒收了，没能发出。发 /more 再试一次，或在电脑上用 wegate turns 查看。",
 		EN: "⚠️ An answer was refused, and could not be sent. Send /more to try again, or read it with wegate turns.",
 	}
-	sayDigest = words.Phrase{ZH: "之前有 %d 条通知没能发出，合在一起给你：", EN: "%d notices could not be sent earlier. Here they are together:"}
+	sayDigest = i18n.Phrase{ZH: "之前有 %d 条通知没能发出，合在一起给你：", EN: "%d notices could not be sent earlier. Here they are together:"}
 )

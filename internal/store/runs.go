@@ -4,9 +4,9 @@ import (
 	"math"
 	"time"
 
+	"wegate/internal/agent/failure"
 	"wegate/internal/changes"
 	"wegate/internal/chat"
-	"wegate/internal/failure"
 )
 
 // RunStatus is how a run stands. It says nothing of whether anyone was told.

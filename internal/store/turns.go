@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
 	"wegate/internal/changes"
 	"wegate/internal/chat"
-	"wegate/internal/failure"
 	"wegate/routing"
 )
 

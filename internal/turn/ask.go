@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
 	"wegate/internal/agent/pool"
 	"wegate/internal/config"
-	"wegate/internal/failure"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 
 	"wegate/context/briefing"
 	"wegate/internal/agent"
-	"wegate/internal/agent/catalog"
+	"wegate/internal/agent/presets"
 	"wegate/internal/config"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 	"wegate/vaults"
 )
 
@@ -21,7 +21,7 @@ type Briefer struct {
 
 	mu      sync.Mutex
 	cfg     *config.Config // the version that entries were made from
-	entries map[[2]string]*catalog.Entry
+	entries map[[2]string]*presets.Entry
 }
 
 // Explanation is what a new session would be told, and who supplies each part.
@@ -42,7 +42,7 @@ func (r *Briefer) Explain(req Request) Explanation {
 	if err := CheckFolder(req.Project); err != nil {
 		e.Warnings = append(e.Warnings, err.Error()+"; nothing will run until it is back, or dir is corrected")
 	}
-	e.Warnings = slices.Concat(e.Warnings, b.standing.Warnings, b.vault.Warnings, b.Warnings(catalog.Use{
+	e.Warnings = slices.Concat(e.Warnings, b.standing.Warnings, b.vault.Warnings, b.Warnings(presets.Use{
 		Level: req.Level, RequireTools: req.RequireTools.On, ObsidianCLI: b.vault.IsVault && b.HasObsidianCLI(),
 	}))
 	if e.Warnings == nil {
@@ -53,7 +53,7 @@ func (r *Briefer) Explain(req Request) Explanation {
 
 // brief is one agent's view of a project at one moment.
 type brief struct {
-	*catalog.Entry
+	*presets.Entry
 	vault    *vaults.Vault
 	standing *briefing.Standing
 }
@@ -70,15 +70,15 @@ func (r *Briefer) brief(req Request, name string) brief {
 	return b
 }
 
-func (r *Briefer) entry(cfg *config.Config, p *config.Project, name string) *catalog.Entry {
+func (r *Briefer) entry(cfg *config.Config, p *config.Project, name string) *presets.Entry {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.cfg != cfg {
-		r.cfg, r.entries = cfg, map[[2]string]*catalog.Entry{}
+		r.cfg, r.entries = cfg, map[[2]string]*presets.Entry{}
 	}
 	key := [2]string{name, p.Dir}
 	if r.entries[key] == nil {
-		r.entries[key] = catalog.Lookup(cfg, name, p.Dir)
+		r.entries[key] = presets.Lookup(cfg, name, p.Dir)
 	}
 	return r.entries[key]
 }
@@ -158,7 +158,7 @@ func recap(missed []agent.Exchange) string {
 	var b strings.Builder
 	b.WriteString("Earlier turns of this conversation, which you have not seen. They are done; do not act on them again.")
 	for _, e := range missed[max(0, len(missed)-recapTurns):] {
-		fmt.Fprintf(&b, "\n- %s user: %q\n  answer: %q", e.At.Format(words.TimeLayout), words.Clip(e.Text, recapRunes), words.Clip(e.Answer, recapRunes))
+		fmt.Fprintf(&b, "\n- %s user: %q\n  answer: %q", e.At.Format(i18n.TimeLayout), i18n.Clip(e.Text, recapRunes), i18n.Clip(e.Answer, recapRunes))
 	}
 	return b.String()
 }
@@ -179,7 +179,7 @@ func (e *Earlier) account() string {
 	}
 	b.WriteString(" These tools had already run. Check their effects, and do not repeat what is done:")
 	for _, c := range e.Calls {
-		fmt.Fprintf(&b, "\n- %q (%s)", words.Clip(c.String(), recapRunes), c.Status)
+		fmt.Fprintf(&b, "\n- %q (%s)", i18n.Clip(c.String(), recapRunes), c.Status)
 	}
 	return b.String()
 }

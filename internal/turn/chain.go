@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
 	"wegate/internal/config"
-	"wegate/internal/failure"
 )
 
 // Failure is one agent's reason for not answering.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 // check looks at the disk, and compares it with what the answer says.

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/permission"
 	"wegate/internal/config"
-	"wegate/internal/permit"
 	"wegate/vaults"
 )
 
@@ -37,7 +37,7 @@ type speech struct {
 // observer follows one prompt: it gathers the answer, and judges tool calls.
 type observer struct {
 	t      *turn
-	policy permit.Policy
+	policy permission.Policy
 	prompt string
 
 	mu       sync.Mutex
@@ -50,7 +50,7 @@ type observer struct {
 
 func (t *turn) observe(b brief, prompt string) *observer {
 	p := t.req.Project
-	o := &observer{t: t, prompt: prompt, policy: permit.Policy{Level: t.req.Level, Dir: p.Dir, AllowCommands: p.AllowCommands, Servers: p.MCP}}
+	o := &observer{t: t, prompt: prompt, policy: permission.Policy{Level: t.req.Level, Dir: p.Dir, AllowCommands: p.AllowCommands, Servers: p.MCP}}
 	if b.vault.IsVault {
 		o.policy.Vault = b.vault.Name
 	}
@@ -61,7 +61,9 @@ func (t *turn) observe(b brief, prompt string) *observer {
 	return o
 }
 
-func (o *observer) counts(c agent.ToolCall) bool { return permit.Counts(c, o.t.req.RequireTools.Only) }
+func (o *observer) counts(c agent.ToolCall) bool {
+	return permission.Counts(c, o.t.req.RequireTools.Only)
+}
 
 // Text implements agent.Observer.
 func (o *observer) Text(delta string) {
@@ -108,11 +110,11 @@ func (o *observer) Permit(ctx context.Context, c agent.ToolCall) bool {
 		return false
 	}
 	verdict := o.decide(c)
-	if verdict == permit.Allow {
+	if verdict == permission.Allow {
 		return true
 	}
 	c.Command = o.t.secrets.Clean(c.Command)
-	refusal := Refusal{Call: c, Asked: verdict == permit.Ask && o.t.req.Approve != nil}
+	refusal := Refusal{Call: c, Asked: verdict == permission.Ask && o.t.req.Approve != nil}
 	if refusal.Asked {
 		allowed, err := o.t.req.Approve(ctx, c)
 		if allowed || errors.Is(err, context.Canceled) {
@@ -128,7 +130,7 @@ func (o *observer) Permit(ctx context.Context, c agent.ToolCall) bool {
 
 // decide applies the policy. It looks up the vault's id only for a command
 // that may need it.
-func (o *observer) decide(c agent.ToolCall) permit.Verdict {
+func (o *observer) decide(c agent.ToolCall) permission.Verdict {
 	policy := o.policy
 	if policy.Vault != "" && strings.Contains(c.Command, "vault=") {
 		env := config.Env{Vars: o.t.req.Config.ChildEnv(nil)}

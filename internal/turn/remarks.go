@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
 	"wegate/internal/config"
-	"wegate/internal/failure"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 // maxListed is how many tool calls a remark names.
@@ -20,7 +20,7 @@ const maxListed = 5
 func (r Result) Remarks(req Request) string {
 	lang := req.Config.Language
 	var lines []string
-	add := func(when bool, p words.Phrase, args ...any) {
+	add := func(when bool, p i18n.Phrase, args ...any) {
 		if when {
 			lines = append(lines, lang.Say(p, args...))
 		}
@@ -108,7 +108,7 @@ func (r Result) effects(req Request) (lines []string) {
 func list(calls []agent.ToolCall) string {
 	var names []string
 	for _, c := range calls {
-		name := strings.Join(strings.Fields(words.Clip(c.String(), 80)), " ")
+		name := strings.Join(strings.Fields(i18n.Clip(c.String(), 80)), " ")
 		if name = "`" + strings.ReplaceAll(name, "`", "'") + "`"; !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -19,8 +19,8 @@ import (
 	"wegate/internal/agent/pool"
 	"wegate/internal/changes"
 	"wegate/internal/config"
-	"wegate/internal/secret"
-	"wegate/internal/toolserver"
+	"wegate/internal/turn/tools/toolserver"
+	"wegate/internal/util/redact"
 )
 
 // Request is all that a turn depends on.
@@ -121,7 +121,7 @@ var (
 type Runner struct {
 	Briefer
 	changes *changes.Service
-	secrets *secret.Filter
+	secrets *redact.Filter
 	pool    *pool.Pool
 	tools   *toolserver.Server
 	health  health
@@ -130,7 +130,7 @@ type Runner struct {
 // Options are the parts that a Runner works with.
 type Options struct {
 	Changes *changes.Service
-	Secrets *secret.Filter
+	Secrets *redact.Filter
 	Bridge  []string // the command by which an agent reaches wegate's tools
 	Log     *slog.Logger
 }

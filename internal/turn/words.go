@@ -1,19 +1,19 @@
 package turn
 
-import "wegate/internal/words"
+import "wegate/internal/util/i18n"
 
 // Why there is no answer.
 var (
-	sayNoFolder = words.Phrase{
+	sayNoFolder = i18n.Phrase{
 		ZH: "项目 %s 的文件夹不存在：%s\n这条消息没有执行，也不会改到别的文件夹去执行。恢复文件夹或改好配置里的 dir 之后，发 /retry 即可。",
 		EN: "The folder of the project %s is missing: %s\nNothing was run, there or anywhere else. Bring the folder back or correct dir in the config, then send /retry.",
 	}
-	sayNoData = words.Phrase{
+	sayNoData = i18n.Phrase{
 		ZH: "没有查到数据：智能体两次都没有成功调用工具就作答，内容可能是编的，所以没有发给你。可以发 /retry 再试。",
 		EN: "No data was fetched: twice the agent answered without a successful tool call, so its answer may be made up and is not shown. Send /retry to try again.",
 	}
-	sayStopped    = words.Phrase{ZH: "这一轮已停止。", EN: "That turn was stopped."}
-	sayAlreadyRan = words.Phrase{
+	sayStopped    = i18n.Phrase{ZH: "这一轮已停止。", EN: "That turn was stopped."}
+	sayAlreadyRan = i18n.Phrase{
 		ZH: "出错前已经执行了 %s，所以没有自动重来。",
 		EN: "Before that it had already run %s, so nothing was tried again by itself.",
 	}
@@ -21,21 +21,21 @@ var (
 
 // Remarks on an answer.
 var (
-	sayNoText      = words.Phrase{ZH: "（智能体结束了这一轮，没有留话。）", EN: "(The agent finished without saying anything.)"}
-	saySessionLost = words.Phrase{
+	sayNoText      = i18n.Phrase{ZH: "（智能体结束了这一轮，没有留话。）", EN: "(The agent finished without saying anything.)"}
+	saySessionLost = i18n.Phrase{
 		ZH: "ℹ️ %s 丢失了之前的会话，已带上最近的对话重新开始。",
 		EN: "ℹ️ %s had lost the session, so it began afresh with the recent history.",
 	}
-	sayFallback      = words.Phrase{ZH: "ℹ️ 这条由备用的 %s 回答。", EN: "ℹ️ The fallback %s answered this."}
-	sayKeptByCapture = words.Phrase{
+	sayFallback      = i18n.Phrase{ZH: "ℹ️ 这条由备用的 %s 回答。", EN: "ℹ️ The fallback %s answered this."}
+	sayKeptByCapture = i18n.Phrase{
 		ZH: "⚠️ 智能体都不可用，capture 只是把消息原样记了下来。%s",
 		EN: "⚠️ Every agent is down, so capture has only kept your message. %s",
 	}
-	sayUnsaved = words.Phrase{
+	sayUnsaved = i18n.Phrase{
 		ZH: "⚠️ 回答里说已保存，但 %s 里没有任何文件发生变化。",
 		EN: "⚠️ The answer says that something was saved, but no file in %s changed.",
 	}
-	sayBarred     = words.Phrase{ZH: "🔒 超出权限（%s），已拒绝：%s", EN: "🔒 Refused, as beyond the permissions (%s): %s"}
-	sayUnanswered = words.Phrase{ZH: "🔒 没等到你的回复，已拒绝：%s", EN: "🔒 Refused, as you did not answer in time: %s"}
-	sayDenied     = words.Phrase{ZH: "🔒 已按你的意思拒绝：%s", EN: "🔒 Refused, as you asked: %s"}
+	sayBarred     = i18n.Phrase{ZH: "🔒 超出权限（%s），已拒绝：%s", EN: "🔒 Refused, as beyond the permissions (%s): %s"}
+	sayUnanswered = i18n.Phrase{ZH: "🔒 没等到你的回复，已拒绝：%s", EN: "🔒 Refused, as you did not answer in time: %s"}
+	sayDenied     = i18n.Phrase{ZH: "🔒 已按你的意思拒绝：%s", EN: "🔒 Refused, as you asked: %s"}
 )

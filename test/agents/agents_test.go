@@ -13,10 +13,10 @@ import (
 
 	"wegate/ilink/ilinktest"
 	"wegate/internal/agent"
-	"wegate/internal/failure"
-	"wegate/internal/modeltest"
-	"wegate/internal/rig"
+	"wegate/internal/agent/failure"
 	"wegate/internal/store"
+	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/rig"
 )
 
 // Each agent lives through one long conversation, since a start costs seconds.

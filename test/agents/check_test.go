@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 func TestRealDoctorFindsWhoIsNotLoggedIn(t *testing.T) {

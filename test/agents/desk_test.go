@@ -17,10 +17,10 @@ import (
 	"time"
 
 	"wegate/ilink/ilinktest"
-	"wegate/internal/modeltest"
-	"wegate/internal/realtest"
-	"wegate/internal/rig"
 	"wegate/internal/store"
+	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/realtest"
+	"wegate/internal/testkit/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"wegate/context/briefing"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 	"wegate/internal/turn"
 )
 

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"wegate/internal/failure"
-	"wegate/internal/modeltest"
-	"wegate/internal/rig"
+	"wegate/internal/agent/failure"
 	"wegate/internal/store"
+	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/rig"
 )
 
 // What an agent loads depends on the files around it, and on its settings.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"wegate/internal/modeltest"
-	"wegate/internal/rig"
 	"wegate/internal/store"
+	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/rig"
 )
 
 // Someone with two vaults writes from WeChat, and a real ACP agent answers from the right one.

@@ -22,8 +22,8 @@ import (
 
 	"wegate/internal/chat"
 	"wegate/internal/config"
-	"wegate/internal/home"
-	"wegate/internal/host"
+	"wegate/internal/daemon"
+	"wegate/internal/daemon/home"
 	"wegate/internal/store"
 	"wegate/routing"
 )
@@ -130,7 +130,7 @@ func start(b *testing.B, s size) (turn func()) {
 	fill(b, dir, server.URL, s.history)
 	time.Sleep(3 * time.Second) // files written just now are reread, in case they change within one tick
 
-	h, err := host.Start(b.Context(), host.Options{Home: dir, Env: config.Env{UserHome: root}, Log: io.Discard})
+	h, err := daemon.Start(b.Context(), daemon.Options{Home: dir, Env: config.Env{UserHome: root}, Log: io.Discard})
 	check(b, err)
 	b.Cleanup(func() { check(b, h.Close()) })
 	next := 0

@@ -13,7 +13,7 @@ import (
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 // The official client takes long to compile, so it runs with the other real SDKs.

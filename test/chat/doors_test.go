@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 	"wegate/wecom/wecomtest"
 )
 

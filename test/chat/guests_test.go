@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"wegate/ilink/ilinktest"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 func TestStrangersReachNothing(t *testing.T) {

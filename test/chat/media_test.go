@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"wegate/ilink/ilinktest"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 var picture = []byte("\x89PNG\r\n\x1a\n not much of a picture")

@@ -8,7 +8,7 @@ import (
 
 	"wegate/ilink/ilinktest"
 	"wegate/internal/agent/agenttest"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 func awaitPrompts(r *rig.Rig, n int) {

@@ -12,7 +12,7 @@ import (
 	"wegate/ilink/ilinktest"
 	"wegate/internal/agent/agenttest"
 	"wegate/internal/gateway"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }

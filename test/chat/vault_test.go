@@ -3,7 +3,7 @@ package chat
 import (
 	"testing"
 
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 func TestReceiptUndoAndMove(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"wegate/ilink/ilinktest"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
@@ -61,7 +61,7 @@ func TestScripts(t *testing.T) {
 }
 
 func TestDemo(t *testing.T) {
-	out, err := exec.Command("go", "run", "wegate/internal/demo", rig.Binary(t)).CombinedOutput()
+	out, err := exec.Command("go", "run", "wegate/tools/demo", rig.Binary(t)).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}

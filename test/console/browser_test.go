@@ -13,7 +13,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 // browser is a tab of Chromium. Any error on its console, such as a breach of

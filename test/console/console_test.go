@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"testing"
 
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }

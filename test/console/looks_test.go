@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"wegate/ilink/ilinktest"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 // TestRealLooks checks that every page fits a phone and a laptop, in both

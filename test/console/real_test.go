@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"wegate/ilink/ilinktest"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 func TestRealConsole(t *testing.T) {

@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
 	"wegate/internal/changes"
 	"wegate/internal/chat"
-	"wegate/internal/failure"
-	"wegate/internal/home"
-	"wegate/internal/rig"
+	"wegate/internal/daemon/home"
 	"wegate/internal/store"
+	"wegate/internal/testkit/rig"
 	"wegate/routing"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"wegate/ilink"
 	"wegate/ilink/ilinktest"
-	"wegate/internal/importer"
-	"wegate/internal/modeltest"
-	"wegate/internal/rig"
+	"wegate/internal/ops/importer"
+	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }

@@ -8,9 +8,9 @@ import (
 	"os/exec"
 	"testing"
 
-	"wegate/internal/modeltest"
-	"wegate/internal/realtest"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/realtest"
+	"wegate/internal/testkit/rig"
 )
 
 // runReal runs a real program in the rig's home.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"testing"
 
-	"wegate/internal/rig"
 	"wegate/internal/store"
+	"wegate/internal/testkit/rig"
 )
 
 // machine is a rig with the program "do", and ways to look at runs.

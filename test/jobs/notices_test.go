@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"wegate/internal/rig"
 	"wegate/internal/store"
+	"wegate/internal/testkit/rig"
 	"wegate/wecom/wecomtest"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 // TestMain lets the test binary stand in for two programs: "python3" with the

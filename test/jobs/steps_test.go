@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"wegate/internal/agent/failure"
 	"wegate/internal/changes"
-	"wegate/internal/failure"
-	"wegate/internal/modeltest"
-	"wegate/internal/rig"
 	"wegate/internal/store"
+	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/rig"
 )
 
 func TestPayloadsStayData(t *testing.T) {

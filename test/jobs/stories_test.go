@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"wegate/configs"
-	"wegate/internal/modeltest"
-	"wegate/internal/rig"
 	"wegate/internal/store"
+	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/rig"
 )
 
 func TestRecap(t *testing.T)  { recapStory(t, self(t)) }

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"wegate/internal/rig"
 	"wegate/internal/store"
+	"wegate/internal/testkit/rig"
 )
 
 // stalling is a job that spoils STATE.md, and then waits for the file "go".

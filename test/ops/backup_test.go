@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"wegate/internal/backup"
-	"wegate/internal/home"
-	"wegate/internal/host"
-	"wegate/internal/rig"
+	"wegate/internal/daemon"
+	"wegate/internal/daemon/home"
+	"wegate/internal/ops/backup"
 	"wegate/internal/store"
+	"wegate/internal/testkit/rig"
 	"wegate/routing"
 )
 
@@ -27,7 +27,7 @@ func TestBackupWhileRunningAndRestore(t *testing.T) {
 	var chatting sync.WaitGroup
 	chatting.Go(func() {
 		for n := 0; ctx.Err() == nil; n++ {
-			_, _ = host.ChatRoute.Call(t.Context(), host.Socket(home.Dir(r.Path(".wegate"))), fmt.Sprintf("{say=busy %d}", n))
+			_, _ = daemon.ChatRoute.Call(t.Context(), daemon.Socket(home.Dir(r.Path(".wegate"))), fmt.Sprintf("{say=busy %d}", n))
 		}
 	})
 	var made backup.Made

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"wegate/internal/chat"
-	"wegate/internal/doctor"
-	"wegate/internal/rig"
+	"wegate/internal/ops/doctor"
+	"wegate/internal/testkit/rig"
 	"wegate/wecom/wecomtest"
 )
 

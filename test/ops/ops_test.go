@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"wegate/internal/doctor"
-	"wegate/internal/rig"
+	"wegate/internal/ops/doctor"
+	"wegate/internal/testkit/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 )
 
 // run runs a program that must succeed, and returns all that it prints.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"wegate/internal/doctor"
-	"wegate/internal/rig"
-	"wegate/internal/service"
+	"wegate/internal/ops/doctor"
+	"wegate/internal/ops/service"
+	"wegate/internal/testkit/rig"
 )
 
 const unit = ".config/systemd/user/wegate.service"

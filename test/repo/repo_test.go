@@ -64,9 +64,9 @@ func under(name string, folders ...string) bool {
 var libraries = []string{"ilink", "wecom", "routing", "context", "vaults"}
 
 func TestImports(t *testing.T) {
-	leaves := []string{"internal/textfile", "internal/safefs"}
+	leaves := []string{"internal/util/textfile", "internal/util/safefs"}
 	forTests := []string{
-		"internal/rig", "internal/realtest", "internal/modeltest", "internal/demo", "internal/agent/agenttest",
+		"internal/testkit/rig", "internal/testkit/realtest", "internal/testkit/modeltest", "tools/demo", "internal/agent/agenttest",
 		"internal/chat/chattest", "ilink/ilinktest", "wecom/wecomtest", "context/internal/filetest", "test",
 	}
 	product(t, func(name string, file *ast.File) {

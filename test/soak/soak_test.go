@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"wegate/ilink/ilinktest"
-	"wegate/internal/rig"
+	"wegate/internal/testkit/rig"
 	"wegate/wecom/wecomtest"
 )
 

@@ -13,7 +13,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/proc"
+	"wegate/internal/util/proc"
 )
 
 // conn is one run of the agent's process.

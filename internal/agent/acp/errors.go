@@ -8,7 +8,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wegate/internal/agent"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 // JSON-RPC error codes.

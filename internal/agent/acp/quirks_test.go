@@ -15,7 +15,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/acp"
 	"wegate/internal/agent/agenttest"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 // play runs one turn in which the agent prints lines.

@@ -13,8 +13,8 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
+	"wegate/internal/agent/stdio"
 )
 
 type session struct {
@@ -149,7 +149,7 @@ func (s *session) pictures(p agent.Prompt) (blocks []sdk.ContentBlock) {
 	if !s.conn.can.PromptCapabilities.Image || s.conn.options.NoImages {
 		return nil
 	}
-	for _, picture := range native.Pictures(p) {
+	for _, picture := range stdio.Pictures(p) {
 		if data, err := os.ReadFile(picture.Path); err == nil {
 			blocks = append(blocks, sdk.ImageBlock(base64.StdEncoding.EncodeToString(data), picture.MediaType))
 		}

@@ -15,7 +15,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
+	"wegate/internal/agent/stdio"
 )
 
 // toolCall is what an agent has said of one call. The first update often has
@@ -168,7 +168,7 @@ func shellText(raw json.RawMessage) string {
 	if decode(raw, &text); text == "" {
 		decode(raw, &args)
 	} else if strings.Contains(text, "sh -") {
-		args = native.Words(text)
+		args = stdio.Words(text)
 	}
 	if len(args) == 3 && isShell(args[0]) && (args[1] == "-c" || args[1] == "-lc") {
 		return args[2]

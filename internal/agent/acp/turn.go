@@ -11,7 +11,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
+	"wegate/internal/agent/stdio"
 )
 
 const (
@@ -140,7 +140,7 @@ func (t *turn) reportLocked(c *toolCall) {
 	l := t.conn.launch
 	now := c.describe(l)
 	if t.conn.options.ShellReads && now.Kind == agent.Execute {
-		if plain := native.ShellCall(c.command, absolute(l, c.dir), l.Dir); plain.Kind == agent.Read {
+		if plain := stdio.ShellCall(c.command, absolute(l, c.dir), l.Dir); plain.Kind == agent.Read {
 			now.Kind, now.Paths = agent.Read, plain.Paths
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 type suiteCase struct {

@@ -14,20 +14,20 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 	"wegate/vaults"
 )
 
 // New returns the capture agent of the project in dir, which need not be a vault.
-func New(dir string, lang words.Language) agent.Agent {
+func New(dir string, lang i18n.Language) agent.Agent {
 	return &capturer{dir: dir, lang: lang}
 }
 
 type capturer struct {
 	dir    string
-	lang   words.Language
+	lang   i18n.Language
 	closed atomic.Bool
 }
 

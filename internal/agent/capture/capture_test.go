@@ -12,15 +12,15 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/agenttest"
 	"wegate/internal/agent/capture"
-	"wegate/internal/failure"
-	"wegate/internal/textfile"
-	"wegate/internal/words"
+	"wegate/internal/agent/failure"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/textfile"
 )
 
 var lateEvening = time.Date(2026, 6, 2, 23, 59, 0, 0, time.FixedZone("CST", 8*3600))
 
 func TestSuite(t *testing.T) {
-	agenttest.Run(t, agenttest.Fixture{New: func(_ *testing.T, dir string) agent.Agent { return capture.New(dir, words.Chinese) }})
+	agenttest.Run(t, agenttest.Fixture{New: func(_ *testing.T, dir string) agent.Agent { return capture.New(dir, i18n.Chinese) }})
 }
 
 func newVault(t *testing.T, files fstest.MapFS) string {
@@ -35,7 +35,7 @@ func newVault(t *testing.T, files fstest.MapFS) string {
 
 func ask(t *testing.T, dir string, level agent.Level, messages ...agent.Message) (*agenttest.Recorder, error) {
 	t.Helper()
-	s, err := capture.New(dir, words.English).Open(t.Context(), agent.Setup{})
+	s, err := capture.New(dir, i18n.English).Open(t.Context(), agent.Setup{})
 	if err != nil || s.ID() != "" {
 		t.Fatalf("Open = %v, %v", s, err)
 	}
@@ -86,7 +86,7 @@ func TestFailureClaimsNoSave(t *testing.T) {
 	if !errors.Is(err, textfile.ErrNotDownloaded) || r.Answer() != "" || r.Calls()[0].MayHaveActed() {
 		t.Errorf("answer %q, %v, calls %+v", r.Answer(), err, r.Calls())
 	}
-	if said := failure.Explain(words.English, "capture", err, nil); !strings.Contains(said, "not downloaded") {
+	if said := failure.Explain(i18n.English, "capture", err, nil); !strings.Contains(said, "not downloaded") {
 		t.Errorf("the user is told %q", said)
 	}
 }
@@ -97,14 +97,14 @@ func TestNoteOutsideIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := ask(t, dir, agent.Edits, agent.Message{Text: "hi", SentAt: lateEvening})
-	if said := failure.Explain(words.English, "capture", err, nil); !strings.Contains(said, "outside the project") {
+	if said := failure.Explain(i18n.English, "capture", err, nil); !strings.Contains(said, "outside the project") {
 		t.Errorf("%v: the user is told %q", err, said)
 	}
 }
 
 func TestAResumedTurnDoesNotWriteTwice(t *testing.T) {
 	dir := newVault(t, fstest.MapFS{"日记/2026-06-02.md": {Data: []byte("早安\n\n买牛奶\n")}})
-	s, err := capture.New(dir, words.English).Open(t.Context(), agent.Setup{})
+	s, err := capture.New(dir, i18n.English).Open(t.Context(), agent.Setup{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,13 +11,13 @@ import (
 	"github.com/google/uuid"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
+	"wegate/internal/agent/stdio"
 )
 
 // New returns Claude Code as an agent. l.Command is the program, with any flags
 // of the user's own such as --model; the driver adds the rest.
 func New(l agent.Launch) agent.Agent {
-	return &driver{launch: l, conns: map[*native.Conn]bool{}}
+	return &driver{launch: l, conns: map[*stdio.Conn]bool{}}
 }
 
 type driver struct {
@@ -25,7 +25,7 @@ type driver struct {
 
 	mu     sync.Mutex
 	closed bool
-	conns  map[*native.Conn]bool
+	conns  map[*stdio.Conn]bool
 }
 
 func (d *driver) Open(ctx context.Context, setup agent.Setup) (agent.Session, error) {
@@ -87,7 +87,7 @@ func (d *driver) start(id string, resume bool) (*process, error) {
 	if d.closed {
 		return nil, agent.ErrCutOff
 	}
-	conn, err := native.Start(l)
+	conn, err := stdio.Start(l)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (d *driver) start(id string, resume bool) (*process, error) {
 	return p, nil
 }
 
-func (d *driver) stop(conn *native.Conn) {
+func (d *driver) stop(conn *stdio.Conn) {
 	conn.Close()
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -13,8 +13,8 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/agenttest"
-	"wegate/internal/agent/native"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
+	"wegate/internal/agent/stdio"
 )
 
 const standInArg = "stand-in"
@@ -80,7 +80,7 @@ func replay(t *testing.T, lines ...string) (string, error) {
 	t.Helper()
 	conn := openStandIn(t).(*session).current().conn
 	seen, p := new(agenttest.Recorder), &process{conn: conn}
-	turn := &turn{Turn: native.NewTurn(t.Context(), seen), id: "mine"}
+	turn := &turn{Turn: stdio.NewTurn(t.Context(), seen), id: "mine"}
 	p.turn.Store(turn)
 	for _, line := range lines {
 		p.handle([]byte(line))
@@ -157,11 +157,11 @@ func FuzzEvents(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, line string) {
 		var e event
-		if !native.Decode([]byte(line), &e) {
+		if !stdio.Decode([]byte(line), &e) {
 			return
 		}
 		seen := new(agenttest.Recorder)
-		turn := &turn{Turn: native.NewTurn(t.Context(), seen), dir: dir}
+		turn := &turn{Turn: stdio.NewTurn(t.Context(), seen), dir: dir}
 		turn.follow(e)
 		turn.finish(e)
 		for _, call := range seen.Calls() {

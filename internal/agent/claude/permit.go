@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
+	"wegate/internal/agent/stdio"
 )
 
 const (
@@ -72,7 +72,7 @@ func (p *process) answer(t *turn, id string, q question) {
 	switch q.Subtype {
 	case "hook_callback":
 		var in hookInput
-		native.Decode(q.Input, &in)
+		stdio.Decode(q.Input, &in)
 		p.cwd = cmp.Or(in.Cwd, p.cwd)
 		call := describe(cmp.Or(in.ToolUseID, q.ToolUseID, id), in.ToolName, in.ToolInput, p.cwd, p.dir)
 		// Claude itself asks before its Read tools leave the project.

@@ -11,12 +11,12 @@ import (
 	"github.com/google/uuid"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
+	"wegate/internal/agent/stdio"
 )
 
 // process is one running Claude Code.
 type process struct {
-	conn      *native.Conn
+	conn      *stdio.Conn
 	dir       string
 	turn      atomic.Pointer[turn] // nil between turns
 	compacted atomic.Bool
@@ -83,7 +83,7 @@ func (p *process) initialize(ctx context.Context, setup agent.Setup) error {
 func (p *process) run(ctx context.Context, prompt agent.Prompt, content []inputBlock, o agent.Observer) (agent.Usage, error) {
 	m := userMessage{Type: "user", UUID: uuid.NewString()}
 	m.Message.Role, m.Message.Content = "user", content
-	t := &turn{Turn: native.NewTurn(ctx, o), id: m.UUID, dir: p.dir, guard: guardFor(prompt)}
+	t := &turn{Turn: stdio.NewTurn(ctx, o), id: m.UUID, dir: p.dir, guard: guardFor(prompt)}
 	p.turn.Store(t)
 	defer p.turn.Store(nil)
 	p.conn.Send(m)
@@ -94,7 +94,7 @@ func (p *process) run(ctx context.Context, prompt agent.Prompt, content []inputB
 
 func (p *process) handle(line []byte) bool {
 	var e event
-	if !native.Decode(line, &e) || e.Type == "" {
+	if !stdio.Decode(line, &e) || e.Type == "" {
 		return false
 	}
 	t := p.turn.Load()
@@ -114,7 +114,7 @@ func (p *process) handle(line []byte) bool {
 }
 
 func (p *process) resolve(e event) {
-	answer := native.Answer{Result: e.Response.Response}
+	answer := stdio.Answer{Result: e.Response.Response}
 	if e.Response.Subtype == "error" {
 		answer.Err = fmt.Errorf("claude refused a request, and may need an update: %s", e.Response.Error)
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
+	"wegate/internal/agent/stdio"
 )
 
 type session struct {
@@ -15,7 +15,7 @@ type session struct {
 
 	// Only Open and Ask use these.
 	setup    agent.Setup
-	standing native.Standing
+	standing stdio.Standing
 
 	mu      sync.Mutex
 	closed  bool
@@ -57,7 +57,7 @@ func (s *session) load(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	s.standing = native.NewStanding(s.setup)
+	s.standing = stdio.NewStanding(s.setup)
 	if err := p.initialize(ctx, s.setup); err != nil {
 		p.conn.Kill(err)
 		s.driver.stop(p.conn)
@@ -121,7 +121,7 @@ func (p *process) onlySkills(text string) string {
 // content puts the text last, where Claude looks for a /command.
 func content(prompt agent.Prompt, text string) []inputBlock {
 	var blocks []inputBlock
-	for _, picture := range native.Pictures(prompt) {
+	for _, picture := range stdio.Pictures(prompt) {
 		if data, err := os.ReadFile(picture.Path); err == nil {
 			blocks = append(blocks, inputBlock{Type: "image", Source: &imageSource{"base64", picture.MediaType, data}})
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
+	"wegate/internal/agent/stdio"
 )
 
 // describe turns a use of one of Claude's tools, in cwd, into a running call.
@@ -19,13 +19,13 @@ func describe(id, name string, input json.RawMessage, cwd, project string) agent
 		Path      string `json:"path"`
 		Isolation string `json:"isolation"`
 	}
-	native.Decode(input, &in)
+	stdio.Decode(input, &in)
 	path := cmp.Or(in.File, in.Notebook, in.Path)
 
 	call := agent.ToolCall{Kind: agent.Unknown}
 	switch name {
 	case "Bash":
-		call = native.ShellCall(in.Command, cwd, project)
+		call = stdio.ShellCall(in.Command, cwd, project)
 	case "PowerShell", "Monitor":
 		call.Kind, call.Command = agent.Execute, in.Command
 	case "Read", "Glob", "Grep", "LS":

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
+	"wegate/internal/agent/stdio"
 )
 
 // maxRetryWait is how long Claude may wait, in all, to retry one model request.
@@ -18,7 +18,7 @@ const maxRetryWait = 10 * time.Second
 
 // turn reads the events of one Ask.
 type turn struct {
-	*native.Turn
+	*stdio.Turn
 	id      string // of the user's message
 	dir     string
 	guard   guard

@@ -11,8 +11,8 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/agenttest"
-	"wegate/internal/agent/native"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
+	"wegate/internal/agent/stdio"
 )
 
 func TestMain(m *testing.M) {
@@ -75,7 +75,7 @@ func TestShellCall(t *testing.T) {
 func TestMoveNamesBothPaths(t *testing.T) {
 	dir := t.TempDir()
 	var it item
-	native.Decode([]byte(`{"type":"fileChange","changes":[{"path":"a","kind":{"move_path":"../b"}}]}`), &it)
+	stdio.Decode([]byte(`{"type":"fileChange","changes":[{"path":"a","kind":{"move_path":"../b"}}]}`), &it)
 	if call, _ := describe(it, dir); !slices.Equal(call.Paths, []string{filepath.Join(dir, "a"), filepath.Join(dir, "..", "b")}) {
 		t.Errorf("the paths are %q", call.Paths)
 	}
@@ -90,7 +90,7 @@ func TestClassify(t *testing.T) {
 		`{"message":"No.","codexErrorInfo":null}`:                                            failure.Other,
 	} {
 		var e turnError
-		if native.Decode([]byte(text), &e); e.classify().Class != want {
+		if stdio.Decode([]byte(text), &e); e.classify().Class != want {
 			t.Errorf("%s gives %v, want %s", text, e.classify(), want)
 		}
 	}
@@ -103,12 +103,12 @@ func FuzzNotifications(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, line string) {
 		var m incoming
-		if !native.Decode([]byte(line), &m) {
+		if !stdio.Decode([]byte(line), &m) {
 			return
 		}
 		seen := new(agenttest.Recorder)
 		th := &thread{server: &server{dir: dir, threads: map[string]*thread{}}}
-		th.turn.Store(&turn{Turn: native.NewTurn(t.Context(), seen), thread: th})
+		th.turn.Store(&turn{Turn: stdio.NewTurn(t.Context(), seen), thread: th})
 		th.follow(m.Method, m.Params)
 		for _, call := range seen.Calls() {
 			if slices.ContainsFunc(call.Paths, func(p string) bool { return !filepath.IsAbs(p) }) {

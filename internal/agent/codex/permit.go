@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
-	"wegate/internal/safefs"
+	"wegate/internal/agent/stdio"
+	"wegate/internal/util/safefs"
 )
 
 // askAlways is the policy under which Codex asks before every command and patch,
@@ -128,7 +128,7 @@ func appendPath(paths []string, path, project string) []string {
 // shellCall takes the command out of the `/bin/bash -lc '…'` around it. The
 // model can name the shell, so one from inside the project stays in view.
 func shellCall(wrapped, cwd, project string) agent.ToolCall {
-	args := native.Words(wrapped)
+	args := stdio.Words(wrapped)
 	if len(args) < 3 || !filepath.IsAbs(args[0]) || safefs.Within(project, args[0]) {
 		return agent.ToolCall{Kind: agent.Execute, Command: wrapped}
 	}
@@ -136,7 +136,7 @@ func shellCall(wrapped, cwd, project string) agent.ToolCall {
 	switch strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe") {
 	case "bash", "zsh", "sh", "dash":
 		if options == "-lc" || options == "-c" {
-			return native.ShellCall(command, cwd, project)
+			return stdio.ShellCall(command, cwd, project)
 		}
 	case "pwsh", "powershell":
 		if strings.TrimPrefix(options, "-NoProfile ") == "-Command" && cwd == project {

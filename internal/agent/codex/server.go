@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
+	"wegate/internal/agent/stdio"
 )
 
 // unloadTime outlasts the ten seconds that Codex gives a thread to shut down.
@@ -15,7 +15,7 @@ const unloadTime = 12 * time.Second
 
 // server is one running `codex app-server`.
 type server struct {
-	conn     *native.Conn
+	conn     *stdio.Conn
 	dir      string
 	greeted  chan struct{} // closed once greetErr is set
 	greetErr error
@@ -26,7 +26,7 @@ type server struct {
 }
 
 func startServer(l agent.Launch) (*server, error) {
-	conn, err := native.Start(l)
+	conn, err := stdio.Start(l)
 	if err != nil {
 		return nil, err
 	}
@@ -70,11 +70,11 @@ func (s *server) tell(method string, t target) {
 
 func (s *server) handle(line []byte) bool {
 	var m incoming
-	if !native.Decode(line, &m) || m.Method == "" && m.ID == nil {
+	if !stdio.Decode(line, &m) || m.Method == "" && m.ID == nil {
 		return false
 	}
 	if m.Method == "" {
-		answer := native.Answer{Result: m.Result}
+		answer := stdio.Answer{Result: m.Result}
 		if m.Error != nil {
 			answer.Err = m.Error
 		}

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
+	"wegate/internal/agent/stdio"
 )
 
 type session struct {
@@ -13,7 +13,7 @@ type session struct {
 
 	// Only Open and Ask use these.
 	setup    agent.Setup
-	standing native.Standing
+	standing stdio.Standing
 	level    agent.Level // of the last turn
 
 	mu     sync.Mutex
@@ -55,7 +55,7 @@ func (s *session) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.standing = native.NewStanding(s.setup)
+	s.standing = stdio.NewStanding(s.setup)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.thread = th
@@ -89,7 +89,7 @@ func (s *session) begin(ctx context.Context, level agent.Level, o agent.Observer
 	if s.closed {
 		return nil, agent.ErrCutOff
 	}
-	t := &turn{Turn: native.NewTurn(ctx, o), thread: s.thread, level: level, done: make(chan struct{})}
+	t := &turn{Turn: stdio.NewTurn(ctx, o), thread: s.thread, level: level, done: make(chan struct{})}
 	s.thread.turn.Store(t)
 	return t, nil
 }
@@ -112,7 +112,7 @@ func (s *session) Ask(ctx context.Context, prompt agent.Prompt, o agent.Observer
 	s.level = t.level
 	system, text := s.standing.Tell(prompt, false) // Codex keeps the newer user messages when it compacts
 	inputs := []input{{Type: "text", Text: text}}
-	for _, picture := range native.Pictures(prompt) {
+	for _, picture := range stdio.Pictures(prompt) {
 		inputs = append(inputs, input{Type: "localImage", Path: picture.Path})
 	}
 	usage, err := t.run(inputs)

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/native"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
+	"wegate/internal/agent/stdio"
 )
 
 // maxRetries is how often in a row Codex may start a model request over. Each
@@ -18,7 +18,7 @@ const maxRetries = 1
 
 // turn reads the events of one Ask.
 type turn struct {
-	*native.Turn
+	*stdio.Turn
 	thread *thread
 	level  agent.Level
 	done   chan struct{} // closed when run returns
@@ -162,7 +162,7 @@ func (e turnError) classify() *failure.Error {
 	var withStatus map[string]struct {
 		Status int `json:"httpStatusCode"`
 	}
-	if json.Unmarshal(e.Info, &kind) != nil && native.Decode(e.Info, &withStatus) {
+	if json.Unmarshal(e.Info, &kind) != nil && stdio.Decode(e.Info, &withStatus) {
 		for name, info := range withStatus {
 			if kind = name; info.Status >= 400 {
 				return failure.FromHTTP(info.Status, nil, []byte(text))

@@ -10,10 +10,10 @@ import (
 	"sync"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/proc"
-	"wegate/internal/failure"
-	"wegate/internal/textfile"
-	"wegate/internal/words"
+	"wegate/internal/agent/failure"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/proc"
+	"wegate/internal/util/textfile"
 )
 
 const (
@@ -119,7 +119,7 @@ func recall(history []agent.Exchange) string {
 		parts = append(parts, fmt.Sprintf("(Left out for length: the first %d of %d turns.)", first, len(history)))
 	}
 	for _, e := range history[first:] {
-		parts = append(parts, fmt.Sprintf("[%s] User: %s\nYou: %s", e.At.Format(words.TimeLayout), e.Text, e.Answer))
+		parts = append(parts, fmt.Sprintf("[%s] User: %s\nYou: %s", e.At.Format(i18n.TimeLayout), e.Text, e.Answer))
 	}
 	return agent.Paragraphs(parts...)
 }

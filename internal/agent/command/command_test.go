@@ -15,7 +15,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/agenttest"
 	"wegate/internal/agent/command"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 func TestMain(m *testing.M) {

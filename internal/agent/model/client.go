@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 const (

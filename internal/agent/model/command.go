@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/proc"
-	"wegate/internal/permit"
-	"wegate/internal/textfile"
+	"wegate/internal/agent/permission"
+	"wegate/internal/util/proc"
+	"wegate/internal/util/textfile"
 )
 
 const (
@@ -62,7 +62,7 @@ func (m *model) launch(command string) (agent.Launch, error) {
 		}
 	}
 	var plain bool
-	if l.Command, plain = permit.Arguments(command); !plain {
+	if l.Command, plain = permission.Arguments(command); !plain {
 		return l, errors.New("this machine has no POSIX shell; give one program and its arguments, with no shell syntax")
 	}
 	return l, nil

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 const pageSize = maxResult - 200 // leaves room to say where to go on

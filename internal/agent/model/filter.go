@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 const (

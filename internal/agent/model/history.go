@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 const (
@@ -103,7 +103,7 @@ func (m *model) recall(history []agent.Exchange, budget int) [][]message {
 // retell makes a turn of the words and the answer alone.
 func retell(e agent.Exchange) []message {
 	return []message{
-		{Role: "user", Content: text("[" + e.At.Format(words.TimeLayout) + "] " + e.Text)},
+		{Role: "user", Content: text("[" + e.At.Format(i18n.TimeLayout) + "] " + e.Text)},
 		{Role: "assistant", Content: text(cmp.Or(e.Answer, noAnswer))},
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 const (

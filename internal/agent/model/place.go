@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 const readTime = 10 * time.Second

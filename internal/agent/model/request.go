@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 // quirks are what an endpoint needs done differently. Some are guessed from the

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 // cut is a response that ended early, which may not happen again.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/mcpclient"
+	"wegate/internal/agent/mcpclient"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 func assemble(stream string) (*reply, string, error) {

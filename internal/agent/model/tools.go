@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 const (

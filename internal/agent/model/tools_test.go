@@ -18,7 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wegate/internal/agent"
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 func (r *rig) wantFile(name, want string) {

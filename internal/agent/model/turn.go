@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/agenttest"
-	"wegate/internal/failure"
-	"wegate/internal/modeltest"
+	"wegate/internal/agent/failure"
+	"wegate/internal/testkit/modeltest"
 )
 
 var listing = calls("list_files", "{}")

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"wegate/internal/agent"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 )
 
 // Lease is the sole use of a session, until Release.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
 	"wegate/internal/agent/pool"
-	"wegate/internal/failure"
 )
 
 func TestReuse(t *testing.T) {

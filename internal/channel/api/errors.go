@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"wegate/internal/agent/failure"
 	"wegate/internal/chat"
-	"wegate/internal/failure"
 )
 
 // refusal is an error in OpenAI's shape.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"wegate/internal/chat"
-	"wegate/internal/textfile"
+	"wegate/internal/util/textfile"
 )
 
 const (

@@ -4,21 +4,21 @@ package cause
 import (
 	"errors"
 
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 type phrased struct {
-	phrase words.Phrase
+	phrase i18n.Phrase
 	args   []any
 }
 
 // New returns an error that can be said in either language. Its Error is English.
-func New(p words.Phrase, args ...any) error { return &phrased{p, args} }
+func New(p i18n.Phrase, args ...any) error { return &phrased{p, args} }
 
-func (e *phrased) Error() string { return words.English.Say(e.phrase, e.args...) }
+func (e *phrased) Error() string { return i18n.English.Say(e.phrase, e.args...) }
 
 // Say returns err in a language if it came from New, and otherwise its text.
-func Say(lang words.Language, err error) string {
+func Say(lang i18n.Language, err error) string {
 	if e, ok := errors.AsType[*phrased](err); ok {
 		return lang.Say(e.phrase, e.args...)
 	}

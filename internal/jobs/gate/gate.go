@@ -11,7 +11,7 @@ import (
 
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 // clockSkew is how far ahead of this machine's clock a source's may be.
@@ -72,7 +72,7 @@ func fresh(want config.Fresh, doc any, now time.Time) error {
 		return cause.New(sayNoField, "fresh", want.Field)
 	}
 	at, ok := timeOf(value, now.Location())
-	shown := at.In(now.Location()).Format(words.TimeLayout)
+	shown := at.In(now.Location()).Format(i18n.TimeLayout)
 	switch age := now.Sub(at); {
 	case !ok:
 		return cause.New(sayNoTime, want.Field, brief(value))

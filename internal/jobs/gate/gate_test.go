@@ -10,7 +10,7 @@ import (
 
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 var now = time.Date(2026, 6, 2, 18, 0, 0, 0, time.FixedZone("CST", 8*3600))
@@ -39,8 +39,8 @@ func expect(t *testing.T, input string, err error, want string) {
 	if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 		t.Errorf("%.80q: got %v, want %q", input, err, want)
 	}
-	if err != nil && strings.Contains(cause.Say(words.Chinese, err), "%!") {
-		t.Errorf("badly worded: %s", cause.Say(words.Chinese, err))
+	if err != nil && strings.Contains(cause.Say(i18n.Chinese, err), "%!") {
+		t.Errorf("badly worded: %s", cause.Say(i18n.Chinese, err))
 	}
 }
 

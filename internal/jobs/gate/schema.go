@@ -14,8 +14,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"wegate/internal/jobs/cause"
-	"wegate/internal/textfile"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/textfile"
 )
 
 // schemaFiles holds a schema and those that it refers to, as plain JSON by URL.
@@ -41,7 +41,7 @@ func compile(path string) (*jsonschema.Resolved, error) {
 		}
 	}
 	if err != nil {
-		return nil, cause.New(sayBadSchema, path, words.Clip(err.Error(), 300))
+		return nil, cause.New(sayBadSchema, path, i18n.Clip(err.Error(), 300))
 	}
 	return resolved, nil
 }

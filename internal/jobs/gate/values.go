@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"wegate/internal/jobs/cause"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 // decode reads one JSON value, with its numbers as they were written.
@@ -85,7 +85,7 @@ func numberOf(value any) (float64, bool) {
 
 func brief(value any) string {
 	text, _ := json.Marshal(value) // it came from JSON
-	return words.Clip(string(text), 60)
+	return i18n.Clip(string(text), 60)
 }
 
 func plain(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wegate/internal/jobs/cause"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 )
 
 // VerdictRule tells a checker how to answer, so that Verdict understands it.
@@ -59,14 +59,14 @@ func Verdict(answer string) error {
 			if opening != line {
 				said = said[i:] // the reason follows
 			}
-			return cause.New(sayCheckFailed, words.Clip(strings.Join(said, " "), 500))
+			return cause.New(sayCheckFailed, i18n.Clip(strings.Join(said, " "), 500))
 		}
 		if line != "" {
 			lines = append(lines, line)
 		}
 	}
 	if len(lines) == 0 || !w.passes(lines) {
-		return cause.New(sayNoVerdict, words.Clip(strings.Join(said, " "), 300))
+		return cause.New(sayNoVerdict, i18n.Clip(strings.Join(said, " "), 300))
 	}
 	return nil
 }

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"wegate/internal/safefs"
-	"wegate/internal/textfile"
+	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 // MaxText is the size of the largest file whose text is read.

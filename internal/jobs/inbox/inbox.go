@@ -15,7 +15,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"wegate/internal/jobs/alarm"
-	"wegate/internal/safefs"
+	"wegate/internal/util/safefs"
 )
 
 const (

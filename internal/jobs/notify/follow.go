@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/proc"
-	"wegate/internal/failure"
+	"wegate/internal/agent/failure"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/proc"
 )
 
 const (
@@ -85,7 +85,7 @@ func (c *Courier) runNotifier(n store.Notice) (again time.Duration, err error) {
 	n.Attempts++
 	n.State, n.Detail, n.Pending = store.Accepted, "", false
 	if fault != nil {
-		n.State, n.Detail = store.Failed, words.Clip(failure.Redact(c.Secrets.Clean(fault.Error())), 500)
+		n.State, n.Detail = store.Failed, i18n.Clip(failure.Redact(c.Secrets.Clean(fault.Error())), 500)
 		if n.Attempts < maxAttempts {
 			n.State, n.Pending, again = store.Waiting, true, firstRetry<<(2*(n.Attempts-1))
 		} else {

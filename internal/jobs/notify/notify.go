@@ -8,30 +8,30 @@ import (
 	"log/slog"
 	"slices"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/chat"
 	"wegate/internal/config"
-	"wegate/internal/lanes"
-	"wegate/internal/markdown"
 	"wegate/internal/outbox"
-	"wegate/internal/secret"
 	"wegate/internal/store"
+	"wegate/internal/util/keyqueue"
+	"wegate/internal/util/markdown"
+	"wegate/internal/util/redact"
 	"wegate/routing"
 )
 
 // Options are the parts that a Courier works with.
 type Options struct {
-	Rules   func() *admit.Rules
+	Rules   func() *access.Rules
 	Store   *store.Store
 	Outbox  *outbox.Outbox
-	Secrets *secret.Filter
+	Secrets *redact.Filter
 	Log     *slog.Logger
 }
 
 // Courier stores notices, and sees each through to its end.
 type Courier struct {
 	Options
-	lanes *lanes.Tracked[string] // by target
+	lanes *keyqueue.Tracked[string] // by target
 	ctx   context.Context
 	abort context.CancelFunc
 }
@@ -40,7 +40,7 @@ type Courier struct {
 func New(o Options) *Courier {
 	c := &Courier{Options: o}
 	c.ctx, c.abort = context.WithCancel(context.Background())
-	c.lanes = lanes.NewTracked(c.follow)
+	c.lanes = keyqueue.NewTracked(c.follow)
 	return c
 }
 
@@ -101,7 +101,7 @@ func (c *Courier) Tell(news News, also func(*store.Tx) error) error {
 // batch is notices that are stored together.
 type batch struct {
 	*Courier
-	rules   *admit.Rules
+	rules   *access.Rules
 	notices []store.Notice
 	parcels []outbox.Parcel
 	told    []chat.Conversation

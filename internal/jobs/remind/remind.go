@@ -10,14 +10,14 @@ import (
 	"strings"
 	"time"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/jobs/alarm"
 	"wegate/internal/outbox"
-	"wegate/internal/secret"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/redact"
 )
 
 const (
@@ -28,10 +28,10 @@ const (
 
 // Options are the parts that a Service works with.
 type Options struct {
-	Rules   func() *admit.Rules
+	Rules   func() *access.Rules
 	Store   *store.Store
 	Outbox  *outbox.Outbox
-	Secrets *secret.Filter
+	Secrets *redact.Filter
 	Log     *slog.Logger
 	// Serving says that Run will be called, as it is only in a gateway.
 	Serving bool
@@ -77,7 +77,7 @@ func (s *Service) send(r store.Reminder, now time.Time) (next time.Time, err err
 	rules := s.opts.Rules()
 	text := rules.Language.Say(sayReminder, r.Text)
 	if now.Sub(r.DueAt) > punctual {
-		text += "\n\n" + rules.Language.Say(sayLate, r.DueAt.In(rules.Location).Format(words.TimeLayout))
+		text += "\n\n" + rules.Language.Say(sayLate, r.DueAt.In(rules.Location).Format(i18n.TimeLayout))
 	}
 	if schedule, err := config.ParseSchedule(r.Repeat, rules.Location); err == nil {
 		next = schedule.Next(now)
@@ -107,11 +107,11 @@ func (s *Service) List() (string, error) {
 
 func (s *Service) describe(r store.Reminder) string {
 	rules := s.opts.Rules()
-	when := r.DueAt.In(rules.Location).Format(words.TimeLayout)
+	when := r.DueAt.In(rules.Location).Format(i18n.TimeLayout)
 	if r.Repeat != "" {
 		when = rules.Language.Say(sayRepeats, when, r.Repeat)
 	}
-	return rules.Language.Say(sayEntry, r.ID, when, words.Clip(strings.Join(strings.Fields(r.Text), " "), 100))
+	return rules.Language.Say(sayEntry, r.ID, when, i18n.Clip(strings.Join(strings.Fields(r.Text), " "), 100))
 }
 
 // Cancel deletes a reminder, and says for chat what became of it.

@@ -11,13 +11,13 @@ import (
 	"testing/synctest"
 	"time"
 
-	"wegate/internal/admit"
+	"wegate/internal/access"
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/outbox"
-	"wegate/internal/secret"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/redact"
 	"wegate/routing"
 )
 
@@ -44,14 +44,14 @@ func run(t *testing.T, test func(fixture)) {
 		st, err := store.Open(filepath.Join(home, "db"))
 		must(err)
 		defer st.Close()
-		rules, err := admit.Load(cfg, st)
+		rules, err := access.Load(cfg, st)
 		must(err)
 		log := slog.New(slog.DiscardHandler)
 		out := outbox.New(outbox.Options{ // with no channel, all that is sent stays to be read
-			Store: st, Channel: func(chat.Conversation, string) chat.Channel { return nil }, Language: func() words.Language { return words.English }, Log: log,
+			Store: st, Channel: func(chat.Conversation, string) chat.Channel { return nil }, Language: func() i18n.Language { return i18n.English }, Log: log,
 		})
 		defer out.Close()
-		test(fixture{New(Options{Rules: func() *admit.Rules { return rules }, Store: st, Outbox: out, Secrets: new(secret.Filter), Log: log, Serving: true}), t})
+		test(fixture{New(Options{Rules: func() *access.Rules { return rules }, Store: st, Outbox: out, Secrets: new(redact.Filter), Log: log, Serving: true}), t})
 	})
 }
 

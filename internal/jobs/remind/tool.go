@@ -13,7 +13,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/store"
-	"wegate/internal/words"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -117,7 +117,7 @@ func (req request) first(now time.Time) (due time.Time, err error) {
 		}
 	}
 	if err == nil && !due.After(now) {
-		err = fmt.Errorf("that time has passed: it is now %s", now.Format(words.TimeLayout))
+		err = fmt.Errorf("that time has passed: it is now %s", now.Format(i18n.TimeLayout))
 	}
 	return due, err
 }

@@ -1,0 +1,143 @@
+// Package access says who a sender is and which projects they reach. It joins
+// the config with the linked accounts, which the config may refer to by name.
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"wegate/internal/agent"
+	"wegate/internal/chat"
+	"wegate/internal/config"
+	"wegate/internal/store"
+	"wegate/routing"
+)
+
+// Rules is one version of the config together with the accounts of the moment.
+// It never changes, so a message is handled under one version throughout.
+type Rules struct {
+	*config.Config
+	Accounts []store.Account
+	// ReloadError says why the config on disk is not the one in force, if it is not.
+	ReloadError error
+
+	owners []chat.Conversation // the one who linked first leads
+	table  *routing.Table
+}
+
+// Load reads the accounts from the store, and joins them with cfg.
+func Load(cfg *config.Config, st *store.Store) (*Rules, error) {
+	accounts, err := st.Accounts()
+	if err != nil {
+		return nil, err
+	}
+	first, err := st.Owner()
+	if err != nil {
+		return nil, err
+	}
+	r := &Rules{Config: cfg, Accounts: accounts}
+	if first != "" {
+		r.owners = append(r.owners, chat.Conversation{Channel: routing.WeChat, ID: first})
+	}
+	for _, owner := range cfg.Owners {
+		if owner, known := r.Resolve(owner); known {
+			r.owners = append(r.owners, owner)
+		}
+	}
+	table := routing.Config{Default: cfg.DefaultProject, FollowUp: cfg.FollowUp}
+	for _, p := range cfg.Projects {
+		table.Projects = append(table.Projects, routing.Project{
+			Name: p.Name, Aliases: p.Aliases, Keywords: p.Keywords, Patterns: p.Patterns,
+			Conversations: r.resolvePatterns(p.Conversations),
+		})
+	}
+	r.table = routing.New(table)
+	return r, nil
+}
+
+// Resolve turns wechat:@name into that account's conversation, and returns any
+// other as it is. It reports false if no account has the name.
+func (r *Rules) Resolve(c chat.Conversation) (chat.Conversation, bool) {
+	name, named := strings.CutPrefix(c.ID, "@")
+	if c.Channel != routing.WeChat || !named {
+		return c, true
+	}
+	for _, a := range r.Accounts {
+		if a.Name == name {
+			return a.Conversation(), true
+		}
+	}
+	return c, false
+}
+
+func (r *Rules) resolvePatterns(patterns []string) (resolved []string) {
+	for _, pattern := range patterns {
+		if c, err := routing.ParseConversation(pattern); err == nil {
+			c, _ = r.Resolve(c)
+			pattern = c.String()
+		}
+		resolved = append(resolved, pattern)
+	}
+	return resolved
+}
+
+// OwnerChat returns the direct chat in which the owner gets notices.
+func (r *Rules) OwnerChat() (chat.Conversation, bool) {
+	for _, c := range r.owners {
+		if c.Channel == routing.WeChat || c.Channel == routing.WeCom {
+			return c, true
+		}
+	}
+	return chat.Conversation{}, false
+}
+
+// IsOwner reports whether a sender is the owner.
+func (r *Rules) IsOwner(sender chat.Conversation) bool {
+	return sender.Channel == routing.Terminal || slices.Contains(r.owners, sender)
+}
+
+// Visitor is a sender in a conversation.
+type Visitor struct {
+	Conversation chat.Conversation
+	Sender       chat.Conversation
+	Owner        bool
+	// Private says that this is the owner's direct chat, which reaches every
+	// project and may see the profile and the global memory.
+	Private bool
+
+	table *routing.Table
+}
+
+// Visitor identifies a sender in a conversation.
+func (r *Rules) Visitor(c, sender chat.Conversation) Visitor {
+	owner := r.IsOwner(sender)
+	return Visitor{Conversation: c, Sender: sender, Owner: owner, Private: owner && c == sender, table: r.table}
+}
+
+// Shadows lists the keywords that take messages from one another.
+func (r *Rules) Shadows() []routing.Shadow { return r.table.Shadows() }
+
+// Reach lists the projects that the visitor may use. A stranger has none.
+func (v Visitor) Reach() []string { return v.table.Reach(v.Conversation, v.Private) }
+
+// Home returns the conversation's default project, or "" for a stranger.
+func (v Visitor) Home() string { return v.table.Home(v.Conversation, v.Private) }
+
+// Find returns the reachable project with a name or alias.
+func (v Visitor) Find(name string) (string, bool) {
+	return v.table.Find(name, v.Conversation, v.Private)
+}
+
+// Route chooses the project for the visitor's message. It reports false for a stranger.
+func (v Visitor) Route(m routing.Message, s routing.State) (routing.Route, bool) {
+	m.Conversation, m.OwnerDirect = v.Conversation, v.Private
+	return v.table.Route(m, s)
+}
+
+// Level returns what the visitor's turns may do in a project.
+func (v Visitor) Level(p *config.Project) agent.Level {
+	if v.Owner {
+		return p.Permissions
+	}
+	return p.GuestPermissions
+}

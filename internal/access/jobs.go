@@ -1,0 +1,22 @@
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"wegate/internal/config"
+)
+
+// JobFor returns the first job whose on_message fits a visitor's text, among
+// those in the projects that the visitor reaches, or nil.
+func (r *Rules) JobFor(who Visitor, text string) *config.Job {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	for _, job := range r.Jobs {
+		if job.OnMessage != nil && job.OnMessage.MatchString(text) && slices.Contains(who.Reach(), job.Project) {
+			return job
+		}
+	}
+	return nil
+}

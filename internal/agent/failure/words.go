@@ -1,0 +1,143 @@
+package failure
+
+import "wegate/internal/util/i18n"
+
+// Who failed. The Chinese ends in a space or a full-width bracket, so that the
+// sentence can follow at once.
+var (
+	providerAlone = i18n.Phrase{ZH: "%s ", EN: "%s"}
+	namedProvider = i18n.Phrase{ZH: "%s（%s）", EN: "%s (%s)"}
+	providerOf    = i18n.Phrase{ZH: "%s 的模型服务", EN: "The provider of %s"}
+)
+
+// What a provider did, by class.
+var (
+	unpaid = i18n.Phrase{
+		ZH: "%s余额不足。充值后发 /retry 重试。",
+		EN: "%s reports an insufficient balance. Top up, then send /retry.",
+	}
+	windowUsed = i18n.Phrase{
+		ZH: "%s本时段的用量已经用完，到时会自动恢复。请晚些再发 /retry。",
+		EN: "%s says the allowance for this period is used up. It resets by itself; send /retry later.",
+	}
+	windowUntil = i18n.Phrase{
+		ZH: "%s本时段的用量已经用完，将在 %s 恢复。到时发 /retry 重试。",
+		EN: "%s says the allowance for this period is used up. It resets at %s; send /retry then.",
+	}
+	rateLimited = i18n.Phrase{
+		ZH: "%s提示请求太频繁，暂时限流。过一会儿发 /retry 重试。",
+		EN: "%s is limiting the rate of requests. Wait a moment, then send /retry.",
+	}
+	rateLimitedFor = i18n.Phrase{
+		ZH: "%s提示请求太频繁，暂时限流。约 %d 秒后发 /retry 重试。",
+		EN: "%s is limiting the rate of requests. Send /retry in about %d s.",
+	}
+	badKey = i18n.Phrase{
+		ZH: "%s不接受当前的密钥或登录。请检查 API key 是否有效、是否和接口地址配套，或在终端里重新登录。",
+		EN: "%s did not accept the key or login. Check that the API key is valid and belongs to this endpoint, or log in again in a terminal.",
+	}
+	busy = i18n.Phrase{
+		ZH: "%s现在太忙或出了故障。过一会儿发 /retry 重试。",
+		EN: "%s is overloaded or down. Wait a little, then send /retry.",
+	}
+	tooLong = i18n.Phrase{
+		ZH: "%s提示内容太长，超出了模型的上下文。发 /new 开始新会话，或把内容缩短些。",
+		EN: "%s says this is more than the model's context holds. Send /new to start afresh, or send less.",
+	}
+	refused = i18n.Phrase{
+		ZH: "%s没能处理这次请求。可以发 /retry 重试，详情见 wegate turns。",
+		EN: "%s could not handle the request. Send /retry, or see wegate turns for the detail.",
+	}
+)
+
+// What a provider did, by cause.
+var (
+	capReached = i18n.Phrase{
+		ZH: "%s可用余额不足：已达到消费上限。到服务商后台调高上限或充值后，发 /retry 重试。",
+		EN: "%s reports an insufficient balance: a spending cap was reached. Raise the cap or top up, then send /retry.",
+	}
+	planExpired = i18n.Phrase{
+		ZH: "%s套餐已到期或余额不足。续费后发 /retry 重试。",
+		EN: "%s reports an expired plan or an insufficient balance. Renew, then send /retry.",
+	}
+	unpaidOrWrongURL = i18n.Phrase{
+		ZH: "%s余额不足。充值后发 /retry 重试。如果用的是 Coding Plan，请先确认 base_url 以 /api/coding/paas/v4 结尾。",
+		EN: "%s reports an insufficient balance. Top up, then send /retry. On a Coding Plan, first check that base_url ends in /api/coding/paas/v4.",
+	}
+	unverified = i18n.Phrase{
+		ZH: "%s暂时无法验证会员权益。过一会儿发 /retry 重试；如果一直这样，请看看会员是否到期。",
+		EN: "%s could not verify the membership just now. Send /retry in a while; if it lasts, check whether the plan has lapsed.",
+	}
+	extraUsage = i18n.Phrase{
+		ZH: "%s提示“额外用量已用完”（out of extra usage）。请求被算作第三方用量时，即使套餐还有余量也会这样，请查看账号的用量设置。",
+		EN: "%s says “out of extra usage”. That also happens when the plan has room but the request counts as third-party use; look at the account's usage settings.",
+	}
+	fairUse = i18n.Phrase{
+		ZH: "%s按公平使用规则限制了这个账号，需要到服务商后台申请解除。",
+		EN: "%s has throttled the account under its fair-use policy. Appeal in the provider's console to lift it.",
+	}
+	noRoute = i18n.Phrase{
+		ZH: "%s暂时没有这个模型的可用渠道。请检查模型名称，或过一会儿发 /retry 重试。",
+		EN: "%s has no upstream for this model just now. Check the model's name, or send /retry in a while.",
+	}
+	filtered = i18n.Phrase{
+		ZH: "%s的内容审核拦下了这次请求。请换个说法，或发 /new 开始新会话。",
+		EN: "%s stopped this with its content filter. Put it another way, or send /new to start afresh.",
+	}
+	wrongRegion = i18n.Phrase{
+		ZH: "%s不向当前所在地区提供服务。请检查网络设置，或换一个服务商。",
+		EN: "%s does not serve this region. Check the network settings, or use another provider.",
+	}
+	clientRefused = i18n.Phrase{
+		ZH: "%s的这个接口只对指定的编程工具开放。请改用开放平台的密钥和地址，或通过它支持的工具使用。",
+		EN: "%s opens this endpoint only to listed coding tools. Use a key and address of its general API, or one of those tools.",
+	}
+	notFound = i18n.Phrase{
+		ZH: "%s找不到这个模型或接口。请检查配置里的 model 和 base_url。",
+		EN: "%s has no such model or address. Check model and base_url in the config.",
+	}
+	unreachable = i18n.Phrase{
+		ZH: "%s连不上或没有响应。请检查网络、代理和 base_url，然后发 /retry 重试。",
+		EN: "%s could not be reached or did not answer. Check the network, the proxy and base_url, then send /retry.",
+	}
+	garbled = i18n.Phrase{
+		ZH: "%s返回的内容不完整或无法识别。可以发 /retry 重试；如果一直这样，请检查 base_url 和代理。",
+		EN: "%s sent a reply that was incomplete or unreadable. Send /retry; if it lasts, check base_url and the proxy.",
+	}
+)
+
+// What went wrong with the agent itself.
+var (
+	programMissing = i18n.Phrase{
+		ZH: "找不到 %s 的程序。请先安装，或运行 wegate doctor 检查。",
+		EN: "The program for %s was not found. Install it, or run wegate doctor.",
+	}
+	crashed = i18n.Phrase{
+		ZH: "%s 意外退出了。可以发 /retry 重试，详情见 wegate turns。",
+		EN: "%s stopped unexpectedly. Send /retry, or see wegate turns for the detail.",
+	}
+	sessionLost = i18n.Phrase{
+		ZH: "%s 找不到之前的会话了。发 /new 开始新会话。",
+		EN: "%s no longer has this session. Send /new to start afresh.",
+	}
+	endlessLoop = i18n.Phrase{
+		ZH: "%s 一直在调用工具却没有给出回答，已经停下。请把任务说得具体些，或分几步来。",
+		EN: "%s kept calling tools without answering, and was stopped. Be more specific, or ask in smaller steps.",
+	}
+	notDownloaded = i18n.Phrase{
+		ZH: "%s 要用的文件还在 iCloud 上，没有下载到本机。请先下载，再发 /retry。",
+		EN: "A file that %s needs is in iCloud and not downloaded. Download it, then send /retry.",
+	}
+	leadsOutside = i18n.Phrase{
+		ZH: "%s 要用的路径在项目文件夹之外，已拒绝。请检查 Obsidian 里日记、模板和附件的位置以及符号链接，再发 /retry。",
+		EN: "A path that %s needs is outside the project's folder, and was refused. Check where Obsidian keeps daily notes, templates and attachments, and any symlinks, then send /retry.",
+	}
+	timedOut = i18n.Phrase{
+		ZH: "%s 太久没有完成，已经停下。可以发 /retry 重试。",
+		EN: "%s took too long, and was stopped. Send /retry to try again.",
+	}
+	failed = i18n.Phrase{
+		ZH: "%s 出错了，没能回答。可以发 /retry 重试，详情见 wegate turns。",
+		EN: "%s failed to answer. Send /retry, or see wegate turns for the detail.",
+	}
+)

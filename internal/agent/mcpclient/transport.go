@@ -1,0 +1,114 @@
+package mcpclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
+	"wegate/internal/util/proc"
+)
+
+func (c *Client) open(dir string, env []string) (mcp.Transport, error) {
+	if len(c.server.Command) == 0 {
+		return c.openHTTP()
+	}
+	env = slices.Clone(env)
+	for name, value := range c.server.Env {
+		env = append(env, name+"="+value)
+	}
+	p, err := proc.Start(agent.Launch{Command: c.server.Command, Env: env, Dir: dir})
+	if err != nil {
+		return nil, err
+	}
+	c.process, c.release = p, p.Kill
+	return &mcp.IOTransport{Reader: io.NopCloser(p.Stdout), Writer: p.Stdin, MaxLineLength: maxMessage}, nil
+}
+
+func (c *Client) openHTTP() (mcp.Transport, error) {
+	u, err := url.Parse(c.server.URL)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, errors.New("it needs a command, or a url that starts with http:// or https://")
+	}
+	base := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
+	c.release = base.CloseIdleConnections
+	return &mcp.StreamableClientTransport{
+		Endpoint:             c.server.URL,
+		HTTPClient:           &http.Client{Transport: roundTripper{base, u, c.server.Headers}},
+		MaxRetries:           -1,
+		DisableStandaloneSSE: true,
+		MaxEventSize:         maxMessage,
+	}, nil
+}
+
+// roundTripper adds a server's headers, though not after a redirect to another
+// site, and bounds what comes back.
+type roundTripper struct {
+	base    http.RoundTripper
+	site    *url.URL
+	headers map[string]string
+}
+
+func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.URL.Scheme == t.site.Scheme && req.URL.Host == t.site.Host {
+		req = req.Clone(req.Context())
+		for name, value := range t.headers {
+			req.Header.Set(name, value)
+		}
+	}
+	resp, err := t.base.RoundTrip(req)
+	if err == nil {
+		resp.Body = http.MaxBytesReader(nil, resp.Body, maxMessage)
+	}
+	return resp, err
+}
+
+// serverError is an error whose text is free of the server's credentials.
+type serverError struct {
+	text  string
+	cause error
+}
+
+func (e *serverError) Error() string { return e.text }
+func (e *serverError) Unwrap() error { return e.cause }
+
+// describe names the server in an error, with its last words if it has exited.
+func (c *Client) describe(ctx context.Context, err error) error {
+	text := err.Error()
+	if ctx.Err() != nil {
+		text, err = "no answer: "+ctx.Err().Error(), ctx.Err()
+	} else if c.process != nil {
+		select {
+		case <-c.process.Done():
+			text += "; it exited: " + strings.TrimSpace(c.process.Stderr())
+		case <-time.After(exitGrace):
+		}
+	}
+	return &serverError{fmt.Sprintf("MCP server %s: %s", c.server.Name, c.redact(text)), err}
+}
+
+func (c *Client) redact(text string) string {
+	var secrets []string
+	for _, value := range c.server.Headers {
+		secrets = append(secrets, value)
+	}
+	if u, err := url.Parse(c.server.URL); err == nil {
+		secrets = append(secrets, u.RawQuery)
+	}
+	// Variables also hold paths, whose pieces belong in an error, so only whole values go.
+	for _, value := range c.server.Env {
+		if len(value) >= failure.MinSecret {
+			text = strings.ReplaceAll(text, value, failure.Redacted)
+		}
+	}
+	return failure.Redact(text, secrets...)
+}

@@ -1,0 +1,127 @@
+package permission
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"wegate/internal/agent"
+)
+
+// CheckPattern says what is wrong with an entry of allow_commands.
+//
+// A pattern is one command, quoted as in a shell. A last word * stands for any
+// further arguments, or none. Any other * stands for part of one argument, but
+// never for a path that climbs with "..".
+func CheckPattern(pattern string) error {
+	_, err := parsePattern(pattern)
+	return err
+}
+
+func parsePattern(pattern string) (command, error) {
+	commands, err := parse(pattern)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf(`%q cannot be matched: %w; write a program and its arguments, as in "python3 report.py *"`, pattern, err)
+	case len(commands) > 1:
+		return nil, fmt.Errorf("%q holds several commands; list each one by itself", pattern)
+	case strings.Join(commands[0][0], "") == "":
+		return nil, fmt.Errorf(`%q names no program; to allow every command, set permissions = "all"`, pattern)
+	}
+	return commands[0], nil
+}
+
+func matches(pattern string, args []string) bool {
+	want, err := parsePattern(pattern)
+	if err != nil {
+		return false
+	}
+	if last := len(want) - 1; slices.Equal(want[last], word{"", ""}) {
+		want, args = want[:last], args[:min(last, len(args))]
+	}
+	return slices.EqualFunc(want, args, func(w word, arg string) bool {
+		return w.match(arg) && (len(w) == 1 || !climbs(arg))
+	})
+}
+
+// match reports whether s is the word's pieces with anything between them.
+func (w word) match(s string) bool {
+	s, ok := strings.CutPrefix(s, w[0])
+	if len(w) == 1 {
+		return ok && s == ""
+	}
+	for _, piece := range w[1 : len(w)-1] {
+		if ok {
+			_, s, ok = strings.Cut(s, piece)
+		}
+	}
+	return ok && strings.HasSuffix(s, w[len(w)-1])
+}
+
+// climbs reports whether an argument holds ".." as part of a path.
+func climbs(arg string) bool {
+	return slices.Contains(strings.FieldsFunc(arg, func(r rune) bool { return r == '/' || r == '\\' || r == '=' }), "..")
+}
+
+// Suggest returns the config line that would let a command run, such as
+//
+//	allow_commands = ["python3 revenue.py *"]
+//
+// Only a script gets free arguments. The line is empty if none can permit the call.
+func Suggest(c agent.ToolCall) string {
+	commands, err := parse(c.Command)
+	if c.Kind != agent.Execute || err != nil {
+		return ""
+	}
+	var patterns []string
+	for _, cmd := range commands {
+		args, ok := cmd.literal()
+		if !ok {
+			return ""
+		}
+		pattern := patternFor(args)
+		if !matches(pattern, args) || strings.ContainsFunc(pattern, unprintable) {
+			return ""
+		}
+		if quoted := strconv.Quote(pattern); !slices.Contains(patterns, quoted) {
+			patterns = append(patterns, quoted)
+		}
+	}
+	return "allow_commands = [" + strings.Join(patterns, ", ") + "]"
+}
+
+// unprintable reports the characters for which Go and TOML have no common escape.
+func unprintable(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
+
+func patternFor(args []string) string {
+	var words []string
+	for i, arg := range args {
+		words = append(words, quote(arg))
+		if i == 0 && isScript(arg) || i == 1 && isScript(arg) && isInterpreter(args[0]) {
+			return strings.Join(words, " ") + " *"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func isScript(name string) bool {
+	return slices.Contains([]string{".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl", ".php"}, path.Ext(name))
+}
+
+func isInterpreter(program string) bool {
+	name := strings.TrimRight(path.Base(program), "0123456789.")
+	return slices.Contains([]string{"python", "py", "node", "bun", "sh", "bash", "zsh", "ruby", "perl", "php"}, name)
+}
+
+func quote(arg string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:=,+@%", r)
+	}
+	if arg != "" && arg[0] != '=' && !strings.ContainsFunc(arg, special) {
+		return arg
+	}
+	return "'" + strings.ReplaceAll(arg, "'", `'"'"'`) + "'"
+}

@@ -1,0 +1,121 @@
+// Package permission decides which tool calls may run without asking, and which
+// count as having fetched data. It keeps no state, and looks at the disk only
+// to follow symlinks.
+package permission
+
+import (
+	"path/filepath"
+	"slices"
+
+	"wegate/internal/agent"
+	"wegate/internal/util/safefs"
+)
+
+// Verdict is what becomes of a tool call.
+type Verdict string
+
+// The verdicts.
+const (
+	Allow Verdict = "allow"
+	Ask   Verdict = "ask" // an owner must approve
+	Deny  Verdict = "deny"
+)
+
+// Policy is what one turn may do in one project.
+type Policy struct {
+	Level agent.Level
+	Dir   string // the project's absolute folder
+	// ReadDirs may be read although they lie outside Dir: the folders of skills.
+	ReadDirs []string
+	// AllowCommands are patterns of commands that run at every level; see CheckPattern.
+	AllowCommands []string
+	// Vault and VaultID name the project to Obsidian. They are empty if it is not a vault.
+	Vault, VaultID string
+	// Servers are the names of the project's MCP servers.
+	Servers []string
+}
+
+// Decide says whether a call may run. What the policy does not cover is asked
+// about, or at the read-only level (and at one that is unknown) denied.
+func (p Policy) Decide(c agent.ToolCall) Verdict {
+	switch {
+	case p.Level == agent.All || p.covers(c):
+		return Allow
+	case p.Level == agent.Ask || p.Level == agent.Edits:
+		return Ask
+	}
+	return Deny
+}
+
+func (p Policy) covers(c agent.ToolCall) bool {
+	switch c.Kind {
+	case agent.Meta:
+		return true
+	case agent.MCP:
+		return c.Server == agent.OwnServer || slices.Contains(p.Servers, c.Server)
+	case agent.Read: // one that names no path searches the project
+		return every(c.Paths, p.readable)
+	case agent.Edit:
+		return p.Level == agent.Edits && len(c.Paths) > 0 && every(c.Paths, p.inProject)
+	case agent.Execute:
+		return p.coversCommand(c.Command)
+	}
+	return false
+}
+
+func (p Policy) inProject(path string) bool { return inside(p.Dir, path) }
+
+func (p Policy) readable(path string) bool {
+	return p.inProject(path) ||
+		filepath.IsAbs(path) && slices.ContainsFunc(p.ReadDirs, func(dir string) bool { return inside(dir, path) })
+}
+
+func inside(dir, path string) bool {
+	// An agent may expand a leading ~, and ".." after a symlink is not where it seems.
+	if !filepath.IsAbs(dir) || path == "" || path[0] == '~' || climbs(path) {
+		return false
+	}
+	_, err := safefs.Resolve(dir, path)
+	return err == nil
+}
+
+func (p Policy) coversCommand(text string) bool {
+	commands, err := parse(text)
+	if err != nil {
+		return false
+	}
+	elsewhere := false // an allowed cd may have left the project
+	for _, c := range commands {
+		args, ok := c.literal()
+		switch {
+		case !ok:
+			return false
+		case !elsewhere && p.entersProject(args), p.coversObsidian(args, elsewhere):
+		case slices.ContainsFunc(p.AllowCommands, func(pattern string) bool { return matches(pattern, args) }):
+			elsewhere = elsewhere || args[0] == "cd" || args[0] == "pushd"
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// entersProject reports whether args is a cd to the project's own folder.
+func (p Policy) entersProject(args []string) bool {
+	if len(args) != 2 || args[0] != "cd" {
+		return false
+	}
+	if args[1] == "." {
+		return true
+	}
+	if !filepath.IsAbs(args[1]) || climbs(args[1]) {
+		return false
+	}
+	target, err := safefs.Real(args[1])
+	dir, dirErr := safefs.Real(p.Dir)
+	return err == nil && dirErr == nil && target == dir
+}
+
+func every[T any](items []T, ok func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !ok(item) })
+}

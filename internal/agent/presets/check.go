@@ -1,0 +1,110 @@
+package presets
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
+	"wegate/internal/config"
+	"wegate/internal/util/proc"
+)
+
+const (
+	checkTimeout  = 2 * time.Minute
+	modelsTimeout = 15 * time.Second
+	maxStatus     = 64 << 10 // bytes that are read of an answer to a check
+)
+
+var errNoLogin = errors.New("it is not logged in")
+
+// Check finds out whether the agent is there, starts and is logged in, as far as
+// that can be told without spending tokens. It starts the program in the
+// project's folder, unless it is a plain command. An error ends with its remedy.
+func (e *Entry) Check(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	var err error
+	switch e.Type {
+	case config.Capture:
+	case config.Model:
+		err = e.checkProvider(ctx)
+	default:
+		err = e.checkProgram(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("agent %s: %w", e.Name, err)
+	}
+	return nil
+}
+
+func (e *Entry) checkProgram(ctx context.Context) error {
+	switch _, err := proc.LookPath(e.launch); {
+	case err != nil && e.habits.install != "":
+		return fmt.Errorf("%w (to install it: %s)", err, e.habits.install)
+	case err != nil:
+		return fmt.Errorf("%w (see command in [agents.%s])", err, e.Name)
+	case e.Type == config.Command:
+		return nil // running it would be a turn
+	}
+	a := e.New(nil)
+	_, err := a.Open(ctx, agent.Setup{Permissions: agent.ReadOnly})
+	_ = a.Close() // which ends the session too
+	if err == nil && e.habits.loggedIn != nil {
+		err = e.habits.loggedIn(ctx, e)
+	}
+	login := cmp.Or(e.habits.login, e.Command[0])
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, errNoLogin), failure.ClassOf(err) == failure.Auth:
+		return fmt.Errorf("%w; run `%s` in a terminal and log in, or give its key in the env of [agents.%s]", err, login, e.Name)
+	case e.habits.install != "":
+		return fmt.Errorf("it does not start: %w; set it up with `%s`, or install it again with `%s`", err, login, e.habits.install)
+	}
+	return fmt.Errorf("it does not start: %w; try its command in a terminal", err)
+}
+
+// run runs the agent's program with other arguments, and returns its output.
+func (e *Entry) run(ctx context.Context, args ...string) (string, error) {
+	l := e.launch
+	l.Command = slices.Concat(e.interactive(), args)
+	result, err := proc.Run(ctx, l, "", maxStatus)
+	return string(result.Stdout), err
+}
+
+// checkProvider asks for the list of models, which is free. Not every provider
+// has one, so only no answer at all, a refused key or an empty account counts.
+func (e *Entry) checkProvider(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, modelsTimeout)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, e.BaseURL+"/models", http.NoBody)
+	if err != nil {
+		return fmt.Errorf("%w; correct its base_url", err)
+	}
+	if e.APIKey != "" {
+		req.Header.Set("Authorization", "Bearer "+e.APIKey)
+	}
+	req.Close = true
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return fmt.Errorf("its provider does not answer: %s; check its base_url, the network and any proxy", failure.Redact(err.Error(), e.APIKey))
+	}
+	defer resp.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxStatus)) // the status says enough
+	refusal := failure.FromHTTP(resp.StatusCode, resp.Header, body)
+	switch {
+	case refusal == nil:
+	case refusal.Class == failure.Billing:
+		return fmt.Errorf("its provider wants payment: %s; top up the account", failure.Redact(refusal.Detail, e.APIKey))
+	case resp.StatusCode == http.StatusUnauthorized:
+		return fmt.Errorf("its provider refuses the key: %s; correct its api_key", failure.Redact(refusal.Detail, e.APIKey))
+	}
+	return nil
+}

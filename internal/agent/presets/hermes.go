@@ -1,0 +1,122 @@
+package presets
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"wegate/internal/agent"
+	"wegate/internal/agent/acp"
+	"wegate/internal/agent/failure"
+	"wegate/internal/util/proc"
+)
+
+func hermesHabits() habits {
+	return habits{
+		native: hermesNative, warnings: hermesWarnings, acp: hermesACP,
+		sharesServers: true, resume: "--resume", places: []string{"HERMES_HOME"},
+		install: "pip install 'hermes-agent[acp,mcp]'", login: "hermes model",
+	}
+}
+
+// hermesOverlay is laid over the user's own settings, as an administrator's
+// would be.
+const hermesOverlay = `# wegate writes this file.
+# No model may approve a command in the owner's place.
+approvals: {mode: manual, cron_mode: deny}
+# A subagent would edit without asking, and its result would come after the answer.
+delegation: {max_iterations: 0}
+# The user's own value would decide which folder's rules load.
+terminal: {cwd: "${WEGATE_PROJECT_DIR}"}
+`
+
+func hermesACP(e *Entry) ([]string, acp.Options, error) {
+	options := acp.Options{Failed: hermesFailed, RunningUsage: true, CallsInProse: true, ShellReads: true, RefusesUnknown: true}
+	env := []string{
+		"TERMINAL_CWD=" + e.launch.Dir, "WEGATE_PROJECT_DIR=" + e.launch.Dir,
+		"HERMES_CRON_SESSION=1", // refuses execute_code, for which it cannot ask
+	}
+	// Hermes asks only about commands that its scanner objects to, so it is given
+	// one that objects to all.
+	if scanner := e.hermesScanner(); scanner != "" {
+		env = append(env, "TIRITH_ENABLED=1", "TIRITH_BIN="+scanner)
+	}
+	if e.hermesManagedBy() != "" {
+		return env, options, nil
+	}
+	_, err := e.provide("config.yaml", hermesOverlay)
+	dotenv, envErr := e.provide(".env", "TERMINAL_CWD=${WEGATE_PROJECT_DIR}\n")
+	return append(env, "HERMES_MANAGED_DIR="+filepath.Dir(dotenv)), options, cmp.Or(err, envErr)
+}
+
+// hermesScanner returns the program false, or "" where Hermes runs no scanner.
+func (e *Entry) hermesScanner() string {
+	if runtime.GOOS == "windows" {
+		return ""
+	}
+	path, _ := proc.LookPath(agent.Launch{Command: []string{"false"}, Env: []string{"PATH=/usr/bin:/bin:" + e.getenv("PATH")}})
+	return path
+}
+
+// hermesManagedBy returns the folder of an administrator's settings, if there is
+// one. wegate's own must not take its place.
+func (e *Entry) hermesManagedBy() string {
+	return cmp.Or(e.getenv("HERMES_MANAGED_DIR"), firstIn("/etc", "hermes"))
+}
+
+func hermesWarnings(e *Entry, u Use) (warnings []string) {
+	v := e.hermesView()
+	if e.hermesScanner() == "" || slices.ContainsFunc([]string{"TIRITH_ENABLED", "TIRITH_BIN", "HERMES_CRON_SESSION"}, e.sets) || e.isOn("HERMES_YOLO_MODE") {
+		warnings = e.unheld(u, "does not ask before every command, on this system or with this env", "")
+	}
+	if dir := e.hermesManagedBy(); dir != "" {
+		warnings = append(warnings, e.unheld(u, "may approve commands by itself, as "+dir+" says", "set approvals.mode to manual there")...)
+	}
+	if len(v.CommandAllowlist) > 0 {
+		warnings = append(warnings, e.unheld(u, "runs what the command_allowlist in "+v.config+" names without asking", "move those rules to allow_commands")...)
+	}
+	if u.Level != agent.Edits { // which is no more than the owner expects of it
+		warnings = append(warnings, e.unheld(u, "reads outside the project, browses, and changes its own memory and skills without asking",
+			"do not give it to guests whom you do not trust")...)
+	}
+	for _, path := range e.hermesRules() {
+		if load(e, path, parseHermesFile).suspect {
+			warnings = append(warnings, fmt.Sprintf("agent %s may withhold %s, for an invisible character (as in some emoji) or a phrase that it takes for an attack, so wegate supplies it", e.Name, path))
+		}
+	}
+	return warnings
+}
+
+// hermesErrors matches the start of what Hermes says in place of an answer.
+var hermesErrors = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:Error(?: code)?: |HTTP \d{3}\b|API call failed|Billing or credits|Invalid API response|Context (?:length|overflow)|` +
+		`Request payload too large|max_tokens exceeds|Stream repeatedly dropped|Model generated invalid|(?:First r|R)esponse truncated|⏳ )`)
+})
+
+// hermesFailed finds the errors that Hermes gives as replies. A turn that the
+// model finished has a count of tokens, so an answer about an error is not one.
+func hermesFailed(end acp.Ending) error {
+	switch {
+	case strings.HasPrefix(end.Reply, "I apologize, but I encountered ") && strings.Contains(end.Reply, ": "):
+		return failure.FromText(end.Reply)
+	case end.Counted:
+		return nil
+	case hermesErrors().MatchString(end.Reply):
+		return failure.FromText(end.Reply)
+	case !end.Midway:
+		return nil
+	}
+	// Once the model has said anything in a turn, a later error is only printed.
+	for _, mark := range []string{"📝 Error: ", "[ERROR] agent.conversation_loop: "} {
+		if i := strings.LastIndex(end.Stderr, mark); i >= 0 {
+			line, _, _ := strings.Cut(end.Stderr[i+len(mark):], "\n")
+			return failure.FromText(line)
+		}
+	}
+	return &failure.Error{Class: failure.Other, Detail: "Hermes broke off after a tool call; its own log may say why"}
+}

@@ -1,0 +1,210 @@
+// Package presets turns a configured agent into a driver, and knows the habits
+// of the programs that have a preset: what each loads by itself, which
+// permissions it can enforce, and how to resume its session in a terminal.
+package presets
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"wegate/context/briefing"
+	"wegate/internal/agent"
+	"wegate/internal/agent/acp"
+	"wegate/internal/agent/capture"
+	"wegate/internal/agent/claude"
+	"wegate/internal/agent/codex"
+	"wegate/internal/agent/command"
+	"wegate/internal/agent/failure"
+	"wegate/internal/agent/model"
+	"wegate/internal/config"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/proc"
+)
+
+// Entry is one configured agent in one project folder. Its methods may be called
+// concurrently.
+type Entry struct {
+	*config.Agent
+	habits   habits
+	home     string   // wegate's
+	settings sync.Map // the agent's own files, as last parsed
+	launch   agent.Launch
+	language i18n.Language
+	stamp    string
+}
+
+// habits is what wegate knows of one program. Any part may be missing.
+type habits struct {
+	native func(*Entry) briefing.Native
+	// acp returns the variables that the program needs besides the user's, and its quirks.
+	acp      func(*Entry) (env []string, o acp.Options, err error)
+	warnings func(*Entry, Use) []string
+	// loggedIn is for a program that opens a session without being so.
+	loggedIn func(context.Context, *Entry) error
+
+	// sharesServers says that all sessions in a process get the tool servers of one.
+	sharesServers bool
+	// startsAlone says that two starts at once can break each other, as when both
+	// set up the program's database.
+	startsAlone bool
+	resume      string   // the argument before a session's id
+	places      []string // the variables that say where it keeps sessions
+	install     string   // commands, for the user
+	login       string
+}
+
+func habitsOf(preset string) habits {
+	switch preset {
+	case "claude":
+		return claudeHabits()
+	case "codex":
+		return codexHabits()
+	case "qwen":
+		return qwenHabits()
+	case "gemini":
+		return geminiHabits()
+	case "opencode":
+		return opencodeHabits()
+	case "hermes":
+		return hermesHabits()
+	}
+	return habits{}
+}
+
+// Lookup returns the entry of an agent that cfg defines.
+func Lookup(cfg *config.Config, name, dir string) *Entry {
+	def := cfg.Agents[name]
+	e := &Entry{
+		Agent: def, habits: habitsOf(def.Preset), home: cfg.Home, language: cfg.Language,
+		launch: agent.Launch{Command: def.Command, Env: cfg.ChildEnv(def.Env), Dir: dir},
+	}
+	env := sha256.Sum256([]byte(strings.Join(e.launch.Env, "\x00")))
+	e.stamp = fmt.Sprintf("%s%x%s", def.Fingerprint(), env[:12], dir)
+	if def.Type == config.Capture {
+		e.stamp += string(cfg.Language)
+	}
+	return e
+}
+
+// Stamp changes whenever New would make a different agent.
+func (e *Entry) Stamp() string { return e.stamp }
+
+// New returns the driver. skills lists the project's skills as they are now.
+func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
+	switch e.Type {
+	case config.Claude:
+		return claude.New(e.launch)
+	case config.Codex:
+		return codex.New(e.launch)
+	case config.Command:
+		return command.New(e.launch)
+	case config.Capture:
+		return capture.New(e.launch.Dir, e.language)
+	case config.Model:
+		return e.model(skills)
+	}
+	if e.habits.acp == nil {
+		return acp.New(e.launch, acp.Options{Failed: func(end acp.Ending) error { return failure.InReply(end.Reply) }})
+	}
+	env, options, err := e.habits.acp(e)
+	if err != nil {
+		return unready{err}
+	}
+	// The last value of a variable counts, and the agent's own table has the last word.
+	l := e.launch
+	l.Env = slices.Concat(l.Env, slices.DeleteFunc(env, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return e.sets(name)
+	}))
+	if e.habits.startsAlone {
+		return queued{acp.New(l, options)}
+	}
+	return acp.New(l, options)
+}
+
+// opening is held while a queued agent opens a session.
+var opening = make(chan struct{}, 1)
+
+// queued is an agent that waits for others like it to have started.
+type queued struct{ agent.Agent }
+
+func (q queued) Open(ctx context.Context, setup agent.Setup) (agent.Session, error) {
+	select {
+	case opening <- struct{}{}:
+		defer func() { <-opening }()
+		return q.Agent.Open(ctx, setup)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// sets reports whether the agent's table in the config sets a variable.
+func (e *Entry) sets(name string) bool {
+	_, ok := e.Env[name]
+	return ok
+}
+
+// unready is an agent that could not be set up.
+type unready struct{ err error }
+
+func (u unready) Open(context.Context, agent.Setup) (agent.Session, error) { return nil, u.err }
+func (unready) Close() error                                               { return nil }
+
+func (e *Entry) model(skills func() []briefing.Skill) agent.Agent {
+	return model.New(model.Options{
+		Name: e.Name, BaseURL: e.BaseURL, Model: e.Model, APIKey: e.APIKey, Dir: e.launch.Dir, Env: e.launch.Env,
+		Vision: e.Vision, ContextTokens: e.ContextTokens, MaxSteps: e.MaxSteps,
+		Skills: func() (list []model.Skill) {
+			for _, s := range skills() {
+				list = append(list, model.Skill{Name: s.Name, Path: s.Path})
+			}
+			return list
+		},
+	})
+}
+
+// KeepsHistory reports whether the agent is a program that holds its own sessions.
+func (e *Entry) KeepsHistory() bool {
+	return e.Type == config.ACP || e.Type == config.Claude || e.Type == config.Codex
+}
+
+// TakesMCP reports whether wegate's tools must reach the agent as an MCP server.
+func (e *Entry) TakesMCP() bool { return e.KeepsHistory() }
+
+// ProcessPerSession reports whether each session needs a process of its own.
+// A tool server's token must never serve another session.
+func (e *Entry) ProcessPerSession() bool { return e.Type == config.Claude || e.habits.sharesServers }
+
+// ReportsTools reports whether wegate sees the agent's tool calls.
+func (e *Entry) ReportsTools() bool { return e.Type != config.Command }
+
+// HasObsidianCLI reports whether the agent would find Obsidian's CLI on its PATH.
+// The app installs it as obsidian or Obsidian, depending on the system.
+func (e *Entry) HasObsidianCLI() bool {
+	return slices.ContainsFunc([]string{"obsidian", "Obsidian", "OBSIDIAN"}, func(name string) bool {
+		_, err := proc.LookPath(agent.Launch{Command: []string{name}, Env: e.launch.Env, Dir: e.launch.Dir})
+		return err == nil
+	})
+}
+
+// Native returns what the agent loads by itself in the project, as things are now.
+func (e *Entry) Native() briefing.Native {
+	if e.habits.native == nil {
+		return briefing.Native{}
+	}
+	return e.habits.native(e)
+}
+
+// Detect returns the first supported agent on env's PATH, else "capture".
+func Detect(env []string) string {
+	for _, name := range []string{"claude", "codex", "qwen", "gemini", "opencode", "hermes"} {
+		if _, err := proc.LookPath(agent.Launch{Command: []string{name}, Env: env}); err == nil {
+			return name
+		}
+	}
+	return "capture"
+}

@@ -1,0 +1,63 @@
+package presets
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Terminal returns the shell line that opens a session in a terminal, in the
+// project's folder; on Windows it is for PowerShell. It reports false if the
+// agent has no such way.
+func (e *Entry) Terminal(session string) (string, bool) {
+	return e.terminal(session, runtime.GOOS == "windows")
+}
+
+func (e *Entry) terminal(session string, powerShell bool) (string, bool) {
+	if e.habits.resume == "" || session == "" || session[0] == '-' {
+		return "", false
+	}
+	quote, cd, set := quotePOSIX, "cd %s && ", "%s=%s "
+	if powerShell {
+		quote, cd, set = quotePowerShell, "Set-Location -LiteralPath %s -ErrorAction Stop; ", "$env:%s = %s; "
+	}
+	line := fmt.Sprintf(cd, quote(e.launch.Dir))
+	// The rest of its env may hold keys, which never go into a chat.
+	for _, name := range e.habits.places {
+		if e.sets(name) {
+			line += fmt.Sprintf(set, name, quote(e.Env[name]))
+		}
+	}
+	if powerShell {
+		line += "& "
+	}
+	var words []string
+	for _, word := range slices.Concat(e.interactive(), []string{e.habits.resume, session}) {
+		words = append(words, quote(word))
+	}
+	return line + strings.Join(words, " "), true
+}
+
+// interactive returns the agent's command without what makes it a server.
+func (e *Entry) interactive() []string {
+	return append(e.Command[:1:1], slices.DeleteFunc(slices.Clone(e.Command[1:]), func(arg string) bool {
+		return slices.Contains([]string{"acp", "--acp", "--experimental-acp", "app-server"}, arg)
+	})...)
+}
+
+func quotePOSIX(word string) string {
+	plain := func(r rune) bool {
+		return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./", r))
+	}
+	if word != "" && strings.TrimFunc(word, plain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// quotePowerShell doubles curly quotes too, since they end a string there.
+func quotePowerShell(word string) string {
+	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(word) + "'"
+}

@@ -1,0 +1,149 @@
+package stdio
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"wegate/internal/agent"
+)
+
+// Turn stands between a program's output and the Observer of one Ask. Once Wait
+// has returned, nothing more passes.
+type Turn struct {
+	asked    context.Context // Ask's own
+	ctx      context.Context // also ends when the turn does
+	stop     context.CancelCauseFunc
+	observer agent.Observer
+	ended    chan error
+	permits  sync.WaitGroup
+
+	mu    sync.Mutex
+	over  bool
+	spoke bool // since the last new call
+	calls map[string]agent.ToolCall
+	usage agent.Usage
+}
+
+// NewTurn begins a turn. The caller must call Wait.
+func NewTurn(ctx context.Context, o agent.Observer) *Turn {
+	t := &Turn{asked: ctx, observer: o, ended: make(chan error, 1), calls: map[string]agent.ToolCall{}}
+	t.ctx, t.stop = context.WithCancelCause(ctx)
+	return t
+}
+
+// Say adds one whole message to the answer. It parts messages that follow each
+// other directly; the Observer sees for itself where a call came between.
+func (t *Turn) Say(text string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.over || strings.TrimSpace(text) == "" {
+		return
+	}
+	if t.spoke {
+		text = "\n\n" + text
+	}
+	t.spoke = true
+	t.observer.Text(text)
+}
+
+// Tool reports a call. One that was denied stays denied, although programs go
+// on to report it as failed.
+func (t *Turn) Tool(c agent.ToolCall) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	before, known := t.calls[c.ID]
+	if t.over || before.Status == agent.Denied {
+		return
+	}
+	t.spoke = t.spoke && known
+	t.calls[c.ID] = c
+	t.observer.Tool(c)
+}
+
+// Call returns what is known of a call.
+func (t *Turn) Call(id string) (agent.ToolCall, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	c, ok := t.calls[id]
+	return c, ok
+}
+
+// Permit asks the Observer about a call in the background, and hands the
+// verdict to answer. A turn that is over or being cancelled permits nothing.
+func (t *Turn) Permit(c agent.ToolCall, answer func(allowed bool)) {
+	t.Tool(c)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.over {
+		answer(false)
+		return
+	}
+	t.permits.Go(func() {
+		allowed := t.ctx.Err() == nil && t.observer.Permit(t.ctx, c) && t.ctx.Err() == nil
+		if !allowed {
+			c.Status = agent.Denied
+			t.Tool(c)
+		}
+		answer(allowed)
+	})
+}
+
+// Spend adds to the turn's usage.
+func (t *Turn) Spend(u agent.Usage) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.usage.InputTokens += u.InputTokens
+	t.usage.OutputTokens += u.OutputTokens
+	t.usage.CostUSD += u.CostUSD
+}
+
+// End says that the program has finished the turn, with err if it failed.
+func (t *Turn) End(err error) {
+	select {
+	case t.ended <- err:
+	default:
+	}
+}
+
+// GiveUp cancels the turn, which then fails with err.
+func (t *Turn) GiveUp(err error) { t.stop(err) }
+
+// Wait waits for the turn to end. To cancel it, Wait calls interrupt, which
+// must not block, and kills a program that has not obeyed after CancelGrace.
+func (t *Turn) Wait(c *Conn, interrupt func()) (agent.Usage, error) {
+	var err error
+	select {
+	case err = <-t.ended:
+	case <-c.done:
+		select {
+		case err = <-t.ended:
+		default:
+			err = c.Err()
+		}
+	case <-t.ctx.Done():
+		err = cmp.Or(t.asked.Err(), context.Cause(t.ctx))
+		interrupt()
+		t.awaitInterrupt(c)
+	}
+	t.mu.Lock()
+	t.over = true
+	usage := t.usage
+	t.mu.Unlock()
+	t.stop(nil)
+	t.permits.Wait()
+	return usage, err
+}
+
+func (t *Turn) awaitInterrupt(c *Conn) {
+	grace := time.NewTimer(agent.CancelGrace)
+	defer grace.Stop()
+	select {
+	case <-t.ended: // an interrupted turn fails with the reason for the interrupt
+	case <-c.done:
+	case <-grace.C:
+		c.Kill(agent.ErrCutOff)
+	}
+}

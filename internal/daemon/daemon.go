@@ -1,0 +1,188 @@
+// Package daemon puts wegate's parts together in the one process that holds the
+// home's lock, and answers the other processes over the home's socket.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"wegate/internal/access"
+	"wegate/internal/changes"
+	"wegate/internal/channel"
+	"wegate/internal/channel/terminal"
+	"wegate/internal/channel/wecom/app"
+	"wegate/internal/config"
+	"wegate/internal/daemon/control"
+	"wegate/internal/daemon/home"
+	"wegate/internal/gateway"
+	"wegate/internal/gateway/attachments"
+	"wegate/internal/jobs"
+	"wegate/internal/jobs/remind"
+	"wegate/internal/outbox"
+	"wegate/internal/store"
+	"wegate/internal/turn"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/redact"
+)
+
+// How long a shutdown waits for turns in progress, and then for their answers to go out.
+const (
+	drainTurns = 8 * time.Second
+	drainSends = 3 * time.Second
+)
+
+// Options say which wegate to host.
+type Options struct {
+	Home    home.Dir
+	Env     config.Env
+	Version string
+	Log     io.Writer
+}
+
+// Host is wegate at work.
+type Host struct {
+	Options
+	// serving is false in a command that works while no gateway runs. It does not
+	// poll, listen, follow the config or recover.
+	serving bool
+	started time.Time
+
+	rules     atomic.Pointer[access.Rules]
+	reloading sync.Mutex
+	secrets   redact.Filter
+	log       *slog.Logger
+
+	store     *store.Store
+	changes   *changes.Service
+	runner    *turn.Runner
+	outbox    *outbox.Outbox
+	dock      *attachments.Dock
+	gateway   *gateway.Gateway
+	jobs      *jobs.Service
+	reminders *remind.Service
+	board     channel.Board
+	terminal  *terminal.Channel
+	listeners app.Listeners
+	control   control.Server
+
+	background     sync.WaitGroup
+	stopBackground context.CancelFunc
+	unlock         func()
+
+	logins   atomic.Int64 // so far; each one connects the accounts afresh
+	linked   context.Context
+	noteLink context.CancelFunc
+}
+
+// open builds a host. The caller has taken the writer's lock, which the host
+// releases when it closes, or now if it cannot open.
+func open(o Options, serving bool, unlock func()) (*Host, error) {
+	h := &Host{Options: o, serving: serving, started: time.Now(), terminal: terminal.New(), unlock: unlock}
+	cfg, err := config.Load(string(o.Home), o.Env)
+	if err == nil {
+		h.store, err = store.Open(o.Home.Store())
+	}
+	if err != nil {
+		unlock()
+		return nil, err
+	}
+	h.assemble(cfg)
+	if err := h.start(cfg); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	return h, nil
+}
+
+// assemble makes the parts. None of them does anything yet.
+func (h *Host) assemble(cfg *config.Config) {
+	h.log = h.newLogger(cfg.Location)
+	self, _ := os.Executable() // without it, agents merely lack wegate's tools
+	h.changes = changes.NewService(h.Home.Snapshots(), changes.Options{Exclude: []string{string(h.Home)}, Log: h.log})
+	h.runner = turn.New(turn.Options{Changes: h.changes, Secrets: &h.secrets, Bridge: []string{self, "mcp"}, Log: h.log})
+	h.dock = attachments.NewDock(h.Home.Incoming(), h.store, h.board.Channel, h.log)
+	h.outbox = outbox.New(outbox.Options{
+		Store: h.store, Channel: h.channelFor, Spool: h.Home.Outgoing(), Log: h.log,
+		Language: func() i18n.Language { return h.Rules().Language },
+	})
+	h.assembleJobs()
+	h.gateway = gateway.New(gateway.Parts{
+		Rules: h.Rules, Channel: h.board.Channel, Store: h.store, Outbox: h.outbox,
+		Runner: h.runner, Changes: h.changes, Dock: h.dock, Secrets: &h.secrets, Log: h.log,
+		Jobs: h.jobs, Reminders: h.reminders,
+	})
+	h.board.Inbox, h.board.Log = h.gateway.Inbox, h.log
+	h.linked, h.noteLink = context.WithCancel(context.Background())
+	h.addRoutes()
+	h.addJobRoutes()
+}
+
+func (h *Host) start(cfg *config.Config) error {
+	ctx, stop := context.WithCancel(context.Background())
+	h.stopBackground = stop
+	if err := h.gateway.CloseTerminal(); err != nil {
+		return err
+	}
+	if err := h.jobs.Open(); err != nil {
+		return err
+	}
+	if err := h.adopt(cfg); err != nil {
+		return err
+	}
+	if h.serving {
+		if err := errors.Join(h.gateway.Recover(), h.jobs.Recover()); err != nil {
+			return err
+		}
+		h.background.Go(func() { h.jobs.Serve(ctx) })
+		h.background.Go(func() { h.reminders.Run(ctx) })
+		h.background.Go(func() { h.followConfig(ctx) })
+		h.background.Go(func() { h.keepTidy(ctx) })
+		h.background.Go(shedStartUp)
+	}
+	return h.control.Listen(Socket(h.Home))
+}
+
+// Rules returns the config and accounts that are in force.
+func (h *Host) Rules() *access.Rules { return h.rules.Load() }
+
+// Close lets turns and runs in progress finish and their answers go out, for a while,
+// then stops everything and releases the home.
+func (h *Host) Close() error {
+	h.log.Info("stopping: turns in progress may finish first; a second Ctrl-C ends at once", "within", drainTurns)
+	h.stopBackground()
+	h.background.Wait()
+	within(drainTurns, h.drain)
+	within(drainSends, h.outbox.FlushAll)
+	within(100*time.Millisecond, h.control.Linger)
+	h.outbox.Close()
+	h.dock.Close()
+	h.board.Apply(nil)
+	defer h.unlock()
+	return errors.Join(h.runner.Close(), h.changes.Close(), h.store.Close())
+}
+
+func within(limit time.Duration, do func(context.Context)) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	do(ctx)
+}
+
+// newLogger returns a logger of readable lines, without secrets. A command's
+// own output says what became of its work, so it logs only errors.
+func (h *Host) newLogger(zone *time.Location) *slog.Logger {
+	options := &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
+		if a.Value.Kind() == slog.KindTime {
+			return slog.String(a.Key, a.Value.Time().In(zone).Format(time.DateTime))
+		}
+		return a
+	}}
+	if !h.serving {
+		options.Level = slog.LevelError
+	}
+	return slog.New(slog.NewTextHandler(h.secrets.Writer(h.Log), options))
+}

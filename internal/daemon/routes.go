@@ -1,0 +1,84 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"wegate/internal/chat"
+	"wegate/internal/daemon/control"
+	"wegate/internal/outbox"
+	"wegate/internal/store"
+)
+
+// The calls that commands make to the host.
+const (
+	ChatRoute   control.Route[string, chat.Outgoing]       = "chat"
+	SendRoute   control.Route[SendRequest, store.Delivery] = "send"
+	StatusRoute control.Route[struct{}, Status]            = "status"
+	// LinkRoute stores an account, and returns it as stored, without its token.
+	LinkRoute control.Route[store.Account, Account] = "link"
+	// reconnectRoute follows a login that has kept the stored account.
+	reconnectRoute control.Route[struct{}, struct{}] = "reconnect"
+	catchUpRoute   control.Route[struct{}, struct{}] = "catch-up"
+	// UnlinkRoute takes an account's name, or "" for the only one, and returns the name.
+	UnlinkRoute control.Route[string, string] = "unlink"
+)
+
+func (h *Host) addRoutes() {
+	ChatRoute.HandleStream(&h.control, h.terminal.Say)
+	SendRoute.Handle(&h.control, h.send)
+	StatusRoute.Handle(&h.control, func(context.Context, struct{}) (Status, error) { return h.Status() })
+	LinkRoute.Handle(&h.control, func(_ context.Context, a store.Account) (Account, error) { return h.Link(a) })
+	reconnectRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.reconnect() })
+	catchUpRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.catchUp() })
+	UnlinkRoute.Handle(&h.control, func(_ context.Context, name string) (string, error) { return h.unlink(name) })
+	ReplyTokensRoute.Handle(&h.control, h.takeReplyTokens)
+}
+
+// SendRequest is a message from a script.
+type SendRequest struct {
+	To    string   `json:"to"` // as for a job's notify; empty for the owner
+	Text  string   `json:"text"`
+	Files []string `json:"files"` // absolute
+}
+
+// sendPatience is how long `wegate send` waits through pacing and passing faults.
+const sendPatience = 10 * time.Second
+
+func (h *Host) send(ctx context.Context, req SendRequest) (store.Delivery, error) {
+	rules := h.Rules()
+	target, err := rules.ParseTarget(cmp.Or(req.To, "owner"))
+	if err != nil {
+		return store.Delivery{}, err
+	}
+	to, err := rules.Address(target)
+	if err != nil {
+		return store.Delivery{}, err
+	}
+	if strings.TrimSpace(req.Text) == "" && len(req.Files) == 0 {
+		return store.Delivery{}, errors.New("there is nothing to send: give some text, or --file")
+	}
+	parcel := h.outbox.Pack(outbox.Post{To: to, Purpose: chat.Notice, Text: h.secrets.Clean(req.Text), Files: req.Files})
+	if parcel.Omitted != nil {
+		h.outbox.Discard(parcel)
+		return store.Delivery{}, fmt.Errorf("nothing was sent: %w", parcel.Omitted)
+	}
+	if err := h.outbox.Commit(nil, parcel); err != nil {
+		return store.Delivery{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, sendPatience)
+	defer cancel()
+	h.outbox.Flush(ctx, to)
+	delivery, err := h.store.Delivery(parcel.Post)
+	if delivery.State == store.Waiting {
+		delivery.Detail = cmp.Or(delivery.Detail, "it is queued behind other sends")
+		if !h.serving {
+			delivery.Detail += "; it is stored, and goes out once `wegate start` runs"
+		}
+	}
+	return delivery, err
+}

@@ -1,0 +1,155 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"wegate/internal/access"
+	"wegate/internal/channel"
+	"wegate/internal/chat"
+	"wegate/internal/config"
+	"wegate/internal/daemon/control"
+	"wegate/internal/store"
+	"wegate/internal/turn/billing"
+	"wegate/routing"
+)
+
+// maxUnknown is how many conversations that were turned away Status lists.
+const maxUnknown = 20
+
+// Status is wegate's health. Its JSON is what `wegate status --json` prints.
+type Status struct {
+	Running   bool      `json:"running"` // a gateway is
+	PID       int       `json:"pid,omitempty"`
+	Version   string    `json:"version,omitempty"`
+	StartedAt time.Time `json:"started_at,omitzero"`
+	Timezone  string    `json:"timezone"`
+
+	Channels []channel.Status `json:"channels"`
+	Accounts []Account        `json:"accounts"`
+	store.Backlog
+	Stuck []Stuck `json:"stuck"`
+	// Unknown lists conversations that wrote, and reach no project.
+	Unknown []chat.Conversation `json:"unknown_conversations"`
+	Unpaid  []store.Unpaid      `json:"unpaid"`
+
+	ConfigError string `json:"config_error,omitempty"`
+	StoreError  string `json:"store_error,omitempty"`
+}
+
+// Stuck is a conversation for which sends wait.
+type Stuck struct {
+	Conversation chat.Conversation `json:"conversation"`
+	Sends        int               `json:"sends"`
+	Why          string            `json:"why,omitempty"`
+}
+
+// Inspect returns the status of a home, from its gateway or else from its
+// files. It takes no lock, and changes nothing.
+func Inspect(ctx context.Context, o Options) (Status, error) {
+	status, err := StatusRoute.Call(ctx, Socket(o.Home), struct{}{})
+	if !errors.Is(err, control.ErrNoServer) {
+		return status, err
+	}
+	err = Read(o, func(rules *access.Rules, st *store.Store) (err error) {
+		status, err = (&Host{Options: o, store: st}).status(rules)
+		return err
+	})
+	return status, err
+}
+
+// Read calls use with the config and the store as they are on disk.
+func Read(o Options, use func(*access.Rules, *store.Store) error) error {
+	cfg, err := config.Load(string(o.Home), o.Env)
+	if err != nil {
+		return err
+	}
+	st, err := store.OpenReadOnly(o.Home.Store())
+	if err != nil {
+		return err
+	}
+	defer st.Close()
+	rules, err := access.Load(cfg, st)
+	if err != nil {
+		return err
+	}
+	return use(rules, st)
+}
+
+// Status returns the host's health now.
+func (h *Host) Status() (Status, error) {
+	s, err := h.status(h.Rules())
+	if fault := h.store.Fault(); fault != nil {
+		s.StoreError = fault.Error() + "; until then, messages wait at the sender's end"
+	}
+	return s, err
+}
+
+func (h *Host) status(rules *access.Rules) (s Status, err error) {
+	s = Status{
+		Timezone: rules.Location.String(), Channels: h.channelStatuses(rules), Accounts: accountsOf(rules),
+		Stuck: []Stuck{}, Unknown: []chat.Conversation{}, Unpaid: []store.Unpaid{},
+	}
+	if h.serving {
+		s.Running, s.PID, s.Version, s.StartedAt = true, os.Getpid(), h.Version, h.started.In(rules.Location)
+	}
+	if rules.ReloadError != nil {
+		s.ConfigError = rules.ReloadError.Error()
+	}
+	if s.Backlog, err = h.store.Backlog(); err != nil {
+		return s, err
+	}
+	ledger, err := billing.Open(rules.Config, h.store)
+	if err != nil {
+		return s, err
+	}
+	for _, u := range ledger.Unpaid() {
+		u.Since = u.Since.In(rules.Location)
+		s.Unpaid = append(s.Unpaid, u)
+	}
+	refused, err := h.store.Refused(maxUnknown)
+	if err != nil {
+		return s, err
+	}
+	for _, c := range refused {
+		if rules.Visitor(c, c).Home() == "" {
+			s.Unknown = append(s.Unknown, c)
+		}
+	}
+	waiting, err := h.store.WaitingConversations()
+	for _, c := range waiting {
+		if sends, _ := h.store.WaitingSends(c); len(sends) > 0 {
+			s.Stuck = append(s.Stuck, Stuck{c, len(sends), sends[0].Detail})
+		}
+	}
+	return s, err
+}
+
+func (h *Host) channelStatuses(rules *access.Rules) []channel.Status {
+	list := []channel.Status{}
+	if h.serving {
+		list = h.board.Statuses()
+	} else {
+		for _, spec := range h.specs(rules) {
+			list = append(list, channel.Status{Name: spec.Name, Health: chat.Health{State: chat.Failing, Detail: "the gateway is not running"}})
+		}
+	}
+	list = slices.DeleteFunc(list, func(s channel.Status) bool { return s.Name == string(routing.Terminal) })
+	if len(list) == 0 || OwesLogin(rules) {
+		unlinked := chat.Health{State: chat.NeedsLogin, Detail: "run `wegate login`"}
+		list = slices.Insert(list, 0, channel.Status{Name: string(routing.WeChat), Health: unlinked})
+	}
+	return list
+}
+
+// OwesLogin reports whether WeChat is wanted but the owner is not linked: they
+// have logged out, or there is no other door.
+func OwesLogin(rules *access.Rules) bool {
+	if owner, _ := rules.OwnerChat(); owner.Channel == routing.WeChat {
+		return !slices.ContainsFunc(rules.Accounts, func(a store.Account) bool { return a.Conversation() == owner })
+	}
+	return len(rules.Accounts)+len(rules.WeCom.Robots)+len(rules.WeCom.Apps) == 0 && rules.API.Listen == ""
+}

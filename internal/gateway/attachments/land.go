@@ -1,0 +1,154 @@
+package attachments
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"wegate/internal/store"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/safefs"
+	"wegate/vaults"
+)
+
+// Landing says where files go.
+type Landing struct {
+	Dir   string // the project's folder
+	Zone  *time.Location
+	Limit int64 // bytes in one file
+	Guest bool
+	// Copy leaves the files where they are, because something there needs them.
+	Copy bool
+}
+
+// Problem is an attachment that did not reach the project.
+type Problem struct {
+	Name string
+	Err  error
+}
+
+// Say tells the user about the problem.
+func (p Problem) Say(lang i18n.Language, limit int64) string {
+	if errors.Is(p.Err, ErrTooLarge) {
+		return lang.Say(sayTooLarge, p.Name, humanize.IBytes(uint64(max(limit, 0))))
+	}
+	return lang.Say(sayNotSaved, p.Name)
+}
+
+// Land waits for a message's attachments, and moves them into a project's
+// attachment folder, also out of another project. It returns their paths. The
+// error is ctx's or the store's; a file's own trouble is a Problem.
+func (d *Dock) Land(ctx context.Context, m store.Message, to Landing) (paths []string, problems []Problem, err error) {
+	if len(m.Attachments) == 0 {
+		return nil, nil, nil
+	}
+	dl := d.fetch(m, to.Limit)
+	select {
+	case <-dl.done:
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	}
+	d.moving.Lock()
+	defer d.moving.Unlock()
+	if m, err = d.store.Message(m.Row); err != nil { // another turn may have moved them
+		return nil, nil, err
+	}
+	places := make([]string, len(m.Attachments))
+	copy(places, m.Files)
+	stranded := false // a file is still in the berth
+	for i, a := range m.Attachments {
+		from := d.locate(m, i)
+		path, err := "", cmp.Or(dl.errs[i], os.ErrNotExist)
+		if from != "" {
+			path, err = to.bring(from, m.SentAt)
+			stranded = stranded || err != nil
+		}
+		if err != nil {
+			d.log.Warn("an attachment did not reach its project", "conversation", m.Conversation, "error", err)
+			problems = append(problems, Problem{safefs.CleanName(cmp.Or(a.Name, string(a.Kind))), err})
+			continue
+		}
+		paths, places[i] = append(paths, path), path
+	}
+	if to.Copy {
+		return paths, problems, nil
+	}
+	if err := d.store.Write(func(tx *store.Tx) error { return tx.SetFiles(m.Row, places) }); err != nil {
+		return nil, nil, err
+	}
+	d.mu.Lock()
+	delete(d.downloads, m.Row) // so that /retry fetches what is missing
+	d.mu.Unlock()
+	if !stranded {
+		_ = os.RemoveAll(d.berth(m.Row)) // only empty folders are left
+	}
+	return paths, problems, nil
+}
+
+func (to Landing) bring(from string, sentAt time.Time) (string, error) {
+	folder, err := vaults.Open(to.Dir).AttachmentDir(sentAt.In(to.Zone))
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(from); err != nil || filepath.Dir(from) == folder {
+		return from, err
+	}
+	name := filepath.Base(from)
+	if steers(name) || to.Guest && folder == to.Dir && !inert(name) {
+		name = "attached-" + name
+	}
+	if !to.Copy {
+		path, err := safefs.Place(from, folder, name)
+		if err == nil {
+			_ = os.Chmod(path, 0o644) // like the notes beside it, where the disk has modes
+		}
+		return path, err
+	}
+	twin, err := duplicate(from, folder)
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(twin) // in case Place leaves it
+	return safefs.Place(twin, folder, name)
+}
+
+// steers reports whether agents would obey a file of this name. An attachment
+// is something to look at, and must not become a rule by landing.
+func steers(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	return slices.Contains([]string{"agents", "agent", "claude", "gemini", "qwen", "hermes", "opencode", "memory", "skill", "state"}, stem)
+}
+
+// inert reports whether a file is of a kind that no program in a project would
+// pick up by its name, as it would a script or a settings file.
+func inert(name string) bool {
+	return slices.Contains([]string{
+		".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp", ".heic", ".mp4", ".mov", ".mp3", ".wav", ".amr", ".silk",
+		".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx",
+	}, strings.ToLower(filepath.Ext(name)))
+}
+
+// duplicate copies a file to a hidden name in folder.
+func duplicate(from, folder string) (string, error) {
+	source, err := os.Open(from)
+	if err != nil {
+		return "", err
+	}
+	defer source.Close()
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", err
+	}
+	twin := filepath.Join(folder, ".wegate-copy")
+	return twin, safefs.Write(twin, 0o644, func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	})
+}

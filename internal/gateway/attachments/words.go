@@ -1,0 +1,14 @@
+package attachments
+
+import "wegate/internal/util/i18n"
+
+var (
+	sayTooLarge = i18n.Phrase{
+		ZH: "⚠️ 附件「%s」超过了 %s 的上限，没有保存。请发小一点的文件，或调高配置里的 max_attachment。",
+		EN: "⚠️ The attachment %q is over the limit of %s, and was not saved. Send a smaller one, or raise max_attachment in the config.",
+	}
+	sayNotSaved = i18n.Phrase{
+		ZH: "⚠️ 附件「%s」没能下载或保存（链接可能已过期，或内容有损坏），请重新发一次。",
+		EN: "⚠️ The attachment %q could not be downloaded or saved (its link may have expired, or it arrived damaged). Please send it again.",
+	}
+)

@@ -1,0 +1,195 @@
+// Package backup packs wegate's home into one .tar.gz file, and unpacks it again.
+package backup
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"wegate/internal/daemon/home"
+	"wegate/internal/store"
+	"wegate/internal/util/safefs"
+)
+
+const (
+	// top is the one folder in an archive, by which it is known for a backup.
+	top = "wegate-home"
+	// scratchPrefix starts the names of wegate's temporary files and folders.
+	scratchPrefix = ".wegate-"
+	// asidePrefix starts the name of the folder with what a restore replaced.
+	asidePrefix = "before-restore-"
+	namePrefix  = "wegate-backup-"
+	stampLayout = "20060102-150405"
+)
+
+// Name returns the usual name of a backup made at t.
+func Name(t time.Time) string { return namePrefix + t.Format(stampLayout) + ".tar.gz" }
+
+// stays reports whether an entry at the top of a home belongs to this machine
+// and moment. It is neither backed up nor replaced by a restore.
+func stays(name string) bool {
+	name = strings.ToLower(name) // as some file systems do
+	return name == "logs" || name == "login.png" ||
+		slices.Contains([]string{".lock", ".sock"}, path.Ext(name)) ||
+		slices.ContainsFunc([]string{scratchPrefix, asidePrefix, namePrefix}, func(p string) bool { return strings.HasPrefix(name, p) })
+}
+
+// Made describes a new backup.
+type Made struct {
+	Path  string `json:"path"`
+	Files int    `json:"files"`
+	Bytes int64  `json:"bytes"`
+	// Skipped lists the links that lead nowhere, or to a folder around themselves.
+	Skipped []string `json:"skipped"`
+}
+
+// Create writes a backup of dir to file, for its owner's eyes only, replacing
+// any that is there. A gateway may be running. Links are followed, so that the
+// backup holds what they lead to.
+func Create(ctx context.Context, dir home.Dir, file string) (Made, error) {
+	if !exists(dir.Config()) && !exists(dir.Store()) {
+		return Made{}, fmt.Errorf("there is nothing to back up in %s: check WEGATE_HOME", dir)
+	}
+	scratch, err := os.MkdirTemp(filepath.Dir(file), scratchPrefix)
+	if err != nil {
+		return Made{}, fmt.Errorf("cannot write in %s (%w): name a file in a folder of yours that exists", filepath.Dir(file), errors.Unwrap(err))
+	}
+	defer os.RemoveAll(scratch)
+
+	// The store goes first: a file that one of its rows needs is older than the row.
+	storeCopy := filepath.Join(scratch, filepath.Base(dir.Store()))
+	if err := store.Copy(ctx, dir.Store(), storeCopy); err != nil {
+		return Made{}, fmt.Errorf("no backup was made, because the store cannot be copied (`wegate doctor` says more): %w", err)
+	}
+	p := packer{dir: dir, made: Made{Path: file, Skipped: []string{}}}
+	p.replaced, _ = os.Stat(file) // mostly there is none
+	packed := filepath.Join(scratch, "archive")
+	if err := safefs.Write(packed, 0o600, func(w io.Writer) error { return p.pack(ctx, w, storeCopy) }); err != nil {
+		return Made{}, fmt.Errorf("no backup was made: %w", err)
+	}
+	info, err := os.Stat(packed)
+	if err != nil {
+		return Made{}, err
+	}
+	p.made.Bytes = info.Size()
+	return p.made, os.Rename(packed, file)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+type packer struct {
+	dir      home.Dir
+	replaced fs.FileInfo // an earlier file at the backup's path, or nil
+	archive  *tar.Writer
+	made     Made
+}
+
+func (p *packer) pack(ctx context.Context, w io.Writer, storeCopy string) error {
+	zipper := gzip.NewWriter(w)
+	p.archive = tar.NewWriter(zipper)
+	err := p.add(ctx, string(p.dir), top, nil)
+	if err == nil && exists(storeCopy) {
+		err = p.addFile(storeCopy, path.Join(top, filepath.Base(storeCopy)))
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(p.archive.Close(), zipper.Close())
+}
+
+// add packs a file or folder under name. above has the real paths of the
+// folders that led to it.
+func (p *packer) add(ctx context.Context, from, name string, above []string) error {
+	info, err := os.Stat(from)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, fs.ErrPermission):
+		return err
+	case err != nil && exists(from):
+		p.made.Skipped = append(p.made.Skipped, from)
+	case err != nil: // the gateway has just removed it
+	case info.IsDir():
+		return p.addFolder(ctx, from, name, above)
+	case info.Mode().IsRegular() && !os.SameFile(info, p.replaced):
+		return p.addFile(from, name)
+	}
+	return nil
+}
+
+func (p *packer) addFolder(ctx context.Context, from, name string, above []string) error {
+	target, err := filepath.EvalSymlinks(from)
+	if err != nil {
+		return unlessGone(err)
+	}
+	if slices.ContainsFunc(above, func(outer string) bool { return safefs.Within(target, outer) }) {
+		p.made.Skipped = append(p.made.Skipped, from)
+		return nil
+	}
+	entries, err := os.ReadDir(from)
+	if err != nil {
+		return unlessGone(err)
+	}
+	if err := p.archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: name + "/", Mode: 0o700, ModTime: time.Now()}); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		inner := filepath.Join(from, entry.Name())
+		if name == top && (stays(entry.Name()) || isStoreFile(p.dir, inner)) || strings.HasPrefix(entry.Name(), scratchPrefix) {
+			continue
+		}
+		if err := p.add(ctx, inner, path.Join(name, entry.Name()), append(above, target)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isStoreFile(dir home.Dir, path string) bool {
+	suffix, ok := strings.CutPrefix(path, dir.Store())
+	return ok && slices.Contains([]string{"", "-wal", "-shm", "-journal"}, suffix)
+}
+
+func (p *packer) addFile(from, name string) error {
+	file, err := os.Open(from)
+	if err != nil {
+		return unlessGone(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	header := &tar.Header{Name: name, Size: info.Size(), Mode: int64(private(info.Mode())), ModTime: info.ModTime()}
+	if err := p.archive.WriteHeader(header); err != nil {
+		return err
+	}
+	if _, err = io.CopyN(p.archive, file, info.Size()); errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s changed while it was read: try again", from)
+	}
+	p.made.Files++
+	return err
+}
+
+// private is the mode of a file in a home. A skill's script stays executable.
+func private(mode fs.FileMode) fs.FileMode { return 0o600 | mode&0o100 }
+
+func unlessGone(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,149 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
+
+	"wegate/internal/access"
+	"wegate/internal/daemon"
+	"wegate/internal/ops/login"
+)
+
+// linker runs one login at a time, which every open page sees.
+type linker struct {
+	codes chan string
+
+	mu     sync.Mutex
+	state  linkState
+	cancel context.CancelFunc
+	closed bool
+	done   sync.WaitGroup
+}
+
+type linkState struct {
+	Running bool
+	Step    login.Step
+	QR      int            // counts QR codes, so that each has an address of its own
+	Account daemon.Account // once it is stored
+	err     error
+}
+
+// start begins a login, unless one is under way.
+func (l *linker) start(o daemon.Options, rules *access.Rules, name string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.state.Running || l.closed {
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	l.state, l.cancel, l.codes = linkState{Running: true, QR: l.state.QR}, cancel, make(chan string, 1)
+	flow := daemon.Login{Rules: rules, Name: name, Codes: l.codes, Notify: l.note}
+	l.done.Go(func() {
+		defer cancel()
+		account, err := flow.Run(ctx, o)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.state.Running, l.state.Step.Link, l.state.Account, l.state.err = false, "", account, err
+	})
+}
+
+func (l *linker) note(step login.Step) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.state.Step = step; step.Kind == login.Scan {
+		l.state.QR++
+	}
+}
+
+// offer passes on digits if they are wanted, so that a second click on the
+// button does not use up a second try.
+func (l *linker) offer(code string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.state.Running && l.state.Step.Kind == login.NeedCode && len(l.codes) == 0 {
+		l.codes <- code
+	}
+}
+
+func (l *linker) stop() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.state.Running {
+		l.cancel()
+	}
+}
+
+// close ends a login under way, and waits for it.
+func (l *linker) close() {
+	l.mu.Lock()
+	l.closed = true
+	l.mu.Unlock()
+	l.stop()
+	l.done.Wait()
+}
+
+func (l *linker) now() linkState {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.state
+}
+
+type loginPage struct {
+	linkState
+	Possible bool // the config is good
+	Failure  string
+	Accounts []daemon.Account
+}
+
+func (s *Server) login(v *visit) (any, error) {
+	v.live = true
+	p := loginPage{linkState: s.linker.now(), Possible: v.rules != nil}
+	switch failed, known := errors.AsType[*login.Error](p.err); {
+	case errors.Is(p.err, context.Canceled):
+		p.Step = login.Step{}
+	case known:
+		p.Failure = failed.Say(v.lang)
+	case p.err != nil:
+		p.Failure = say(v.lang, "login.not-stored", p.err)
+	}
+	if p.Possible {
+		for _, a := range v.rules.Accounts {
+			p.Accounts = append(p.Accounts, daemon.Account{Name: a.Name, Conversation: a.Conversation(), Owner: v.rules.IsOwner(a.Conversation())})
+		}
+	}
+	return p, nil
+}
+
+func (s *Server) steerLogin(v *visit) error {
+	switch name := strings.TrimSpace(v.PostForm.Get("name")); {
+	case v.PostForm.Has("cancel"):
+		s.linker.stop()
+	case v.PostForm.Has("code"):
+		s.linker.offer(v.PostForm.Get("code"))
+	case v.rules == nil:
+		return v.refuse(http.StatusConflict, "problem.needs-config")
+	case daemon.CheckAccountName(name) != nil:
+		return v.refuse(http.StatusBadRequest, "login.bad-name")
+	default:
+		s.linker.start(s.options, v.rules, name)
+	}
+	return nil
+}
+
+func (s *Server) qr(w http.ResponseWriter, r *http.Request) {
+	link := s.linker.now().Step.Link
+	if link == "" {
+		http.NotFound(w, r)
+		return
+	}
+	picture, err := login.PNG(link)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "image/png")
+	_, _ = w.Write(picture) // the browser has gone
+}

@@ -1,0 +1,123 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"wegate/internal/config"
+	"wegate/internal/daemon"
+	"wegate/internal/store"
+)
+
+const (
+	recentTurns   = 5
+	defaultDays   = 30
+	statusTimeout = 5 * time.Second
+	// tallyLife is how long a finished day's figures are trusted. Only
+	// retention or a restore can change them.
+	tallyLife = 10 * time.Minute
+)
+
+// spans are the numbers of days that the plot can cover.
+var spans = []int{7, defaultDays, 90}
+
+type overviewPage struct {
+	Status      *daemon.Status // nil with StatusError, or with neither a gateway nor a good config
+	StatusError string
+	Warnings    []string
+
+	Spans  []int
+	Days   []day // oldest first; the last is today
+	Today  day
+	Total  store.Tally
+	Plot   plot
+	Recent []store.TurnView
+}
+
+func (s *Server) overview(v *visit) (any, error) {
+	v.live = true
+	span, err := v.number("days")
+	if span == 0 {
+		span = defaultDays
+	}
+	if err != nil || !slices.Contains(spans, int(span)) {
+		return nil, v.refuse(http.StatusBadRequest, "problem.days", spans)
+	}
+	p := overviewPage{Spans: spans}
+	if p.Days, err = s.tallies.days(v.store, time.Now().In(v.zone), int(span)); err != nil {
+		return nil, err
+	}
+	for _, d := range p.Days {
+		p.Total.Turns, p.Total.Failed, p.Total.CostUSD = p.Total.Turns+d.Turns, p.Total.Failed+d.Failed, p.Total.CostUSD+d.CostUSD
+	}
+	p.Today, p.Plot = p.Days[len(p.Days)-1], draw(p.Days)
+	if v.config != nil {
+		p.Warnings = v.config.Warnings
+	}
+
+	ctx, cancel := context.WithTimeout(v.Context(), statusTimeout)
+	defer cancel()
+	status, err := daemon.Inspect(ctx, s.options)
+	// Inspect reads the config only if no gateway runs, and the page already says what is wrong with it.
+	if _, badConfig := errors.AsType[*config.Error](err); err == nil {
+		p.Status = &status
+	} else if !badConfig && !errors.Is(err, fs.ErrNotExist) {
+		p.StatusError = err.Error()
+	}
+	p.Recent, err = v.turnViews(store.TurnFilter{Limit: recentTurns})
+	return p, err
+}
+
+// day is one day in the configured zone.
+type day struct {
+	Start time.Time
+	store.Tally
+}
+
+// tallies remembers finished days, so that a live page reads only today's turns.
+type tallies struct {
+	mu      sync.Mutex
+	known   map[[2]int64]store.Tally // by the day's start and end
+	expires time.Time
+}
+
+// days returns the n days that end with now's.
+func (t *tallies) days(st *store.Store, now time.Time, n int) ([]day, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if now.After(t.expires) {
+		t.known, t.expires = map[[2]int64]store.Tally{}, now.Add(tallyLife)
+	}
+	days := make([]day, n)
+	for i := range days {
+		start, end := dayStart(now, i+1-n), dayStart(now, i+2-n)
+		key := [2]int64{start.Unix(), end.Unix()}
+		tally, known := t.known[key]
+		if !known {
+			var err error
+			if tally, err = st.Tally(start, end); err != nil {
+				return nil, err
+			}
+		}
+		if tally.Open == 0 && now.Sub(end) > time.Minute {
+			t.known[key] = tally
+		}
+		days[i] = day{start, tally}
+	}
+	return days, nil
+}
+
+// dayStart returns the first moment of the day that is offset days from t's.
+func dayStart(t time.Time, offset int) time.Time {
+	y, m, d := t.Date()
+	start := time.Date(y, m, d+offset, 0, 0, 0, 0, t.Location())
+	if start.Hour() == 23 { // the zone skips this midnight
+		start = start.Add(time.Hour)
+	}
+	return start
+}

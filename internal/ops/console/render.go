@@ -1,0 +1,97 @@
+package console
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"html/template"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"wegate/internal/util/i18n"
+	"wegate/routing"
+)
+
+//go:embed templates assets
+var files embed.FS
+
+// templates are parsed on first use, so that no other command pays for them.
+var templates = sync.OnceValue(func() map[i18n.Language]*template.Template {
+	return map[i18n.Language]*template.Template{i18n.Chinese: parse(i18n.Chinese), i18n.English: parse(i18n.English)}
+})
+
+func parse(lang i18n.Language) *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"say":   func(key string, args ...any) string { return say(lang, key, args...) },
+		"label": func(kind string, value any) string { return label(lang, kind, fmt.Sprint(value)) },
+		"badge": func(kind string, value any) badge {
+			return badge{fmt.Sprint(value), label(lang, kind, fmt.Sprint(value))}
+		},
+		"took": func(from, to time.Time) string { return took(lang, to.Sub(from)) },
+		"when": func(t time.Time) string { return t.Format(i18n.TimeLayout) },
+		"line": func(text string) string {
+			return i18n.Clip(strings.Join(strings.Fields(i18n.Clip(text, 1000)), " "), 140)
+		},
+		"whole":    func(text string) string { return whole(lang, text) },
+		"money":    money,
+		"ofWeChat": func(channel string) bool { return strings.HasPrefix(channel, string(routing.WeChat)) },
+		"list":     func(items ...string) []string { return items },
+	}).ParseFS(files, "templates/*.html"))
+}
+
+// render sends a whole page or none of it.
+func render(w http.ResponseWriter, status int, name string, f frame) {
+	var page bytes.Buffer
+	if err := templates()[f.Lang].ExecuteTemplate(&page, name+".html", f); err != nil {
+		http.Error(w, "wegate could not draw this page: "+err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = page.WriteTo(w) // the browser has gone
+}
+
+func say(lang i18n.Language, key string, args ...any) string {
+	return lang.Say(phrases()[key], args...)
+}
+
+// label names a stored value, such as a status. One that has no phrase, as from
+// a later wegate, stands for itself.
+func label(lang i18n.Language, kind, value string) string {
+	if phrase, ok := phrases()[kind+"."+value]; ok {
+		return lang.Say(phrase)
+	}
+	return value
+}
+
+// badge is a labelled state. The style sheet colours it by State.
+type badge struct{ State, Label string }
+
+// maxShown is how many characters of one prompt, answer or output a page shows.
+const maxShown = 200_000
+
+func whole(lang i18n.Language, text string) string {
+	if clipped := i18n.Clip(text, maxShown); clipped != text {
+		return clipped + "\n\n" + say(lang, "text.cut")
+	}
+	return text
+}
+
+func took(lang i18n.Language, d time.Duration) string {
+	switch {
+	case d < time.Second:
+		return say(lang, "took.ms", max(d, 0).Milliseconds())
+	case d < time.Minute:
+		return say(lang, "took.s", d.Seconds())
+	}
+	return say(lang, "took.min", d/time.Minute, d%time.Minute/time.Second)
+}
+
+func money(usd float64) string {
+	if usd > 0 && usd < 0.01 {
+		return fmt.Sprintf("$%.4f", usd)
+	}
+	return fmt.Sprintf("$%.2f", usd)
+}

@@ -1,0 +1,92 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"wegate/internal/chat"
+	"wegate/internal/config"
+	"wegate/internal/gateway"
+	"wegate/internal/util/redact"
+	"wegate/routing"
+)
+
+type routePage struct {
+	Text, From, Sender string
+	Known              []string // conversations to suggest
+	Projects           []*config.Project
+
+	// At most one of these is set, and neither before anything is typed.
+	Problem string
+	Route   *gateway.Explanation
+}
+
+// route is `wegate explain` as a form.
+func route(v *visit) (any, error) {
+	p := routePage{
+		Text: strings.ReplaceAll(v.PostForm.Get("text"), "\r\n", "\n"),
+		From: strings.TrimSpace(v.PostForm.Get("from")), Sender: strings.TrimSpace(v.PostForm.Get("sender")),
+	}
+	if v.rules == nil {
+		p.Problem = say(v.lang, "problem.needs-config")
+		return p, nil
+	}
+	p.Known, p.Projects = v.knownConversations(), v.rules.Projects
+	if p.Text == "" {
+		return p, nil
+	}
+	from := cmp.Or(p.From, string(routing.Terminal))
+	c, problem := v.conversation(from)
+	sender, senderProblem := v.conversation(cmp.Or(p.Sender, from))
+	if p.Problem = cmp.Or(problem, senderProblem); p.Problem != "" {
+		return p, nil
+	}
+	e, admitted, err := gateway.Explain(v.rules, v.store, c, sender, p.Text)
+	if !admitted {
+		p.Problem = say(v.lang, "route.turned-away", c.String())
+		return p, err
+	}
+	var secrets redact.Filter
+	secrets.Learn(v.rules.Secrets()...)
+	for _, a := range v.rules.Accounts {
+		secrets.Learn(a.Token)
+	}
+	e.Prompt, p.Route = secrets.Clean(e.Prompt), &e
+	return p, nil
+}
+
+// conversation returns the conversation that text names, or why there is none.
+func (v *visit) conversation(text string) (c chat.Conversation, problem string) {
+	c, err := routing.ParseConversation(text)
+	if err != nil {
+		return c, say(v.lang, "problem.conversation", text)
+	}
+	if v.rules == nil {
+		return c, ""
+	}
+	c, known := v.rules.Resolve(c)
+	if !known {
+		return c, say(v.lang, "problem.account", text)
+	}
+	return c, ""
+}
+
+// knownConversations lists those that the config and the accounts name in full.
+func (v *visit) knownConversations() []string {
+	known := []string{string(routing.Terminal)}
+	if v.rules == nil {
+		return known
+	}
+	for _, a := range v.rules.Accounts {
+		known = append(known, string(routing.WeChat)+":@"+a.Name)
+	}
+	for _, p := range v.rules.Projects {
+		for _, c := range p.Conversations {
+			if !strings.Contains(c, "*") && !slices.Contains(known, c) {
+				known = append(known, c)
+			}
+		}
+	}
+	return known
+}

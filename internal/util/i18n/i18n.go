@@ -1,0 +1,40 @@
+// Package i18n holds the type of everything that wegate says to people in
+// chat, at login and in the console. Each package keeps its own phrases, in a
+// file named words.go.
+package i18n
+
+import "fmt"
+
+// Language is one of the languages that wegate speaks.
+type Language string
+
+// The languages. The zero Language is Chinese.
+const (
+	Chinese Language = "zh"
+	English Language = "en"
+)
+
+// Phrase is one thing to say, as a [fmt] format in each language.
+type Phrase struct{ ZH, EN string }
+
+// Say fills in the phrase in this language.
+func (l Language) Say(p Phrase, args ...any) string {
+	format := p.ZH
+	if l == English {
+		format = p.EN
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+// TimeLayout is how every time is shown, in the configured zone.
+const TimeLayout = "2006-01-02 15:04"
+
+// Clip shortens text to at most n characters and an ellipsis.
+func Clip(text string, n int) string {
+	for i := range text {
+		if n--; n < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}

@@ -1,0 +1,50 @@
+package keyqueue
+
+import (
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestKicksDuringWorkGiveOneMoreCall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var calls [2]atomic.Int32
+		l := New(func(key int) time.Duration {
+			calls[key].Add(1)
+			time.Sleep(time.Second)
+			return 0
+		})
+		defer l.Stop()
+		l.Kick(0)
+		synctest.Wait()
+		l.Kick(0)
+		l.Kick(0)
+		l.Kick(1)
+		synctest.Wait()
+		if a, b := calls[0].Load(), calls[1].Load(); a != 1 || b != 1 {
+			t.Fatalf("calls under way = %d and %d, want one for each key", a, b)
+		}
+		time.Sleep(time.Minute)
+		if a, b := calls[0].Load(), calls[1].Load(); a != 2 || b != 1 {
+			t.Fatalf("calls = %d and %d, want 2 and 1", a, b)
+		}
+	})
+}
+
+func TestAKickOrStopCutsAWaitShort(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var calls atomic.Int32
+		l := New(func(string) time.Duration { calls.Add(1); return time.Hour })
+		l.Kick("a")
+		time.Sleep(90 * time.Minute)
+		l.Kick("a")
+		synctest.Wait()
+		l.Stop()
+		l.Kick("a")
+		synctest.Wait()
+		if n := calls.Load(); n != 3 {
+			t.Fatalf("calls = %d, want 3: the first, one after an hour, one for the kick", n)
+		}
+	})
+}

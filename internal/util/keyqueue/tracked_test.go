@@ -1,0 +1,28 @@
+package keyqueue
+
+import (
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestSettleWaitsForKickedWorkButNotForRetries(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var calls atomic.Int32
+		var lanes *Tracked[int]
+		lanes = NewTracked(func(key int) time.Duration {
+			time.Sleep(time.Second)
+			if calls.Add(1); key == 1 {
+				lanes.Kick(2)
+			}
+			return time.Hour
+		})
+		defer lanes.Stop()
+		lanes.Settle(t.Context())
+		lanes.Kick(1)
+		if lanes.Settle(t.Context()); calls.Load() != 2 {
+			t.Errorf("settled after %d calls, want 2", calls.Load())
+		}
+	})
+}

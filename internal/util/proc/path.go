@@ -1,0 +1,51 @@
+package proc
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// LookPath returns the file that l would run. A bare name is looked for on the
+// PATH in l.Env, not on wegate's own; a relative path starts at l.Dir. The error
+// wraps ErrNotFound.
+func LookPath(l Launch) (string, error) {
+	if len(l.Command) == 0 || l.Command[0] == "" {
+		return "", fmt.Errorf("%w: the command is empty", ErrNotFound)
+	}
+	name := l.Command[0]
+	if filepath.Base(name) != name {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(l.Dir, name)
+		}
+		path, err := exec.LookPath(name)
+		if err != nil {
+			return "", fmt.Errorf("%w: %s is missing or not executable", ErrNotFound, name)
+		}
+		return path, nil
+	}
+	search := searchPath(l.Env)
+	for _, dir := range filepath.SplitList(search) {
+		// A relative entry would let a file in the project pose as the program.
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%w: %s is not on PATH (%s); install it, or give its full path", ErrNotFound, name, search)
+}
+
+func searchPath(env []string) string {
+	for _, entry := range slices.Backward(env) {
+		key, value, _ := strings.Cut(entry, "=")
+		if key == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(key, "PATH") {
+			return value
+		}
+	}
+	return ""
+}

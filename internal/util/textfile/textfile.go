@@ -1,0 +1,166 @@
+// Package textfile reads text however it was saved, and adds to it without
+// mixing encodings.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"wegate/internal/util/safefs"
+)
+
+// MaxSize is the size in bytes of the largest file that is read.
+const MaxSize = 16 << 20
+
+// patience is how long a read may wait for a cloud drive.
+const patience = 5 * time.Second
+
+// What an error from this package can wrap, besides those of the file system.
+var (
+	ErrNotDownloaded = errors.New("not downloaded from the cloud drive; open it once, or keep its folder downloaded")
+	ErrTooLarge      = errors.New("larger than 16 MB, the limit for a text file; split it")
+	ErrNotRegular    = errors.New("not a regular file")
+	ErrBinary        = errors.New("not a text file; save it as UTF-8 text")
+)
+
+// Read returns the text of a file as UTF-8 with \n. A file that iCloud has
+// evicted is ErrNotDownloaded, never [fs.ErrNotExist].
+func Read(path string) (string, error) {
+	text, _, err := ReadFormat(path)
+	return text, err
+}
+
+// ReadFormat is like [Read], and also says how the file was saved.
+func ReadFormat(path string) (string, Format, error) {
+	data, err := readWithin(patience, path, readBytes)
+	if err != nil {
+		return "", Format{}, err
+	}
+	text, format := Decode(data)
+	if nuls := strings.Count(text, "\x00"); nuls > 0 {
+		// A crash can pad a text file with NULs, and a paste can bring a stray one.
+		text = strings.TrimRight(text, "\x00")
+		if n := strings.Count(text, "\x00"); n > 1 && n > len(text)/1000 {
+			return "", Format{}, readError(path, ErrBinary)
+		}
+		text = strings.ReplaceAll(text, "\x00", "")
+	}
+	return text, format, nil
+}
+
+// Placeholder returns the path of the stub that iCloud leaves for an evicted file.
+func Placeholder(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".icloud")
+}
+
+// stalled has the paths whose read has outlasted its patience and still waits.
+var stalled sync.Map
+
+// readWithin gives up on a read that takes too long. The system call cannot be
+// interrupted, so until it returns, further reads of that path fail at once and
+// do not pile up behind it.
+func readWithin(limit time.Duration, path string, read func(string) ([]byte, error)) ([]byte, error) {
+	if _, ok := stalled.Load(path); ok {
+		return nil, readError(path, ErrNotDownloaded)
+	}
+	type result struct {
+		data []byte
+		err  error
+	}
+	done, abandoned := make(chan result), make(chan struct{})
+	go func() {
+		data, err := read(path)
+		select {
+		case done <- result{data, err}:
+		case <-abandoned:
+			stalled.Delete(path)
+		}
+	}()
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	select {
+	case r := <-done:
+		if errors.Is(r.err, syscall.EDEADLK) { // macOS, to a process that may not download
+			return nil, readError(path, ErrNotDownloaded)
+		}
+		return r.data, r.err
+	case <-timer.C:
+		stalled.Store(path, nil)
+		close(abandoned)
+		return nil, readError(path, ErrNotDownloaded)
+	}
+}
+
+func readBytes(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		if _, stubErr := os.Lstat(Placeholder(path)); stubErr == nil {
+			return nil, readError(path, ErrNotDownloaded)
+		}
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, readError(path, ErrNotRegular)
+	case info.Size() > MaxSize:
+		return nil, readError(path, ErrTooLarge)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := buf.ReadFrom(io.LimitReader(f, MaxSize+1)); err != nil {
+		return nil, err
+	}
+	if buf.Len() > MaxSize {
+		return nil, readError(path, ErrTooLarge)
+	}
+	return buf.Bytes(), nil
+}
+
+func readError(path string, err error) error {
+	return &fs.PathError{Op: "read", Path: path, Err: err}
+}
+
+// appending makes each Append's look at the file and its write one step.
+var appending sync.Mutex
+
+// Append adds text to a file, starting on a new line, in the file's own
+// encoding and line endings. A missing file is created, in a folder that must
+// exist. If the encoding cannot hold text, or the file already mixes two, the
+// whole file becomes UTF-8.
+func Append(path, text string) error {
+	appending.Lock()
+	defer appending.Unlock()
+	old, format, err := ReadFormat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if old != "" && !strings.HasSuffix(old, "\n") && !strings.HasPrefix(text, "\n") {
+		text = "\n" + text
+	}
+	data, err := Format{charset: format.charset, newline: format.newline}.Encode(text)
+	if err != nil || format.mixed {
+		if format.damaged {
+			return &fs.PathError{Op: "append to", Path: path, Err: err}
+		}
+		data, _ = Format{bom: format.bom, newline: format.newline}.Encode(old + text) // UTF-8 holds anything
+		return safefs.WriteFile(path, data, 0o644)
+	}
+	// Appending, unlike replacing, cannot lose what an editor saves meanwhile.
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Sync(), f.Close())
+}
