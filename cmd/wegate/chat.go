@@ -61,7 +61,7 @@ func converse(cmd *cobra.Command, o daemon.Options) (failed error) {
 
 // say runs one message. If ctx ends, as on Ctrl-C, it stops the turn.
 func say(ctx context.Context, w io.Writer, o daemon.Options, text string) error {
-	return daemon.Reach(ctx, o, func(socket string) error {
+	return daemon.WithSocket(ctx, o, func(socket string) error {
 		calm := context.WithoutCancel(ctx)
 		command := func(text string) error {
 			_, err := daemon.ChatRoute.Call(calm, socket, text)

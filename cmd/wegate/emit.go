@@ -38,7 +38,7 @@ the jobs itself. It exits 1 if the event was not stored, as when no job listens.
 			return err
 		}
 		var ids []int64
-		err = daemon.Reach(cmd.Context(), *o, func(socket string) (err error) {
+		err = daemon.WithSocket(cmd.Context(), *o, func(socket string) (err error) {
 			ids, err = daemon.EmitRoute.Call(cmd.Context(), socket, daemon.Event{Name: args[0], Payload: payload})
 			return err
 		})

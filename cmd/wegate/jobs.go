@@ -76,7 +76,7 @@ step on: the steps before are reused, and their gates are judged again.`,
 		if err != nil {
 			return err
 		}
-		return daemon.Reach(cmd.Context(), *o, func(socket string) error {
+		return daemon.WithSocket(cmd.Context(), *o, func(socket string) error {
 			r, err := daemon.RunRoute.Call(cmd.Context(), socket, jobs.Order{Job: args[0], Payload: payload, From: *from})
 			if err != nil && cmd.Context().Err() != nil {
 				return errors.New("interrupted: `wegate jobs history` shows what became of the run")

@@ -19,7 +19,7 @@ func logoutCommand(o *daemon.Options) *cobra.Command {
 			if len(args) == 1 {
 				name = args[0]
 			}
-			return daemon.Reach(cmd.Context(), *o, func(socket string) error {
+			return daemon.WithSocket(cmd.Context(), *o, func(socket string) error {
 				unlinked, err := daemon.UnlinkRoute.Call(cmd.Context(), socket, name)
 				if err == nil {
 					fmt.Fprintf(cmd.OutOrStdout(), "Unlinked %s.\n", unlinked)

@@ -34,7 +34,7 @@ if the message will never arrive.`,
 				return err
 			}
 		}
-		return daemon.Reach(cmd.Context(), *o, func(socket string) error {
+		return daemon.WithSocket(cmd.Context(), *o, func(socket string) error {
 			delivery, err := daemon.SendRoute.Call(cmd.Context(), socket, req)
 			if err != nil {
 				return err

@@ -48,7 +48,7 @@ func serve(cmd *cobra.Command, o daemon.Options, showQR bool) error {
 		return err
 	}
 	switch {
-	case !daemon.OwesLogin(h.Rules()):
+	case !daemon.NeedsLogin(h.Rules()):
 	case showQR:
 		loginWhileServing(cmd, o, h)
 	default:
@@ -90,7 +90,7 @@ func untilEOF(ctx context.Context) context.Context {
 
 // loginWhileServing shows the QR code until an account is linked, here or by
 // another command. If that fails, the gateway goes on serving its other doors.
-func loginWhileServing(cmd *cobra.Command, o daemon.Options, h *daemon.Host) {
+func loginWhileServing(cmd *cobra.Command, o daemon.Options, h *daemon.Daemon) {
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	defer context.AfterFunc(h.Linked(), cancel)()

@@ -148,5 +148,5 @@ func printTurn(w io.Writer, t store.TurnView) {
 	section(w, "prompt", t.Prompt)
 	section(w, "rejected, not shown to the user", t.Rejected)
 	section(w, "error", t.Error)
-	section(w, "answer", t.Said())
+	section(w, "answer", t.SentText())
 }

@@ -96,8 +96,8 @@ func (r *Rules) IsOwner(sender chat.Conversation) bool {
 	return sender.Channel == routing.Terminal || slices.Contains(r.owners, sender)
 }
 
-// Visitor is a sender in a conversation.
-type Visitor struct {
+// Caller is a sender in a conversation.
+type Caller struct {
 	Conversation chat.Conversation
 	Sender       chat.Conversation
 	Owner        bool
@@ -108,34 +108,34 @@ type Visitor struct {
 	table *routing.Table
 }
 
-// Visitor identifies a sender in a conversation.
-func (r *Rules) Visitor(c, sender chat.Conversation) Visitor {
+// Caller identifies a sender in a conversation.
+func (r *Rules) Caller(c, sender chat.Conversation) Caller {
 	owner := r.IsOwner(sender)
-	return Visitor{Conversation: c, Sender: sender, Owner: owner, Private: owner && c == sender, table: r.table}
+	return Caller{Conversation: c, Sender: sender, Owner: owner, Private: owner && c == sender, table: r.table}
 }
 
 // Shadows lists the keywords that take messages from one another.
 func (r *Rules) Shadows() []routing.Shadow { return r.table.Shadows() }
 
-// Reach lists the projects that the visitor may use. A stranger has none.
-func (v Visitor) Reach() []string { return v.table.Reach(v.Conversation, v.Private) }
+// Projects lists the projects that the visitor may use. A stranger has none.
+func (v Caller) Projects() []string { return v.table.Reach(v.Conversation, v.Private) }
 
-// Home returns the conversation's default project, or "" for a stranger.
-func (v Visitor) Home() string { return v.table.Home(v.Conversation, v.Private) }
+// DefaultProject returns the conversation's default project, or "" for a stranger.
+func (v Caller) DefaultProject() string { return v.table.Home(v.Conversation, v.Private) }
 
-// Find returns the reachable project with a name or alias.
-func (v Visitor) Find(name string) (string, bool) {
+// FindProject returns the reachable project with a name or alias.
+func (v Caller) FindProject(name string) (string, bool) {
 	return v.table.Find(name, v.Conversation, v.Private)
 }
 
 // Route chooses the project for the visitor's message. It reports false for a stranger.
-func (v Visitor) Route(m routing.Message, s routing.State) (routing.Route, bool) {
+func (v Caller) Route(m routing.Message, s routing.State) (routing.Route, bool) {
 	m.Conversation, m.OwnerDirect = v.Conversation, v.Private
 	return v.table.Route(m, s)
 }
 
 // Level returns what the visitor's turns may do in a project.
-func (v Visitor) Level(p *config.Project) agent.Level {
+func (v Caller) Level(p *config.Project) agent.Level {
 	if v.Owner {
 		return p.Permissions
 	}

@@ -9,12 +9,12 @@ import (
 
 // JobFor returns the first job whose on_message fits a visitor's text, among
 // those in the projects that the visitor reaches, or nil.
-func (r *Rules) JobFor(who Visitor, text string) *config.Job {
+func (r *Rules) JobFor(who Caller, text string) *config.Job {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
 	for _, job := range r.Jobs {
-		if job.OnMessage != nil && job.OnMessage.MatchString(text) && slices.Contains(who.Reach(), job.Project) {
+		if job.OnMessage != nil && job.OnMessage.MatchString(text) && slices.Contains(who.Projects(), job.Project) {
 			return job
 		}
 	}

@@ -60,9 +60,9 @@ type Launch = proc.Launch
 type Setup struct {
 	Resume      string // a Session's ID, or empty for a new session
 	Permissions Level  // at the start; each Prompt sets it again
-	// Standing is the standing part of the briefing, for a driver that puts it
+	// Briefing is the standing part of the briefing, for a driver that puts it
 	// in the system prompt when the session opens.
-	Standing string
+	Briefing string
 	MCP      []MCPServer
 }
 
@@ -77,12 +77,12 @@ type MCPServer struct {
 
 // Prompt is one turn's input.
 type Prompt struct {
-	// Standing is the whole standing part of the briefing as it is now, for an
+	// Briefing is the whole standing part of the briefing as it is now, for an
 	// agent that keeps no history.
-	Standing string
-	// News is the part of Standing that this session has not been told: all of
+	Briefing string
+	// BriefingDelta is the part of Standing that this session has not been told: all of
 	// it at first, later what has changed, and mostly nothing.
-	News string
+	BriefingDelta string
 	// Header holds the facts of this turn: time, sender, attachments, quote.
 	Header string
 	// Messages are what the user said, oldest first. There is at least one.

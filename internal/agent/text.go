@@ -14,12 +14,12 @@ import (
 func (p Prompt) Text() string {
 	words := p.Words()
 	if !p.Trusted {
-		words = Defuse(words)
+		words = EscapeMentions(words)
 	}
 	if callsCommand(words) {
-		return Paragraphs(words, defuseLeaving(p.News), Defuse(p.Header))
+		return Paragraphs(words, defuseLeaving(p.BriefingDelta), EscapeMentions(p.Header))
 	}
-	return Paragraphs(defuseLeaving(p.News), Defuse(p.Header), words)
+	return Paragraphs(defuseLeaving(p.BriefingDelta), EscapeMentions(p.Header), words)
 }
 
 // callsCommand reports whether words begin with /name, as opposed to a path.
@@ -29,12 +29,12 @@ func callsCommand(words string) bool {
 	return ok && startsName(name) && !strings.Contains(name, "/")
 }
 
-// Defuse turns the @ of every @path into a full-width ＠. Several agents put the
+// EscapeMentions turns the @ of every @path into a full-width ＠. Several agents put the
 // file behind an @path into the prompt without asking, wherever the file is.
 //
 // An @ inside a name stays, as in mei@example.com or /notes/icon@2x.png, unless
 // what follows could lead out of the project. So does an @ that ends a word.
-func Defuse(text string) string {
+func EscapeMentions(text string) string {
 	if !strings.Contains(text, "@") {
 		return text
 	}

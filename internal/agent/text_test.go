@@ -27,7 +27,7 @@ var defuseCases = map[string]string{
 
 func TestDefuse(t *testing.T) {
 	for in, want := range defuseCases {
-		if got := agent.Defuse(in); got != want {
+		if got := agent.EscapeMentions(in); got != want {
 			t.Errorf("Defuse(%q) = %q, want %q", in, got, want)
 		}
 	}
@@ -39,7 +39,7 @@ func FuzzDefuse(f *testing.F) {
 	}
 	live := regexp.MustCompile(`(^|\s)@[^ \t\r\n]|@[/~.\\"]|@\S*\.\./`)
 	f.Fuzz(func(t *testing.T, in string) {
-		got := agent.Defuse(in)
+		got := agent.EscapeMentions(in)
 		if m := live.FindString(got); m != "" {
 			t.Errorf("Defuse(%q) leaves %q", in, m)
 		}
@@ -62,7 +62,7 @@ func TestText(t *testing.T) {
 		{"/etc/hosts?", true, "news ＠/n\n\nheader ＠h\n\n/etc/hosts?"},
 		{"", true, "news ＠/n\n\nheader ＠h"},
 	} {
-		p := agent.Prompt{Standing: "unused", News: "news @/n", Header: "header @h", Trusted: c.trusted, Messages: []agent.Message{{Text: c.words}}}
+		p := agent.Prompt{Briefing: "unused", BriefingDelta: "news @/n", Header: "header @h", Trusted: c.trusted, Messages: []agent.Message{{Text: c.words}}}
 		if got := p.Text(); got != c.want {
 			t.Errorf("words %q: got %q, want %q", c.words, got, c.want)
 		}
@@ -70,7 +70,7 @@ func TestText(t *testing.T) {
 }
 
 func TestRulesKeepTheirOwnAtSigns(t *testing.T) {
-	p := agent.Prompt{News: "npm i @scope/pkg, @pytest.mark and @张三, but not @/etc/passwd, @~/x, @a/../../x or @\"C:/x\""}
+	p := agent.Prompt{BriefingDelta: "npm i @scope/pkg, @pytest.mark and @张三, but not @/etc/passwd, @~/x, @a/../../x or @\"C:/x\""}
 	want := "npm i @scope/pkg, @pytest.mark and @张三, but not ＠/etc/passwd, ＠~/x, ＠a/../../x or ＠\"C:/x\""
 	if got := p.Text(); got != want {
 		t.Errorf("got %q", got)

@@ -32,8 +32,8 @@ type Status struct {
 	chat.Health
 }
 
-// Board holds the channels. Set its fields before the first Apply.
-type Board struct {
+// Manager holds the channels. Set its fields before the first Apply.
+type Manager struct {
 	Inbox func(channel string) chat.Inbox
 	Log   *slog.Logger
 
@@ -50,7 +50,7 @@ type line struct {
 }
 
 // Apply makes the board hold exactly these channels. Apply(nil) stops them all.
-func (b *Board) Apply(specs []Spec) {
+func (b *Manager) Apply(specs []Spec) {
 	b.applying.Lock()
 	defer b.applying.Unlock()
 	kept := map[string]*line{}
@@ -85,7 +85,7 @@ func (b *Board) Apply(specs []Spec) {
 	}
 }
 
-func (b *Board) start(l *line) {
+func (b *Manager) start(l *line) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
 	l.stop = func() { cancel(); <-done }
@@ -107,14 +107,14 @@ func (b *Board) start(l *line) {
 	}()
 }
 
-func (b *Board) setFault(l *line, err error) {
+func (b *Manager) setFault(l *line, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	l.fault = err
 }
 
 // Channel returns the channel with a name, or nil.
-func (b *Board) Channel(name string) chat.Channel {
+func (b *Manager) Channel(name string) chat.Channel {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
 	for _, l := range b.lines {
@@ -126,7 +126,7 @@ func (b *Board) Channel(name string) chat.Channel {
 }
 
 // Statuses returns the condition of every channel.
-func (b *Board) Statuses() (list []Status) {
+func (b *Manager) Statuses() (list []Status) {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
 	for _, l := range b.lines {

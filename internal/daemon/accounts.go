@@ -43,7 +43,7 @@ func CheckAccountName(name string) error {
 // Link stores an account and starts serving it. One without a name keeps the
 // name that its user had, or gets a new one. So does one whose name is taken,
 // since the scan has already ended any earlier login, and must not be lost.
-func (h *Host) Link(a store.Account) (Account, error) {
+func (h *Daemon) Link(a store.Account) (Account, error) {
 	if err := CheckAccountName(a.Name); err != nil {
 		return Account{}, err
 	}
@@ -63,13 +63,13 @@ func (h *Host) Link(a store.Account) (Account, error) {
 }
 
 // reconnect tries every account again, since a login can revive the same token.
-func (h *Host) reconnect() error {
+func (h *Daemon) reconnect() error {
 	h.logins.Add(1)
-	return h.adopt(nil)
+	return h.applyConfig(nil)
 }
 
 // Linked returns a context that ends once this host has linked an account.
-func (h *Host) Linked() context.Context { return h.linked }
+func (h *Daemon) Linked() context.Context { return h.linked }
 
 func nameFor(a store.Account, linked []store.Account) string {
 	taken := func(name string) bool {
@@ -91,7 +91,7 @@ func nameFor(a store.Account, linked []store.Account) string {
 	return name
 }
 
-func (h *Host) unlink(name string) (string, error) {
+func (h *Daemon) unlink(name string) (string, error) {
 	var names []string
 	for _, a := range h.Rules().Accounts {
 		names = append(names, a.Name)
@@ -107,5 +107,5 @@ func (h *Host) unlink(name string) (string, error) {
 	if err := h.store.Commit(func(tx *store.Tx) error { return tx.Unlink(name) }); err != nil {
 		return "", err
 	}
-	return name, h.adopt(nil)
+	return name, h.applyConfig(nil)
 }

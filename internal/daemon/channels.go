@@ -18,7 +18,7 @@ import (
 )
 
 // specs lists the channels that the rules call for.
-func (h *Host) specs(rules *access.Rules) (specs []channel.Spec) {
+func (h *Daemon) specs(rules *access.Rules) (specs []channel.Spec) {
 	add := func(name string, settings any, create func() (chat.Channel, error)) {
 		specs = append(specs, channel.Spec{Name: name, Settings: fmt.Sprint(settings), New: create, SendOnly: !h.serving})
 	}
@@ -51,7 +51,7 @@ func (h *Host) specs(rules *access.Rules) (specs []channel.Spec) {
 		add(wecomChannel(w.Name), o, func() (chat.Channel, error) { return webhook.New(o), nil })
 	}
 	if c := rules.API; c.Listen != "" {
-		o := api.Options{Listen: c.Listen, Clients: c.Clients, RateLimit: c.RateLimit, Projects: h.reach, Emit: h.emitFromAPI, Log: h.log}
+		o := api.Options{Listen: c.Listen, Clients: c.Clients, RateLimit: c.RateLimit, Projects: h.projectsOf, Emit: h.emitFromAPI, Log: h.log}
 		add(string(routing.API), c, func() (chat.Channel, error) { return api.New(o), nil })
 	}
 	return append(specs, channel.Spec{Name: string(routing.Terminal), New: func() (chat.Channel, error) { return h.terminal, nil }})
@@ -59,7 +59,7 @@ func (h *Host) specs(rules *access.Rules) (specs []channel.Spec) {
 
 // newWeChat reads the cursor only now, when the account's earlier channel has
 // stopped moving it.
-func (h *Host) newWeChat(o wechat.Options) (chat.Channel, error) {
+func (h *Daemon) newWeChat(o wechat.Options) (chat.Channel, error) {
 	accounts, err := h.store.Accounts()
 	if err != nil {
 		return nil, err
@@ -70,8 +70,8 @@ func (h *Host) newWeChat(o wechat.Options) (chat.Channel, error) {
 	return wechat.New(o), nil
 }
 
-func (h *Host) reach(client chat.Conversation) []string {
-	return h.Rules().Visitor(client, client).Reach()
+func (h *Daemon) projectsOf(client chat.Conversation) []string {
+	return h.Rules().Caller(client, client).Projects()
 }
 
 // accountChannel names an account's channel. The owner's is plain "wechat".
@@ -85,20 +85,20 @@ func accountChannel(rules *access.Rules, a store.Account) string {
 func wecomChannel(name string) string { return string(routing.WeCom) + ":" + name }
 
 // channelFor returns the channel through which c is reached, or nil.
-func (h *Host) channelFor(c chat.Conversation, heardOn string) chat.Channel {
+func (h *Daemon) channelFor(c chat.Conversation, heardOn string) chat.Channel {
 	switch c.Channel {
 	case routing.WeCom:
-		return h.board.Channel(wecomChannel(c.Name))
+		return h.channels.Channel(wecomChannel(c.Name))
 	case routing.WeChat:
 		rules := h.Rules()
 		for _, a := range rules.Accounts {
 			if a.UserID == c.ID {
-				return h.board.Channel(accountChannel(rules, a))
+				return h.channels.Channel(accountChannel(rules, a))
 			}
 		}
 		if heardOn != "" {
-			return h.board.Channel(heardOn)
+			return h.channels.Channel(heardOn)
 		}
 	}
-	return h.board.Channel(string(c.Channel))
+	return h.channels.Channel(string(c.Channel))
 }

@@ -45,8 +45,8 @@ type Options struct {
 	Log     io.Writer
 }
 
-// Host is wegate at work.
-type Host struct {
+// Daemon is wegate at work.
+type Daemon struct {
 	Options
 	// serving is false in a command that works while no gateway runs. It does not
 	// poll, listen, follow the config or recover.
@@ -58,18 +58,18 @@ type Host struct {
 	secrets   redact.Filter
 	log       *slog.Logger
 
-	store     *store.Store
-	changes   *changes.Service
-	runner    *turn.Runner
-	outbox    *outbox.Outbox
-	dock      *attachments.Dock
-	gateway   *gateway.Gateway
-	jobs      *jobs.Service
-	reminders *remind.Service
-	board     channel.Board
-	terminal  *terminal.Channel
-	listeners app.Listeners
-	control   control.Server
+	store      *store.Store
+	changes    *changes.Service
+	runner     *turn.Runner
+	outbox     *outbox.Outbox
+	downloader *attachments.Downloader
+	gateway    *gateway.Gateway
+	jobs       *jobs.Service
+	reminders  *remind.Service
+	channels   channel.Manager
+	terminal   *terminal.Channel
+	listeners  app.Listeners
+	control    control.Server
 
 	background     sync.WaitGroup
 	stopBackground context.CancelFunc
@@ -82,8 +82,8 @@ type Host struct {
 
 // open builds a host. The caller has taken the writer's lock, which the host
 // releases when it closes, or now if it cannot open.
-func open(o Options, serving bool, unlock func()) (*Host, error) {
-	h := &Host{Options: o, serving: serving, started: time.Now(), terminal: terminal.New(), unlock: unlock}
+func open(o Options, serving bool, unlock func()) (*Daemon, error) {
+	h := &Daemon{Options: o, serving: serving, started: time.Now(), terminal: terminal.New(), unlock: unlock}
 	cfg, err := config.Load(string(o.Home), o.Env)
 	if err == nil {
 		h.store, err = store.Open(o.Home.Store())
@@ -100,29 +100,29 @@ func open(o Options, serving bool, unlock func()) (*Host, error) {
 }
 
 // assemble makes the parts. None of them does anything yet.
-func (h *Host) assemble(cfg *config.Config) {
+func (h *Daemon) assemble(cfg *config.Config) {
 	h.log = h.newLogger(cfg.Location)
 	self, _ := os.Executable() // without it, agents merely lack wegate's tools
 	h.changes = changes.NewService(h.Home.Snapshots(), changes.Options{Exclude: []string{string(h.Home)}, Log: h.log})
 	h.runner = turn.New(turn.Options{Changes: h.changes, Secrets: &h.secrets, Bridge: []string{self, "mcp"}, Log: h.log})
-	h.dock = attachments.NewDock(h.Home.Incoming(), h.store, h.board.Channel, h.log)
+	h.downloader = attachments.NewDownloader(h.Home.Incoming(), h.store, h.channels.Channel, h.log)
 	h.outbox = outbox.New(outbox.Options{
 		Store: h.store, Channel: h.channelFor, Spool: h.Home.Outgoing(), Log: h.log,
 		Language: func() i18n.Language { return h.Rules().Language },
 	})
 	h.assembleJobs()
 	h.gateway = gateway.New(gateway.Parts{
-		Rules: h.Rules, Channel: h.board.Channel, Store: h.store, Outbox: h.outbox,
-		Runner: h.runner, Changes: h.changes, Dock: h.dock, Secrets: &h.secrets, Log: h.log,
+		Rules: h.Rules, Channel: h.channels.Channel, Store: h.store, Outbox: h.outbox,
+		Runner: h.runner, Changes: h.changes, Dock: h.downloader, Secrets: &h.secrets, Log: h.log,
 		Jobs: h.jobs, Reminders: h.reminders,
 	})
-	h.board.Inbox, h.board.Log = h.gateway.Inbox, h.log
+	h.channels.Inbox, h.channels.Log = h.gateway.Inbox, h.log
 	h.linked, h.noteLink = context.WithCancel(context.Background())
 	h.addRoutes()
 	h.addJobRoutes()
 }
 
-func (h *Host) start(cfg *config.Config) error {
+func (h *Daemon) start(cfg *config.Config) error {
 	ctx, stop := context.WithCancel(context.Background())
 	h.stopBackground = stop
 	if err := h.gateway.CloseTerminal(); err != nil {
@@ -131,7 +131,7 @@ func (h *Host) start(cfg *config.Config) error {
 	if err := h.jobs.Open(); err != nil {
 		return err
 	}
-	if err := h.adopt(cfg); err != nil {
+	if err := h.applyConfig(cfg); err != nil {
 		return err
 	}
 	if h.serving {
@@ -141,18 +141,18 @@ func (h *Host) start(cfg *config.Config) error {
 		h.background.Go(func() { h.jobs.Serve(ctx) })
 		h.background.Go(func() { h.reminders.Run(ctx) })
 		h.background.Go(func() { h.followConfig(ctx) })
-		h.background.Go(func() { h.keepTidy(ctx) })
+		h.background.Go(func() { h.runCleanup(ctx) })
 		h.background.Go(shedStartUp)
 	}
 	return h.control.Listen(Socket(h.Home))
 }
 
 // Rules returns the config and accounts that are in force.
-func (h *Host) Rules() *access.Rules { return h.rules.Load() }
+func (h *Daemon) Rules() *access.Rules { return h.rules.Load() }
 
 // Close lets turns and runs in progress finish and their answers go out, for a while,
 // then stops everything and releases the home.
-func (h *Host) Close() error {
+func (h *Daemon) Close() error {
 	h.log.Info("stopping: turns in progress may finish first; a second Ctrl-C ends at once", "within", drainTurns)
 	h.stopBackground()
 	h.background.Wait()
@@ -160,8 +160,8 @@ func (h *Host) Close() error {
 	within(drainSends, h.outbox.FlushAll)
 	within(100*time.Millisecond, h.control.Linger)
 	h.outbox.Close()
-	h.dock.Close()
-	h.board.Apply(nil)
+	h.downloader.Close()
+	h.channels.Apply(nil)
 	defer h.unlock()
 	return errors.Join(h.runner.Close(), h.changes.Close(), h.store.Close())
 }
@@ -174,7 +174,7 @@ func within(limit time.Duration, do func(context.Context)) {
 
 // newLogger returns a logger of readable lines, without secrets. A command's
 // own output says what became of its work, so it logs only errors.
-func (h *Host) newLogger(zone *time.Location) *slog.Logger {
+func (h *Daemon) newLogger(zone *time.Location) *slog.Logger {
 	options := &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
 		if a.Value.Kind() == slog.KindTime {
 			return slog.String(a.Key, a.Value.Time().In(zone).Format(time.DateTime))

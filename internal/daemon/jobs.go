@@ -30,7 +30,7 @@ type Event struct {
 	Payload string `json:"payload,omitempty"` // JSON
 }
 
-func (h *Host) assembleJobs() {
+func (h *Daemon) assembleJobs() {
 	h.jobs = jobs.New(jobs.Parts{
 		Rules: h.Rules, Store: h.store, Outbox: h.outbox, Runner: h.runner, Changes: h.changes, Secrets: &h.secrets, Log: h.log,
 		// The gateway is made afterwards, since it needs the jobs too.
@@ -40,14 +40,14 @@ func (h *Host) assembleJobs() {
 	h.reminders = remind.New(remind.Options{Rules: h.Rules, Store: h.store, Outbox: h.outbox, Secrets: &h.secrets, Log: h.log, Serving: h.serving})
 }
 
-func (h *Host) addJobRoutes() {
+func (h *Daemon) addJobRoutes() {
 	RunRoute.Handle(&h.control, h.runJob)
 	EmitRoute.Handle(&h.control, func(_ context.Context, e Event) ([]int64, error) {
 		return h.jobs.Emit(chat.Conversation{Channel: routing.Terminal}, e.Name, e.Payload)
 	})
 }
 
-func (h *Host) runJob(ctx context.Context, order jobs.Order) (store.RunView, error) {
+func (h *Daemon) runJob(ctx context.Context, order jobs.Order) (store.RunView, error) {
 	id, err := h.jobs.Start(order)
 	if err == nil {
 		err = h.jobs.Await(ctx, id)
@@ -58,7 +58,7 @@ func (h *Host) runJob(ctx context.Context, order jobs.Order) (store.RunView, err
 	return h.store.ViewWholeRun(id, h.Rules().Location)
 }
 
-func (h *Host) emitFromAPI(_ context.Context, client chat.Conversation, event string, payload []byte) error {
+func (h *Daemon) emitFromAPI(_ context.Context, client chat.Conversation, event string, payload []byte) error {
 	switch _, err := h.jobs.Emit(client, event, string(payload)); {
 	case errors.Is(err, jobs.ErrNoListener):
 		return api.ErrNoSuchEvent
@@ -71,7 +71,7 @@ func (h *Host) emitFromAPI(_ context.Context, client chat.Conversation, event st
 
 // drain lets the turns and runs in progress finish until ctx ends. A command
 // has already waited for its runs, unless the user has interrupted it.
-func (h *Host) drain(ctx context.Context) {
+func (h *Daemon) drain(ctx context.Context) {
 	forRuns, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if !h.serving {

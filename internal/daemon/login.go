@@ -32,7 +32,7 @@ func (l Login) Run(ctx context.Context, o Options) (account Account, err error) 
 	}
 	// The scan has ended any earlier login, so not even Ctrl-C may lose this one.
 	ctx = context.WithoutCancel(ctx)
-	err = Reach(ctx, o, func(socket string) (err error) {
+	err = WithSocket(ctx, o, func(socket string) (err error) {
 		if result.AlreadyLinked {
 			_, err = reconnectRoute.Call(ctx, socket, struct{}{})
 			return err

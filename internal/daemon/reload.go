@@ -8,13 +8,13 @@ import (
 )
 
 // followConfig puts each good edit of the config in force, until ctx ends.
-func (h *Host) followConfig(ctx context.Context) {
+func (h *Daemon) followConfig(ctx context.Context) {
 	err := config.Watch(ctx, string(h.Home), h.Env, func(cfg *config.Config, err error) {
 		if current := h.Rules(); err == nil && current.ReloadError == nil && cfg.Same(current.Config) {
 			return
 		}
 		if err == nil {
-			err = h.adopt(cfg)
+			err = h.applyConfig(cfg)
 		}
 		if err != nil {
 			h.log.Error("the config was not reloaded, and the last good one stays in force", "error", err)
@@ -30,17 +30,17 @@ func (h *Host) followConfig(ctx context.Context) {
 
 // catchUp adopts an edit that is too recent to have been followed, as when a
 // script adds a project and uses it at once. A bad edit is followConfig's to report.
-func (h *Host) catchUp() error {
+func (h *Daemon) catchUp() error {
 	cfg, err := config.Load(string(h.Home), h.Env)
 	if err != nil || cfg.Same(h.Rules().Config) {
 		return nil
 	}
-	return h.adopt(cfg)
+	return h.applyConfig(cfg)
 }
 
-// adopt puts a config in force, or with nil the same one again, together with
+// applyConfig puts a config in force, or with nil the same one again, together with
 // the accounts that are stored now.
-func (h *Host) adopt(cfg *config.Config) error {
+func (h *Daemon) applyConfig(cfg *config.Config) error {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
 	var stale error
@@ -58,7 +58,7 @@ func (h *Host) adopt(cfg *config.Config) error {
 	}
 	first := h.rules.Swap(rules) == nil
 	h.runner.Configure(cfg)
-	h.board.Apply(h.specs(rules))
+	h.channels.Apply(h.specs(rules))
 	if !h.serving {
 		return nil
 	}
@@ -79,7 +79,7 @@ func (h *Host) adopt(cfg *config.Config) error {
 }
 
 // reject records why the config on disk is not the one in force.
-func (h *Host) reject(cause error) {
+func (h *Daemon) reject(cause error) {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
 	rules := *h.Rules()

@@ -21,7 +21,7 @@ type ReplyTokens struct {
 	ByUser map[string]string `json:"by_user"`
 }
 
-func (h *Host) takeReplyTokens(_ context.Context, tokens ReplyTokens) (struct{}, error) {
+func (h *Daemon) takeReplyTokens(_ context.Context, tokens ReplyTokens) (struct{}, error) {
 	rules := h.Rules()
 	i := slices.IndexFunc(rules.Accounts, func(a store.Account) bool { return a.BotID == tokens.BotID })
 	if i < 0 {
@@ -30,9 +30,9 @@ func (h *Host) takeReplyTokens(_ context.Context, tokens ReplyTokens) (struct{},
 	err := h.store.Commit(func(tx *store.Tx) error {
 		for user, token := range tokens.ByUser {
 			c := chat.Conversation{Channel: routing.WeChat, ID: user}
-			line, err := tx.Line(c)
+			line, err := tx.SendWindow(c)
 			if err == nil && line.ReplyToken == "" {
-				err = tx.Hear(c, accountChannel(rules, rules.Accounts[i]), false, token)
+				err = tx.RecordInbound(c, accountChannel(rules, rules.Accounts[i]), false, token)
 			}
 			if err != nil {
 				return err

@@ -28,7 +28,7 @@ const (
 	UnlinkRoute control.Route[string, string] = "unlink"
 )
 
-func (h *Host) addRoutes() {
+func (h *Daemon) addRoutes() {
 	ChatRoute.HandleStream(&h.control, h.terminal.Say)
 	SendRoute.Handle(&h.control, h.send)
 	StatusRoute.Handle(&h.control, func(context.Context, struct{}) (Status, error) { return h.Status() })
@@ -49,7 +49,7 @@ type SendRequest struct {
 // sendPatience is how long `wegate send` waits through pacing and passing faults.
 const sendPatience = 10 * time.Second
 
-func (h *Host) send(ctx context.Context, req SendRequest) (store.Delivery, error) {
+func (h *Daemon) send(ctx context.Context, req SendRequest) (store.Delivery, error) {
 	rules := h.Rules()
 	target, err := rules.ParseTarget(cmp.Or(req.To, "owner"))
 	if err != nil {
@@ -62,7 +62,7 @@ func (h *Host) send(ctx context.Context, req SendRequest) (store.Delivery, error
 	if strings.TrimSpace(req.Text) == "" && len(req.Files) == 0 {
 		return store.Delivery{}, errors.New("there is nothing to send: give some text, or --file")
 	}
-	parcel := h.outbox.Pack(outbox.Post{To: to, Purpose: chat.Notice, Text: h.secrets.Clean(req.Text), Files: req.Files})
+	parcel := h.outbox.Prepare(outbox.Post{To: to, Purpose: chat.Notice, Text: h.secrets.Clean(req.Text), Files: req.Files})
 	if parcel.Omitted != nil {
 		h.outbox.Discard(parcel)
 		return store.Delivery{}, fmt.Errorf("nothing was sent: %w", parcel.Omitted)

@@ -55,7 +55,7 @@ func Inspect(ctx context.Context, o Options) (Status, error) {
 		return status, err
 	}
 	err = Read(o, func(rules *access.Rules, st *store.Store) (err error) {
-		status, err = (&Host{Options: o, store: st}).status(rules)
+		status, err = (&Daemon{Options: o, store: st}).status(rules)
 		return err
 	})
 	return status, err
@@ -80,7 +80,7 @@ func Read(o Options, use func(*access.Rules, *store.Store) error) error {
 }
 
 // Status returns the host's health now.
-func (h *Host) Status() (Status, error) {
+func (h *Daemon) Status() (Status, error) {
 	s, err := h.status(h.Rules())
 	if fault := h.store.Fault(); fault != nil {
 		s.StoreError = fault.Error() + "; until then, messages wait at the sender's end"
@@ -88,7 +88,7 @@ func (h *Host) Status() (Status, error) {
 	return s, err
 }
 
-func (h *Host) status(rules *access.Rules) (s Status, err error) {
+func (h *Daemon) status(rules *access.Rules) (s Status, err error) {
 	s = Status{
 		Timezone: rules.Location.String(), Channels: h.channelStatuses(rules), Accounts: accountsOf(rules),
 		Stuck: []Stuck{}, Unknown: []chat.Conversation{}, Unpaid: []store.Unpaid{},
@@ -115,7 +115,7 @@ func (h *Host) status(rules *access.Rules) (s Status, err error) {
 		return s, err
 	}
 	for _, c := range refused {
-		if rules.Visitor(c, c).Home() == "" {
+		if rules.Caller(c, c).DefaultProject() == "" {
 			s.Unknown = append(s.Unknown, c)
 		}
 	}
@@ -128,26 +128,26 @@ func (h *Host) status(rules *access.Rules) (s Status, err error) {
 	return s, err
 }
 
-func (h *Host) channelStatuses(rules *access.Rules) []channel.Status {
+func (h *Daemon) channelStatuses(rules *access.Rules) []channel.Status {
 	list := []channel.Status{}
 	if h.serving {
-		list = h.board.Statuses()
+		list = h.channels.Statuses()
 	} else {
 		for _, spec := range h.specs(rules) {
 			list = append(list, channel.Status{Name: spec.Name, Health: chat.Health{State: chat.Failing, Detail: "the gateway is not running"}})
 		}
 	}
 	list = slices.DeleteFunc(list, func(s channel.Status) bool { return s.Name == string(routing.Terminal) })
-	if len(list) == 0 || OwesLogin(rules) {
+	if len(list) == 0 || NeedsLogin(rules) {
 		unlinked := chat.Health{State: chat.NeedsLogin, Detail: "run `wegate login`"}
 		list = slices.Insert(list, 0, channel.Status{Name: string(routing.WeChat), Health: unlinked})
 	}
 	return list
 }
 
-// OwesLogin reports whether WeChat is wanted but the owner is not linked: they
+// NeedsLogin reports whether WeChat is wanted but the owner is not linked: they
 // have logged out, or there is no other door.
-func OwesLogin(rules *access.Rules) bool {
+func NeedsLogin(rules *access.Rules) bool {
 	if owner, _ := rules.OwnerChat(); owner.Channel == routing.WeChat {
 		return !slices.ContainsFunc(rules.Accounts, func(a store.Account) bool { return a.Conversation() == owner })
 	}

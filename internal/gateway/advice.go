@@ -21,7 +21,7 @@ const searchTime = 3 * time.Second
 // savedElsewhere tells the owner, in their direct chat, which other project
 // changed during a turn whose answer claims a save that did not happen here.
 func (x *exchange) savedElsewhere(result turn.Result) string {
-	if !result.Unsaved || !x.who.Private || len(result.Calls) == 0 && !result.Unobserved {
+	if !result.FalseSaveClaim || !x.who.Private || len(result.Calls) == 0 && !result.Unobserved {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), searchTime)
@@ -57,7 +57,7 @@ func (g *Gateway) Advise(project, who string, refusal turn.Refusal) {
 		return
 	}
 	key := "advised:" + project + ":" + line
-	if told, err := g.Store.Fact(key); err != nil || told != "" {
+	if told, err := g.Store.Meta(key); err != nil || told != "" {
 		return
 	}
 	g.Log.Warn("a command was refused", "project", project, "for", who, "to_permit_it", line)
@@ -69,7 +69,7 @@ func (g *Gateway) Advise(project, who string, refusal turn.Refusal) {
 		line = strings.Replace(line, "[", strings.TrimSuffix(string(known), "]")+", ", 1)
 	}
 	post := outbox.Post{To: owner, Purpose: chat.Notice, Text: rules.Language.Say(sayAdvice, who, project, line)}
-	if _, err := g.Outbox.Send(post, func(tx *store.Tx) error { return tx.SetFact(key, "yes") }); err != nil {
+	if _, err := g.Outbox.Send(post, func(tx *store.Tx) error { return tx.SetMeta(key, "yes") }); err != nil {
 		g.Log.Error("the owner could not be told of a refused command", "error", err)
 	}
 }

@@ -123,7 +123,7 @@ func (a *arrival) obey(cmd command, args string) error {
 	}
 	if cmd.takes == nothing && args != "" {
 		a.postscript = a.say(sayWordsIgnored, cmd.name)
-		a.Plan.Lead = a.postscript // in case it starts a turn
+		a.Plan.Preface = a.postscript // in case it starts a turn
 	}
 	return cmd.run(a, args)
 }

@@ -78,7 +78,7 @@ func (a *arrival) projects(string) error {
 		return err
 	}
 	lines := []string{a.say(sayProjectsOpening)}
-	for _, name := range a.who.Reach() {
+	for _, name := range a.who.Projects() {
 		p, line := a.rules.Project(name), "- **"+name+"**"
 		if p == current {
 			line += a.say(sayProjectCurrent)
@@ -96,7 +96,7 @@ func (a *arrival) projects(string) error {
 
 // noSuchProject answers a command whose argument names no reachable project.
 func (a *arrival) noSuchProject(command, name string) error {
-	reach := strings.Join(a.who.Reach(), ", ")
+	reach := strings.Join(a.who.Projects(), ", ")
 	if name == "" {
 		return a.reply(a.say(sayWhichProject, command, reach), nil)
 	}
@@ -105,21 +105,23 @@ func (a *arrival) noSuchProject(command, name string) error {
 
 func (a *arrival) use(args string) error {
 	name, rest := args, ""
-	if _, known := a.who.Find(args); !known {
+	if _, known := a.who.FindProject(args); !known {
 		name, rest = cutWord(args)
 	}
-	project, known := a.who.Find(name)
+	project, known := a.who.FindProject(name)
 	if !known {
 		return a.noSuchProject("use", name)
 	}
 	return a.pin(project, a.say(sayPinned, project), rest)
 }
 
-func (a *arrival) auto(rest string) error { return a.pin("", a.say(sayUnpinned, a.who.Home()), rest) }
+func (a *arrival) auto(rest string) error {
+	return a.pin("", a.say(sayUnpinned, a.who.DefaultProject()), rest)
+}
 
 func (a *arrival) pin(project, answer, rest string) error {
 	return a.changeCourse(answer, rest, func(tx *store.Tx) error {
-		return tx.SetCourse(a.Conversation, store.Course{State: routing.State{Pinned: project}})
+		return tx.SetRouteState(a.Conversation, store.RouteState{State: routing.State{Pinned: project}})
 	})
 }
 
@@ -132,7 +134,7 @@ func (a *arrival) changeCourse(answer, rest string, change func(*store.Tx) error
 	if err := a.Store.Write(change); err != nil {
 		return err
 	}
-	a.Plan.Lead = answer
+	a.Plan.Preface = answer
 	return a.route(rest)
 }
 
@@ -151,7 +153,7 @@ func (a *arrival) newSession(rest string) error {
 		return err
 	}
 	a.endSession(ended)
-	if rest == "" && a.who.Private && p.Name == a.who.Home() {
+	if rest == "" && a.who.Private && p.Name == a.who.DefaultProject() {
 		return a.warm(a.rules, a.who, p)
 	}
 	return nil
@@ -170,7 +172,7 @@ func (a *arrival) withLastTurn(f store.TurnFilter, none i18n.Phrase, then func(s
 	case !a.who.Owner && t.Sender != a.Sender:
 		return a.reply(a.say(sayNotYourTurn), nil)
 	}
-	if _, reachable := a.who.Find(t.Project); !reachable {
+	if _, reachable := a.who.FindProject(t.Project); !reachable {
 		return a.reply(a.say(sayProjectGone, t.Project), nil)
 	}
 	return then(t)

@@ -72,7 +72,7 @@ func (a *arrival) withHaltedTurn(then func(store.Turn) error) error {
 func (a *arrival) retry(string) error {
 	return a.withHaltedTurn(func(t store.Turn) error {
 		t = a.overtaken(t)
-		a.Runner.Revive()
+		a.Runner.ResetBackoff()
 		a.Plan.Retries = t.ID
 		return a.repeat(t, routing.Route{Project: t.Project, Reason: byRetry})
 	})
@@ -98,7 +98,7 @@ func (a *arrival) overtaken(last store.Turn) store.Turn {
 }
 
 func (a *arrival) move(name string) error {
-	project, known := a.who.Find(name)
+	project, known := a.who.FindProject(name)
 	if !known {
 		return a.noSuchProject("move", name)
 	}
@@ -112,9 +112,9 @@ func (a *arrival) move(name string) error {
 		if err := turn.CheckFolder(a.rules.Project(project)); err != nil {
 			return a.reply(a.say(sayNoFolder, project), nil)
 		}
-		a.Plan.Lead = a.say(sayMoved, t.Project, project)
+		a.Plan.Preface = a.say(sayMoved, t.Project, project)
 		if !t.Receipt.Empty() {
-			a.Plan.Lead += "\n" + a.restore(a.Changes.Undo, t, "")
+			a.Plan.Preface += "\n" + a.restore(a.Changes.Undo, t, "")
 		}
 		return a.repeat(t, routing.Route{Project: project, Reason: byMove})
 	})
@@ -135,7 +135,7 @@ func (a *arrival) repeat(t store.Turn, route routing.Route) error {
 		}
 		a.Plan.Repeats = append(a.Plan.Repeats, m.Plan.Repeats...)
 	}
-	course, err := a.Store.Course(a.Conversation)
+	course, err := a.Store.RouteState(a.Conversation)
 	if err != nil {
 		return err
 	}
@@ -156,11 +156,11 @@ func (a *arrival) more(string) error {
 	if err != nil {
 		return err
 	}
-	if len(turns) == 0 || !slices.Contains(a.who.Reach(), turns[0].Project) {
+	if len(turns) == 0 || !slices.Contains(a.who.Projects(), turns[0].Project) {
 		return a.reply(a.say(sayNoTurnYet), nil)
 	}
 	t := turns[0]
-	post := outbox.Post{Text: t.Said(), Project: t.Project, Session: t.Session}
+	post := outbox.Post{Text: t.SentText(), Project: t.Project, Session: t.Session}
 	for _, name := range t.SentFiles {
 		if path, err := safefs.Resolve(t.Dir, name); err == nil && path == name { // it has not become a link
 			post.Files = append(post.Files, path)

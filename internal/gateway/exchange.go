@@ -31,7 +31,7 @@ var (
 type exchange struct {
 	*Gateway
 	rules   *access.Rules
-	who     access.Visitor
+	who     access.Caller
 	project *config.Project // nil if it is out of reach by now
 	batch   []store.Message // the messages that it answers
 	// sources are the messages that the agent gets: those of the batch, with a
@@ -40,7 +40,7 @@ type exchange struct {
 
 	record   store.Turn
 	session  store.Session
-	earlier  *turn.Earlier
+	earlier  *turn.Attempt
 	problems []attachments.Problem
 	asked    askedFiles
 }
@@ -48,8 +48,8 @@ type exchange struct {
 func (g *Gateway) exchange(batch []store.Message) *exchange {
 	first := batch[0]
 	x := &exchange{Gateway: g, rules: g.Rules(), batch: batch}
-	x.who = x.rules.Visitor(first.Conversation, first.Sender)
-	if slices.Contains(x.who.Reach(), first.Plan.Project) {
+	x.who = x.rules.Caller(first.Conversation, first.Sender)
+	if slices.Contains(x.who.Projects(), first.Plan.Project) {
 		x.project = x.rules.Project(first.Plan.Project)
 	}
 	return x
@@ -111,13 +111,13 @@ func (x *exchange) load() (err error) {
 		if x.record.Status == store.TurnRunning {
 			x.record.Interruptions++
 		}
-		x.earlier = &turn.Earlier{Interrupted: true, Calls: x.record.Tools}
+		x.earlier = &turn.Attempt{Interrupted: true, Calls: x.record.Tools}
 	case plan.Retries != 0:
 		tried, err := x.Store.Turn(plan.Retries)
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return err
 		}
-		x.earlier = &turn.Earlier{Interrupted: tried.Status == store.TurnInterrupted, Calls: tried.Tools}
+		x.earlier = &turn.Attempt{Interrupted: tried.Status == store.TurnInterrupted, Calls: tried.Tools}
 	}
 	return nil
 }
@@ -187,8 +187,8 @@ func (x *exchange) progress(prompt string, calls []agent.ToolCall) {
 // pause stores a turn that the shutdown cut off. That is no interruption.
 func (x *exchange) pause(result turn.Result) error {
 	x.record.Status, x.record.Tools = store.TurnPaused, append(x.record.Tools, result.Calls...)
-	if result.Bookmarks != nil {
-		x.session.Agents = result.Bookmarks
+	if result.ResumeStates != nil {
+		x.session.Agents = result.ResumeStates
 	}
 	return x.Store.Write(func(tx *store.Tx) error { return errors.Join(tx.SetTurn(x.record), tx.SetSession(x.session)) })
 }

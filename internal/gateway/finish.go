@@ -41,9 +41,9 @@ func (x *exchange) finish(req turn.Request, result turn.Result, cause error) err
 		posts[0].Failure = "" // it is for the user to read, and few clients show an error's text
 	}
 
-	parcels := make([]outbox.Parcel, len(posts))
+	parcels := make([]outbox.PreparedPost, len(posts))
 	for i, p := range posts {
-		parcels[i] = x.Outbox.Pack(p)
+		parcels[i] = x.Outbox.Prepare(p)
 	}
 	if x.record.Post = parcels[0].Post; posts[0].Text != x.record.Answer {
 		x.record.Reply = &posts[0].Text
@@ -115,8 +115,8 @@ func (x *exchange) note(r turn.Result, cause error) {
 	if err := errors.Join(details...); err != nil {
 		t.Error = failure.Redact(x.Secrets.Clean(err.Error()))
 	}
-	if x.session.LastAt = t.EndedAt; r.Bookmarks != nil {
-		x.session.Agents = r.Bookmarks
+	if x.session.LastAt = t.EndedAt; r.ResumeStates != nil {
+		x.session.Agents = r.ResumeStates
 	}
 }
 

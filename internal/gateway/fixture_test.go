@@ -212,7 +212,7 @@ func (b *fixture) start() {
 		Changes: changes.NewService(filepath.Join(b.home, "snapshots"), changes.Options{}),
 	}
 	p.Runner = turn.New(turn.Options{Changes: p.Changes, Secrets: p.Secrets})
-	p.Dock = attachments.NewDock(filepath.Join(b.home, "incoming"), st, p.Channel, p.Log)
+	p.Dock = attachments.NewDownloader(filepath.Join(b.home, "incoming"), st, p.Channel, p.Log)
 	p.Outbox = outbox.New(outbox.Options{
 		Store: st, Log: p.Log, Language: func() i18n.Language { return i18n.English },
 		Channel: func(chat.Conversation, string) chat.Channel { return b.door },

@@ -35,7 +35,7 @@ type Parts struct {
 	Outbox  *outbox.Outbox
 	Runner  *turn.Runner
 	Changes *changes.Service
-	Dock    *attachments.Dock
+	Dock    *attachments.Downloader
 	Secrets *redact.Filter
 	Log     *slog.Logger
 
@@ -46,9 +46,9 @@ type Parts struct {
 // Gateway takes messages from channels to agents, and answers back.
 type Gateway struct {
 	Parts
-	desk     *approval.Desk
-	intake   *keyqueue.Lanes[chat.Conversation]
-	dispatch *keyqueue.Lanes[place]
+	desk     *approval.Broker
+	intake   *keyqueue.Queue[chat.Conversation]
+	dispatch *keyqueue.Queue[place]
 	running  *running
 	started  time.Time
 	billing  sync.Mutex     // held while a turn may give the reminder
@@ -66,7 +66,7 @@ const afterFault = 2 * time.Second
 
 // New returns a gateway that is ready for messages.
 func New(parts Parts) *Gateway {
-	g := &Gateway{Parts: parts, started: time.Now(), desk: &approval.Desk{Outbox: parts.Outbox, Store: parts.Store}}
+	g := &Gateway{Parts: parts, started: time.Now(), desk: &approval.Broker{Outbox: parts.Outbox, Store: parts.Store}}
 	g.running = newRunning(func() int { return parts.Rules().MaxTurns })
 	g.intake = keyqueue.New(g.takeIn)
 	g.dispatch = keyqueue.New(g.runTurns)
@@ -87,7 +87,7 @@ func (in inbox) Receive(_ context.Context, b chat.Batch) error {
 		return err
 	}
 	for _, m := range b.Messages {
-		in.intake.Kick(m.Conversation)
+		in.intake.Wake(m.Conversation)
 	}
 	return nil
 }
@@ -114,12 +114,12 @@ func (g *Gateway) Recover() error {
 	for _, m := range open {
 		if m.State == store.Queued {
 			g.Dock.Fetch(m, g.Rules().MaxAttachment)
-			g.dispatch.Kick(place{m.Conversation, m.Plan.Project})
+			g.dispatch.Wake(place{m.Conversation, m.Plan.Project})
 		}
 	}
 	for _, m := range open {
 		if m.State == store.Unrouted {
-			g.intake.Kick(m.Conversation)
+			g.intake.Wake(m.Conversation)
 		}
 	}
 	return g.Outbox.ResumeAll()

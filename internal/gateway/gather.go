@@ -40,9 +40,9 @@ func (x *exchange) gather(ctx context.Context) (messages []agent.Message, err er
 // land brings a message's own files into the project, those that it takes
 // along, and those of the message that it quotes.
 func (x *exchange) land(ctx context.Context, m store.Message) (files []string, err error) {
-	earlier := m.Plan.Takes
-	if m.Plan.Shows != 0 && !slices.Contains(earlier, m.Plan.Shows) {
-		earlier = append(slices.Clip(earlier), m.Plan.Shows)
+	earlier := m.Plan.TakesFilesOf
+	if m.Plan.QuotedWithFiles != 0 && !slices.Contains(earlier, m.Plan.QuotedWithFiles) {
+		earlier = append(slices.Clip(earlier), m.Plan.QuotedWithFiles)
 	}
 	if len(m.Attachments)+len(earlier) == 0 {
 		return nil, nil
@@ -50,12 +50,12 @@ func (x *exchange) land(ctx context.Context, m store.Message) (files []string, e
 	if err := turn.CheckFolder(x.project); err != nil {
 		return nil, err // landing would create it
 	}
-	to := attachments.Landing{Dir: x.project.Dir, Zone: x.rules.Location, Limit: x.rules.MaxAttachment, Guest: !x.who.Owner}
+	to := attachments.Destination{Dir: x.project.Dir, Zone: x.rules.Location, Limit: x.rules.MaxAttachment, Guest: !x.who.Owner}
 	if files, err = x.landOne(ctx, m, to); err != nil {
 		return nil, err
 	}
 	for _, row := range earlier {
-		taken := slices.Contains(m.Plan.Takes, row)
+		taken := slices.Contains(m.Plan.TakesFilesOf, row)
 		if taken { // these words say that its own turn is in the wrong project
 			x.running.stopTurnOn(row, x.project.Name)
 		}
@@ -75,8 +75,8 @@ func (x *exchange) land(ctx context.Context, m store.Message) (files []string, e
 	return files, nil
 }
 
-func (x *exchange) landOne(ctx context.Context, m store.Message, to attachments.Landing) ([]string, error) {
-	files, problems, err := x.Dock.Land(ctx, m, to)
+func (x *exchange) landOne(ctx context.Context, m store.Message, to attachments.Destination) ([]string, error) {
+	files, problems, err := x.Dock.MoveInto(ctx, m, to)
 	x.problems = append(x.problems, problems...)
 	return files, err
 }

@@ -12,12 +12,12 @@ import (
 
 // handOverTargets returns the projects to which a message may be handed over:
 // the other reachable ones, if nothing in the message chose this one.
-func handOverTargets(rules *access.Rules, who access.Visitor, p *config.Project, reason routing.Reason) (others []*config.Project) {
+func handOverTargets(rules *access.Rules, who access.Caller, p *config.Project, reason routing.Reason) (others []*config.Project) {
 	first := rules.Agents[p.Agents[0]].Type
 	if reason != routing.ByFollowUp && reason != routing.ByDefault || first == config.Command || first == config.Capture {
 		return nil
 	}
-	for _, name := range who.Reach() {
+	for _, name := range who.Projects() {
 		if name != p.Name {
 			others = append(others, rules.Project(name))
 		}
@@ -44,7 +44,7 @@ func (x *exchange) passOn(result turn.Result) error {
 	if err == nil {
 		x.logTurn()
 		x.endSession(ended)
-		x.dispatch.Kick(place{x.who.Conversation, to.Name})
+		x.dispatch.Wake(place{x.who.Conversation, to.Name})
 	}
 	return err
 }
@@ -57,15 +57,15 @@ func (x *exchange) requeue(tx *store.Tx, to *config.Project, lead string) (ended
 	}
 	for _, m := range x.batch {
 		m.State, m.Turn = store.Queued, 0
-		m.Plan.Project, m.Plan.Session, m.Plan.Reason, m.Plan.Matched, m.Plan.Lead = to.Name, session, byHandOver, x.project.Name, lead
+		m.Plan.Project, m.Plan.Session, m.Plan.Reason, m.Plan.Matched, m.Plan.Preface = to.Name, session, byHandOver, x.project.Name, lead
 		if err := tx.SetMessage(m); err != nil {
 			return 0, err
 		}
 	}
-	course, err := tx.Course(c)
+	course, err := tx.RouteState(c)
 	if err != nil || course.LastProject != x.project.Name { // a later message has gone elsewhere
 		return ended, err
 	}
 	course.LastProject = to.Name
-	return ended, tx.SetCourse(c, course)
+	return ended, tx.SetRouteState(c, course)
 }

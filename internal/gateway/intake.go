@@ -25,7 +25,7 @@ type arrival struct {
 	*Gateway
 	store.Message
 	rules *access.Rules
-	who   access.Visitor
+	who   access.Caller
 	// media are the sender's pictures and files that wait for this message's words.
 	media []store.Message
 	// postscript is added to its reply.
@@ -75,7 +75,7 @@ func (g *Gateway) takeAll(c chat.Conversation) (again time.Duration, err error) 
 
 func (g *Gateway) arrival(m store.Message) *arrival {
 	rules := g.Rules()
-	return &arrival{Gateway: g, Message: m, rules: rules, who: rules.Visitor(m.Conversation, m.Sender)}
+	return &arrival{Gateway: g, Message: m, rules: rules, who: rules.Caller(m.Conversation, m.Sender)}
 }
 
 // runBare routes media for which no caption came.
@@ -97,7 +97,7 @@ func (a *arrival) take(waiting *captions) (err error) {
 			err = a.setAside(fmt.Errorf("panic: %v\n%s", p, debug.Stack()))
 		}
 	}()
-	if a.who.Home() == "" {
+	if a.who.DefaultProject() == "" {
 		return a.turnAway()
 	}
 	a.Dock.Fetch(a.Message, a.rules.MaxAttachment)
@@ -112,7 +112,7 @@ func (a *arrival) take(waiting *captions) (err error) {
 		return nil
 	}
 	if job := a.rules.JobFor(a.who, a.Text); job != nil && !isCommand && len(a.Attachments) == 0 {
-		return a.Jobs.Hear(job, a.Message.Message, a.leaveToJob)
+		return a.Jobs.StartOnMessage(job, a.Message.Message, a.leaveToJob)
 	}
 	a.media = waiting.claim(a.Sender)
 	if isCommand {
@@ -181,7 +181,7 @@ func (a *arrival) turnAway() error {
 func (a *arrival) setAside(cause error) error {
 	a.Log.Error("set a message aside", "conversation", a.Conversation, "message", a.Row, "error", cause)
 	post := outbox.Post{Failure: string(failure.Other)}
-	if a.who.Home() != "" {
+	if a.who.DefaultProject() != "" {
 		post.Text = a.say(saySetAside, i18n.Clip(a.Text, 40))
 	}
 	return a.close(post, func(tx *store.Tx) error { return tx.ClearRestarts(a.Conversation) })

@@ -18,9 +18,9 @@ import (
 
 // Jobs is what a chat can ask of jobs. The errors are the store's.
 type Jobs interface {
-	// Hear and Obey store a run, together with also, whose result will answer m.
-	Hear(job *config.Job, m chat.Message, also func(*store.Tx) error) error
-	Obey(job *config.Job, payload string, m chat.Message, also func(*store.Tx) error) error
+	// StartOnMessage and Obey store a run, together with also, whose result will answer m.
+	StartOnMessage(job *config.Job, m chat.Message, also func(*store.Tx) error) error
+	StartByName(job *config.Job, payload string, m chat.Message, also func(*store.Tx) error) error
 	Overview() (string, error)
 }
 
@@ -67,7 +67,7 @@ func (a *arrival) runJob(args string) error {
 	}
 	var names []string
 	for _, job := range a.rules.Jobs {
-		if slices.Contains(a.who.Reach(), job.Project) {
+		if slices.Contains(a.who.Projects(), job.Project) {
 			names = append(names, job.Name)
 		}
 	}
@@ -85,7 +85,7 @@ func (a *arrival) runJob(args string) error {
 			return err
 		}
 	}
-	return a.Jobs.Obey(a.rules.Job(names[i]), payload, a.Message.Message, a.leaveToJob)
+	return a.Jobs.StartByName(a.rules.Job(names[i]), payload, a.Message.Message, a.leaveToJob)
 }
 
 func (a *arrival) reminders(args string) error {

@@ -28,7 +28,7 @@ func (x *exchange) present() *presentation {
 	p := &presentation{label: x.opening(), drafts: make(chan string, 1), cancel: cancel, done: make(chan struct{})}
 	x.showing.Go(func() {
 		defer close(p.done)
-		if line, err := x.Store.Line(m.Conversation); err == nil {
+		if line, err := x.Store.SendWindow(m.Conversation); err == nil {
 			m.ReplyToken = line.ReplyToken
 		}
 		presenter.Working(ctx, m.Message, p.drafts)

@@ -75,7 +75,7 @@ func (g *Gateway) quotedByText(c chat.Conversation, text string) quoted {
 	}
 	turns, _ := g.Store.Turns(store.TurnFilter{Conversation: c, Limit: recentTurns})
 	for _, t := range turns {
-		if strings.Contains(squeeze(t.Said()), needle) || strings.Contains(squeeze(t.Text), needle) {
+		if strings.Contains(squeeze(t.SentText()), needle) || strings.Contains(squeeze(t.Text), needle) {
 			return quoted{project: t.Project, session: t.Session}
 		}
 	}

@@ -18,8 +18,8 @@ import (
 )
 
 // label marks an answer from outside the conversation's default project.
-func (g *Gateway) label(who access.Visitor, project string) string {
-	if project == who.Home() {
+func (g *Gateway) label(who access.Caller, project string) string {
+	if project == who.DefaultProject() {
 		return ""
 	}
 	return "[" + project + "]\n\n"
@@ -28,10 +28,10 @@ func (g *Gateway) label(who access.Visitor, project string) string {
 // opening is what comes before the agent's own words.
 func (x *exchange) opening() string {
 	plan := x.last().Plan
-	if plan.Lead == "" {
+	if plan.Preface == "" {
 		return x.label(x.who, plan.Project)
 	}
-	return x.label(x.who, plan.Project) + plan.Lead + "\n\n"
+	return x.label(x.who, plan.Project) + plan.Preface + "\n\n"
 }
 
 // answer returns the agent's answer as the chat gets it.
@@ -80,7 +80,7 @@ func (x *exchange) apology(req turn.Request, result turn.Result, cause error) st
 	case errors.Is(cause, context.Canceled) && result.Receipt.Empty() && !x.requestReply(x.last()):
 		return ""
 	default:
-		text = result.Apology(req, cause)
+		text = result.FailureText(req, cause)
 	}
 	return x.opening() + x.remarks(text)
 }

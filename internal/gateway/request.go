@@ -23,11 +23,11 @@ const historyTurns = 50
 
 // baseRequest is the part of a request that depends only on who asks, where,
 // and why there. It is the same for a turn, a dry run and a warm-up.
-func baseRequest(rules *access.Rules, who access.Visitor, p *config.Project, reason routing.Reason) turn.Request {
+func baseRequest(rules *access.Rules, who access.Caller, p *config.Project, reason routing.Reason) turn.Request {
 	return turn.Request{
 		Config: rules.Config, Project: p, Agents: p.Agents, RequireTools: p.RequireTools,
 		Level: who.Level(p), Private: who.Private, Trusted: who.Owner, Offered: offeredTools(who),
-		Elsewhere: handOverTargets(rules, who, p, reason),
+		HandOverTargets: handOverTargets(rules, who, p, reason),
 		Header: briefing.Header{
 			Conversation: who.Conversation.String(), Sender: who.Sender.String(),
 			Group: who.Conversation != who.Sender, Guest: !who.Owner,
@@ -38,7 +38,7 @@ func baseRequest(rules *access.Rules, who access.Visitor, p *config.Project, rea
 // request builds the turn's request.
 func (x *exchange) request(messages []agent.Message, show *presentation) turn.Request {
 	req := baseRequest(x.rules, x.who, x.project, x.record.Reason)
-	req.Messages, req.Earlier, req.Progress, req.Tools = messages, x.earlier, x.progress, x.tools()
+	req.Messages, req.PriorAttempt, req.Progress, req.Tools = messages, x.earlier, x.progress, x.tools()
 	req.Session = x.turnSession(x.who.Conversation, x.session)
 	req.Session.Turn = x.record.ID
 	if x.sources[len(x.sources)-1].Plan.Capture {
@@ -73,7 +73,7 @@ func (x *exchange) request(messages []agent.Message, show *presentation) turn.Re
 }
 
 func (g *Gateway) turnSession(c chat.Conversation, s store.Session) turn.Session {
-	return turn.Session{Key: sessionKey(s.ID), Answered: s.Answered, Bookmarks: s.Agents, History: func() ([]turn.Past, error) {
+	return turn.Session{Key: sessionKey(s.ID), Answered: s.Answered, ResumeStates: s.Agents, History: func() ([]turn.Past, error) {
 		turns, err := g.Store.Turns(store.TurnFilter{Conversation: c, Session: s.ID, Status: store.TurnAnswered, Limit: historyTurns})
 		var history []turn.Past
 		for _, t := range slices.Backward(turns) {
@@ -98,11 +98,11 @@ func (g *Gateway) Warm() error {
 	if !known {
 		c = chat.Conversation{Channel: routing.Terminal}
 	}
-	who := rules.Visitor(c, c)
-	return g.warm(rules, who, rules.Project(who.Home()))
+	who := rules.Caller(c, c)
+	return g.warm(rules, who, rules.Project(who.DefaultProject()))
 }
 
-func (g *Gateway) warm(rules *access.Rules, who access.Visitor, p *config.Project) error {
+func (g *Gateway) warm(rules *access.Rules, who access.Caller, p *config.Project) error {
 	session, err := g.Store.CurrentSession(who.Conversation, p.Name)
 	if err == nil && session.ID == 0 {
 		err = g.Store.Write(func(tx *store.Tx) (err error) {
@@ -134,11 +134,11 @@ type Explanation struct {
 // Explain says what would become of text if sender wrote it in c now. It
 // reports false if c reaches no project. It changes nothing.
 func Explain(rules *access.Rules, st *store.Store, c, sender chat.Conversation, text string) (Explanation, bool, error) {
-	course, err := st.Course(c)
+	course, err := st.RouteState(c)
 	if err != nil {
 		return Explanation{}, false, err
 	}
-	who, now := rules.Visitor(c, sender), time.Now().In(rules.Location)
+	who, now := rules.Caller(c, sender), time.Now().In(rules.Location)
 	route, admitted := who.Route(routing.Message{Text: text, SentAt: now}, course.At(now))
 	if !admitted {
 		return Explanation{}, false, nil

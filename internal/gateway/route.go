@@ -24,13 +24,13 @@ const (
 // bearing is where a message would go, and what that was worked out from.
 type bearing struct {
 	routing.Route
-	course store.Course
+	course store.RouteState
 	quote  quoted
 }
 
 // bearing routes the given words as if they were the message's.
 func (a *arrival) bearing(text string) (b bearing, err error) {
-	if b.course, err = a.Store.Course(a.Conversation); err != nil {
+	if b.course, err = a.Store.RouteState(a.Conversation); err != nil {
 		return b, err
 	}
 	b.quote = a.resolveQuote(a.Message)
@@ -47,7 +47,7 @@ func (a *arrival) route(text string) error {
 	if b.Project == "" { // the config changed while media waited
 		return a.turnAway()
 	}
-	a.Plan.Words, a.Plan.Quoted, a.Plan.Shows = b.Text, b.quote.text, b.quote.withFiles
+	a.Plan.Words, a.Plan.Quoted, a.Plan.QuotedWithFiles = b.Text, b.quote.text, b.quote.withFiles
 	if strings.TrimSpace(b.Text) == "" && len(a.Attachments)+len(a.media) == 0 && a.Plan.Quoted == "" {
 		if a.Plan.Capture {
 			return a.reply(a.say(sayWhatToNote), nil)
@@ -56,7 +56,7 @@ func (a *arrival) route(text string) error {
 			return errors.Join(err, a.askWhatIsWanted(b))
 		}
 	}
-	if a.Plan.Takes, err = a.looseMedia(b); err != nil {
+	if a.Plan.TakesFilesOf, err = a.looseMedia(b); err != nil {
 		return err
 	}
 	return a.queue(b)
@@ -74,7 +74,7 @@ func (a *arrival) substitute(b *bearing) (found bool, err error) {
 	turns, err := a.Store.Turns(store.TurnFilter{Conversation: a.Conversation, Limit: recentTurns / 10})
 	for _, t := range turns {
 		question := t.Text != "" && t.Agent != string(config.Capture)
-		if !question || !a.mayRepeat(t) || !slices.Contains(a.who.Reach(), t.Project) {
+		if !question || !a.mayRepeat(t) || !slices.Contains(a.who.Projects(), t.Project) {
 			continue
 		}
 		if t.Project != b.Project && b.Reason != routing.ByModel && b.Reason != routing.ByPin {
@@ -93,7 +93,7 @@ func (a *arrival) mayRepeat(t store.Turn) bool { return !a.who.Owner || a.rules.
 func (a *arrival) askWhatIsWanted(b bearing) error {
 	b.course.LastProject, b.course.LastAt = b.Project, a.SentAt
 	return a.reply(a.label(a.who, b.Project)+a.say(sayWhatIsWanted), func(tx *store.Tx) error {
-		return tx.SetCourse(a.Conversation, b.course)
+		return tx.SetRouteState(a.Conversation, b.course)
 	})
 }
 
@@ -103,7 +103,7 @@ func (a *arrival) looseMedia(b bearing) (rows []int64, err error) {
 	if wordless(a.Message) || len(a.media) > 0 || len(a.Attachments) > 0 && !a.Voice {
 		return nil, nil
 	}
-	for _, row := range b.course.Loose {
+	for _, row := range b.course.UncaptionedMedia {
 		m, err := a.Store.Message(row)
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
@@ -122,11 +122,11 @@ func (a *arrival) queue(b bearing) error {
 	course := b.course
 	course.LastProject, course.LastAt = b.Project, a.SentAt
 	if !wordless(a.Message) || b.Reason != routing.ByFollowUp {
-		course.Loose = nil
+		course.UncaptionedMedia = nil
 	}
 	if wordless(a.Message) && len(a.Attachments) > 0 {
 		for _, m := range messages {
-			course.Loose = append(course.Loose, m.Row)
+			course.UncaptionedMedia = append(course.UncaptionedMedia, m.Row)
 		}
 	}
 	var ended int64
@@ -144,13 +144,13 @@ func (a *arrival) queue(b bearing) error {
 				return err
 			}
 		}
-		return tx.SetCourse(a.Conversation, course)
+		return tx.SetRouteState(a.Conversation, course)
 	})
 	if err != nil {
 		return err
 	}
 	a.endSession(ended)
-	a.dispatch.Kick(place{a.Conversation, b.Project})
+	a.dispatch.Wake(place{a.Conversation, b.Project})
 	return nil
 }
 

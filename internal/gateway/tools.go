@@ -37,7 +37,7 @@ var (
 
 // offeredTools lists the tools of a conversation's sessions. Guests share a
 // group's session, so only the owner's direct chats have all of them.
-func offeredTools(who access.Visitor) []agent.Tool {
+func offeredTools(who access.Caller) []agent.Tool {
 	if who.Private {
 		return []agent.Tool{sendFileTool, turn.HandOverTool, rememberTool, remind.Tool}
 	}

@@ -78,7 +78,7 @@ func (s step) request(text string) turn.Request {
 // private reports whether only the owner sets the run off and hears of it.
 func (r *run) private() bool {
 	t := r.record.Trigger
-	if t.Guest || t.Asker != nil && !r.rules.Visitor(t.Asker.Conversation, t.Asker.Sender).Private {
+	if t.Guest || t.Asker != nil && !r.rules.Caller(t.Asker.Conversation, t.Asker.Sender).Private {
 		return false
 	}
 	return !slices.ContainsFunc(append(slices.Clip(r.job.Notify), r.job.NotifyFallback), func(target config.Target) bool {

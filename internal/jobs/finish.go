@@ -35,7 +35,7 @@ func (r *run) finish(why error) error {
 	r.watch.Discard()
 	r.putAway(r.record)
 	for _, next := range followers {
-		r.projects.Kick(next.Project)
+		r.projects.Wake(next.Project)
 	}
 	r.announceEnd()
 	r.Log.Info("run", "id", r.record.ID, "job", r.record.Job, "status", string(r.record.Status), "step", r.record.FailedStep, "error", r.record.Error)
@@ -102,7 +102,7 @@ func (r *run) commit(why error, followers []store.Run) error {
 	if err != nil {
 		return err
 	}
-	news := notify.News{Run: r.record.ID, Project: r.record.Project, Targets: []config.Target{{Kind: config.ToOwner}}}
+	news := notify.Report{Run: r.record.ID, Project: r.record.Project, Targets: []config.Target{{Kind: config.ToOwner}}}
 	if r.job != nil {
 		news.Targets, news.Fallback = r.job.Notify, r.job.NotifyFallback
 	}
@@ -114,7 +114,7 @@ func (r *run) commit(why error, followers []store.Run) error {
 	} else {
 		r.badNews(&news, why)
 	}
-	return r.courier.Tell(news, func(tx *store.Tx) error {
+	return r.notices.Send(news, func(tx *store.Tx) error {
 		errs := []error{tx.SetRun(r.record), tx.SetThrottle(r.record.Job, state)}
 		if n := len(r.steps); n > 0 {
 			errs = append(errs, tx.SetCheckpoint(r.record.ID, n-1, r.steps[n-1]))
@@ -128,7 +128,7 @@ func (r *run) commit(why error, followers []store.Run) error {
 }
 
 // goodNews fills in the report, and returns the throttle as it then stands.
-func (r *run) goodNews(news *notify.News, state store.JobState) store.JobState {
+func (r *run) goodNews(news *notify.Report, state store.JobState) store.JobState {
 	news.Text, news.Answer, news.Rank = r.record.Report, r.record.Report, store.GoodNews
 	if since := r.record.EndedAt.Sub(state.NotifiedAt); r.job != nil && since >= 0 && since < r.job.NotifyEvery {
 		news.Throttled = true
@@ -146,7 +146,7 @@ func (r *run) goodNews(news *notify.News, state store.JobState) store.JobState {
 }
 
 // badNews names the job, the step and the cause, and what became of the files.
-func (r *run) badNews(news *notify.News, why error) {
+func (r *run) badNews(news *notify.Report, why error) {
 	lang, rec := r.rules.Language, r.record
 	reason := r.redact(cause.Say(lang, why))
 	headline := lang.Say(sayFailed, rec.Job, reason)

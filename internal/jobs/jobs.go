@@ -51,7 +51,7 @@ type Parts struct {
 type Service struct {
 	Parts
 	projects *keyqueue.Tracked[string]
-	courier  *notify.Courier
+	notices  *notify.Sender
 	alarm    *alarm.Alarm
 	inboxes  *inbox.Watcher
 
@@ -70,7 +70,7 @@ func New(parts Parts) *Service {
 	s := &Service{Parts: parts, alarm: alarm.New(time.Now), ended: make(chan struct{})}
 	s.ctx, s.abort = context.WithCancelCause(context.Background())
 	s.projects = keyqueue.NewTracked(s.work)
-	s.courier = notify.New(notify.Options{Rules: s.Rules, Store: s.Store, Outbox: s.Outbox, Secrets: s.Secrets, Log: s.Log})
+	s.notices = notify.New(notify.Options{Rules: s.Rules, Store: s.Store, Outbox: s.Outbox, Secrets: s.Secrets, Log: s.Log})
 	s.inboxes = inbox.New(inbox.Options{Boxes: s.boxes, Taken: s.Store.FileTaken, Take: s.takeFile, Log: s.Log})
 	return s
 }
@@ -94,9 +94,9 @@ func (s *Service) Recover() error {
 	}
 	open, err := s.Store.OpenRuns()
 	for _, r := range open {
-		s.projects.Kick(r.Project)
+		s.projects.Wake(r.Project)
 	}
-	return errors.Join(untidyErr, err, s.courier.Resume())
+	return errors.Join(untidyErr, err, s.notices.Resume())
 }
 
 // Serve follows the schedules and the inboxes until ctx ends.
@@ -117,7 +117,7 @@ func (s *Service) Reconfigure() {
 // those that come after them, and for a first try of their notices.
 func (s *Service) Settle(ctx context.Context) {
 	s.projects.Settle(ctx)
-	s.courier.Settle(ctx)
+	s.notices.Settle(ctx)
 }
 
 // Close begins no more runs, and lets those in progress finish until ctx ends.
@@ -128,8 +128,8 @@ func (s *Service) Close(ctx context.Context) {
 	const forNotices = 3 * time.Second
 	notices, cancel := context.WithTimeout(context.Background(), forNotices)
 	defer cancel()
-	s.courier.Settle(notices)
-	s.courier.Close()
+	s.notices.Settle(notices)
+	s.notices.Close()
 	s.abort(cause.New(sayShutDown))
 }
 
@@ -147,7 +147,7 @@ func (s *Service) Await(ctx context.Context, id int64) error {
 			const forNotices = 10 * time.Second
 			ctx, cancel := context.WithTimeout(ctx, forNotices)
 			defer cancel()
-			s.courier.Settle(ctx)
+			s.notices.Settle(ctx)
 			return nil
 		}
 		select {
@@ -173,7 +173,7 @@ func (s *Service) work(project string) time.Duration {
 			return 0
 		}
 		if err == nil {
-			err = s.newRun(r).carryOut()
+			err = s.newRun(r).execute()
 		}
 		if err != nil {
 			s.Log.Error("runs wait, because the store has failed", "project", project, "error", err)

@@ -48,16 +48,16 @@ func (r *run) save() error {
 	return r.Store.Commit(func(tx *store.Tx) error { return tx.SetRun(r.record) })
 }
 
-// carryOut takes the run to its end. Its error is the store's.
-func (r *run) carryOut() error {
+// execute takes the run to its end. Its error is the store's.
+func (r *run) execute() error {
 	switch t := r.record.Trigger; {
 	case r.record.Status == store.RunRunning:
-		return r.salvage()
+		return r.recoverRun()
 	case r.job == nil:
 		return r.finish(cause.New(sayJobGone))
 	case r.job.Project != r.record.Project: // it has moved since, and must take its turn there
 		r.record.Project = r.job.Project
-		defer r.projects.Kick(r.job.Project)
+		defer r.projects.Wake(r.job.Project)
 		return r.save()
 	case t.Kind == store.BySchedule && r.record.Reuses == 0 && tooLate(r.job, t.At, time.Now()):
 		r.record.Status = store.RunSkipped
@@ -79,7 +79,7 @@ func (r *run) attempt() (err error) {
 		}
 	}()
 	r.record.StartedAt, r.record.Dir, r.record.State = time.Now(), r.project.Dir, r.job.State
-	for _, stage := range []func() error{r.vet, r.prepare, r.begin, r.reuse, r.runSteps, r.seal, r.publish} {
+	for _, stage := range []func() error{r.validate, r.prepare, r.begin, r.reuse, r.runSteps, r.seal, r.publish} {
 		if err := stage(); err != nil {
 			return err
 		}
@@ -87,13 +87,13 @@ func (r *run) attempt() (err error) {
 	return nil
 }
 
-// vet refuses a trigger that cannot lead to a good run.
-func (r *run) vet() error {
+// validate refuses a trigger that cannot lead to a good run.
+func (r *run) validate() error {
 	t := r.record.Trigger
 	switch {
 	case turn.CheckFolder(r.project) != nil:
 		return cause.New(sayNoFolder, r.project.Name, r.project.Dir)
-	case t.Asker != nil && !slices.Contains(r.rules.Visitor(t.Asker.Conversation, t.Asker.Sender).Reach(), r.project.Name):
+	case t.Asker != nil && !slices.Contains(r.rules.Caller(t.Asker.Conversation, t.Asker.Sender).Projects(), r.project.Name):
 		return cause.New(sayOutOfReach, r.project.Name)
 	case t.Opaque && !mentions(r.job, "file"):
 		return cause.New(sayOpaque, t.Name, inbox.MaxText>>20)
@@ -146,9 +146,9 @@ func (r *run) begin() (err error) {
 	return r.save()
 }
 
-// salvage ends a run that was cut off with its process. If its report had been
+// recoverRun ends a run that was cut off with its process. If its report had been
 // sealed it is published, and otherwise it is rolled back. No step runs again.
-func (r *run) salvage() (err error) {
+func (r *run) recoverRun() (err error) {
 	if r.steps, err = r.Store.Checkpoints(r.record.ID); err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func (s *Service) enqueue(also func(*store.Tx) error, runs ...store.Run) ([]int6
 		return nil, err
 	}
 	for _, r := range runs {
-		s.projects.Kick(r.Project)
+		s.projects.Wake(r.Project)
 	}
 	return ids, nil
 }
@@ -66,7 +66,7 @@ func (s *Service) Emit(from chat.Conversation, event, payload string) ([]int64, 
 		return nil, err
 	}
 	rules := s.Rules()
-	who := rules.Visitor(from, from)
+	who := rules.Caller(from, from)
 	t := store.Trigger{Kind: store.ByEvent, Name: event, Payload: payload, Asker: &store.Asker{Conversation: from, Sender: from}, Guest: !who.Owner}
 	var runs []store.Run
 	var events []string
@@ -74,7 +74,7 @@ func (s *Service) Emit(from chat.Conversation, event, payload string) ([]int64, 
 		if job.OnEvent == "" {
 			continue
 		}
-		if events = append(events, job.OnEvent); job.OnEvent == event && slices.Contains(who.Reach(), job.Project) {
+		if events = append(events, job.OnEvent); job.OnEvent == event && slices.Contains(who.Projects(), job.Project) {
 			runs = append(runs, s.queued(job, t))
 		}
 	}
@@ -138,9 +138,9 @@ func (s *Service) Start(o Order) (int64, error) {
 	return ids[0], nil
 }
 
-// Hear queues a run for a message that fits the job's on_message. Its result
+// StartOnMessage queues a run for a message that fits the job's on_message. Its result
 // will be the message's answer. The run commits together with also.
-func (s *Service) Hear(job *config.Job, m chat.Message, also func(*store.Tx) error) error {
+func (s *Service) StartOnMessage(job *config.Job, m chat.Message, also func(*store.Tx) error) error {
 	t := store.Trigger{Kind: store.ByMessage, At: m.SentAt, Payload: m.Text, Message: m.Text, Groups: map[string]string{}}
 	for i, group := range job.OnMessage.FindStringSubmatch(m.Text) {
 		group = s.Secrets.Clean(group)
@@ -152,8 +152,8 @@ func (s *Service) Hear(job *config.Job, m chat.Message, also func(*store.Tx) err
 	return s.answer(job, t, m, also)
 }
 
-// Obey is Hear for a message that asks for the job by name.
-func (s *Service) Obey(job *config.Job, payload string, m chat.Message, also func(*store.Tx) error) error {
+// StartByName is Hear for a message that asks for the job by name.
+func (s *Service) StartByName(job *config.Job, payload string, m chat.Message, also func(*store.Tx) error) error {
 	return s.answer(job, store.Trigger{Kind: store.ByHand, Payload: payload}, m, also)
 }
 

@@ -54,7 +54,7 @@ func (o *Outbox) next(c chat.Conversation) (*pause, error) {
 	if err != nil || len(waiting) == 0 {
 		return &pause{empty: true}, err
 	}
-	line, err := o.opts.Store.Line(c)
+	line, err := o.opts.Store.SendWindow(c)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func (o *Outbox) unanswered(c chat.Conversation) bool {
 	return n > 0
 }
 
-func (o *Outbox) outgoing(s store.Send, line store.Line) chat.Outgoing {
+func (o *Outbox) outgoing(s store.Send, line store.SendWindow) chat.Outgoing {
 	out := chat.Outgoing{
 		ID: s.ClientID, To: s.To, Group: line.Group, ReplyToken: line.ReplyToken,
 		Purpose: s.Purpose, InReplyTo: s.InReplyTo, Ticket: s.Ticket, Failure: s.Failure, Text: s.Text,
@@ -131,11 +131,11 @@ func (o *Outbox) accepted(s store.Send, d chat.Delivery) error {
 		o.opts.Log.Warn("a send was not confirmed, and may not have been shown", "conversation", s.To)
 	}
 	// If this write is lost, the send is repeated under its id, and shows once.
-	return o.settle(s, func(tx *store.Tx) error { return tx.Spend(s.To, time.Now()) })
+	return o.settle(s, func(tx *store.Tx) error { return tx.RecordSend(s.To, time.Now()) })
 }
 
 // refused handles a send that failed. It returns what next does.
-func (o *Outbox) refused(channel chat.Channel, s store.Send, waiting []store.Send, line store.Line, cause error) (*pause, error) {
+func (o *Outbox) refused(channel chat.Channel, s store.Send, waiting []store.Send, line store.SendWindow, cause error) (*pause, error) {
 	switch {
 	case o.ctx.Err() != nil:
 		return &pause{}, nil

@@ -33,7 +33,7 @@ func (o *Outbox) digest(waiting []store.Send) (bool, error) {
 		}
 		text.WriteString("\n\n" + s.Text)
 	}
-	parcel := o.Pack(Post{To: held[0].To, Purpose: chat.Notice, Text: text.String()})
+	parcel := o.Prepare(Post{To: held[0].To, Purpose: chat.Notice, Text: text.String()})
 	for i := range held {
 		held[i].State, held[i].Detail = store.Merged, parcel.Post
 	}

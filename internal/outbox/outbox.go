@@ -29,7 +29,7 @@ type Options struct {
 // Outbox is the one way out for every channel.
 type Outbox struct {
 	opts  Options
-	lanes *keyqueue.Lanes[chat.Conversation]
+	lanes *keyqueue.Queue[chat.Conversation]
 	ctx   context.Context // ends the sends in flight
 	abort context.CancelFunc
 
@@ -60,12 +60,12 @@ func (o *Outbox) Close() {
 // Send stores a post, synced, and starts sending it. If also is not nil, it
 // commits together with the post.
 func (o *Outbox) Send(p Post, also func(*store.Tx) error) (post string, err error) {
-	parcel := o.Pack(p)
+	parcel := o.Prepare(p)
 	return parcel.Post, o.Commit(also, parcel)
 }
 
 // Commit is Send for parcels that are already packed.
-func (o *Outbox) Commit(also func(*store.Tx) error, parcels ...Parcel) error {
+func (o *Outbox) Commit(also func(*store.Tx) error, parcels ...PreparedPost) error {
 	err := o.opts.Store.Commit(func(tx *store.Tx) error {
 		for _, p := range parcels {
 			if err := tx.Enqueue(p.sends); err != nil {
@@ -79,7 +79,7 @@ func (o *Outbox) Commit(also func(*store.Tx) error, parcels ...Parcel) error {
 	})
 	for _, p := range parcels {
 		if err == nil && len(p.sends) > 0 {
-			o.lanes.Kick(p.sends[0].To)
+			o.lanes.Wake(p.sends[0].To)
 		}
 	}
 	return err
@@ -91,7 +91,7 @@ func (o *Outbox) Resume(c chat.Conversation) {
 	_, waits := o.queues[c]
 	o.mu.Unlock()
 	if waits {
-		o.lanes.Kick(c)
+		o.lanes.Wake(c)
 	}
 }
 
@@ -99,7 +99,7 @@ func (o *Outbox) Resume(c chat.Conversation) {
 func (o *Outbox) ResumeAll() error {
 	waiting, err := o.opts.Store.WaitingConversations()
 	for _, c := range waiting {
-		o.lanes.Kick(c)
+		o.lanes.Wake(c)
 	}
 	return err
 }
@@ -109,7 +109,7 @@ func (o *Outbox) ResumeAll() error {
 func (o *Outbox) Flush(ctx context.Context, c chat.Conversation) {
 	done := make(chan struct{})
 	o.update(c, func(q *queue) { q.flushers = append(q.flushers, done) })
-	o.lanes.Kick(c)
+	o.lanes.Wake(c)
 	select {
 	case <-done:
 	case <-ctx.Done():

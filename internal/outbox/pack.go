@@ -33,8 +33,8 @@ type Post struct {
 	Session int64
 }
 
-// Parcel is a post cut into sends that its channel can take.
-type Parcel struct {
+// PreparedPost is a post cut into sends that its channel can take.
+type PreparedPost struct {
 	Post string // the id under which the store knows it
 	// Omitted says which files were left out, and why. The text says so too.
 	Omitted error
@@ -51,10 +51,10 @@ const (
 // safeLimits suit every channel that has limits, for when the right one is absent.
 var safeLimits = chat.Limits{TextRunes: 2000, TextBytes: 2048}
 
-// Pack prepares a post for Commit.
-func (o *Outbox) Pack(p Post) Parcel {
-	line, _ := o.opts.Store.Line(p.To) // the zero Line will do
-	k := packer{Outbox: o, post: p, parcel: Parcel{Post: newID()}, limits: safeLimits}
+// Prepare prepares a post for Commit.
+func (o *Outbox) Prepare(p Post) PreparedPost {
+	line, _ := o.opts.Store.SendWindow(p.To) // the zero Line will do
+	k := packer{Outbox: o, post: p, parcel: PreparedPost{Post: newID()}, limits: safeLimits}
 	if channel := o.opts.Channel(p.To, line.Channel); channel != nil {
 		k.limits = channel.Limits()
 	}
@@ -72,7 +72,7 @@ type packer struct {
 	*Outbox
 	post   Post
 	limits chat.Limits
-	parcel Parcel
+	parcel PreparedPost
 }
 
 func (k *packer) send(text string) store.Send {
@@ -170,7 +170,7 @@ func (o *Outbox) spooled(send store.Send) string { return filepath.Join(o.opts.S
 func newID() string { return fmt.Sprintf("%011x%s", time.Now().UnixMilli(), rand.Text()[:10]) }
 
 // Discard drops a parcel that will not be committed.
-func (o *Outbox) Discard(p Parcel) {
+func (o *Outbox) Discard(p PreparedPost) {
 	for _, s := range p.sends {
 		o.unspool(s)
 	}

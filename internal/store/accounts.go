@@ -31,7 +31,7 @@ func (q *queries) Accounts() ([]Account, error) {
 }
 
 // Owner returns the WeChat user who linked first, or "" if nobody has.
-func (q *queries) Owner() (string, error) { return q.Fact("owner") }
+func (q *queries) Owner() (string, error) { return q.Meta("owner") }
 
 // Link stores an account, in place of any earlier one of the same user. The
 // first user ever linked becomes the owner, for good. A cursor and reply token

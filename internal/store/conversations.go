@@ -8,8 +8,8 @@ import (
 	"wegate/routing"
 )
 
-// Line is what the outbox needs to know of a conversation.
-type Line struct {
+// SendWindow is what the outbox needs to know of a conversation.
+type SendWindow struct {
 	Channel    string // the one that last heard from it; empty if none has
 	Group      bool
 	ReplyToken string
@@ -19,17 +19,17 @@ type Line struct {
 	SentAt     time.Time
 }
 
-// Course is what routing needs to know of a conversation.
-type Course struct {
+// RouteState is what routing needs to know of a conversation.
+type RouteState struct {
 	routing.State           // with LastAt as the time of the last message
 	AnsweredAt    time.Time // the end of the last turn in LastProject
-	// Loose lists the latest messages if they were media that ran without words.
-	Loose []int64
+	// UncaptionedMedia lists the latest messages if they were media that ran without words.
+	UncaptionedMedia []int64
 }
 
 // At returns the state that a message sent at a time meets. An answer from
 // after that time, as in a backlog, was not what the message followed.
-func (c Course) At(sentAt time.Time) routing.State {
+func (c RouteState) At(sentAt time.Time) routing.State {
 	if c.AnsweredAt.After(c.LastAt) && !c.AnsweredAt.After(sentAt) {
 		c.LastAt = c.AnsweredAt
 	}
@@ -38,8 +38,8 @@ func (c Course) At(sentAt time.Time) routing.State {
 
 // conversationRow is all that is stored of a conversation itself.
 type conversationRow struct {
-	Line
-	Course
+	SendWindow
+	RouteState
 	refusedAt time.Time
 }
 
@@ -47,7 +47,7 @@ func (q *queries) conversation(c chat.Conversation) (conversationRow, error) {
 	return orZero(one(q, func(r *conversationRow) []any {
 		return []any{
 			&r.Channel, &r.Group, &r.ReplyToken, &r.Heard, &r.Spent, &r.Held, asTime{&r.SentAt},
-			&r.Pinned, &r.LastProject, asTime{&r.LastAt}, asTime{&r.AnsweredAt}, asJSON{&r.Loose}, asTime{&r.refusedAt},
+			&r.Pinned, &r.LastProject, asTime{&r.LastAt}, asTime{&r.AnsweredAt}, asJSON{&r.UncaptionedMedia}, asTime{&r.refusedAt},
 		}
 	}, `SELECT channel, is_group, reply_token, heard, spent, held, sent_at,
 		pinned, last_project, last_at, answered_at, loose, refused_at FROM conversations WHERE id = ?`, c.String()))
@@ -63,30 +63,30 @@ func (tx *Tx) amend(c chat.Conversation, change func(*conversationRow)) error {
 	change(r)
 	return tx.mirrored(c, step(`INSERT OR REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		c.String(), r.Channel, r.Group, r.ReplyToken, r.Heard, r.Spent, r.Held, millis(r.SentAt),
-		r.Pinned, r.LastProject, millis(r.LastAt), millis(r.AnsweredAt), asJSON{r.Loose}, millis(r.refusedAt)), nil)
+		r.Pinned, r.LastProject, millis(r.LastAt), millis(r.AnsweredAt), asJSON{r.UncaptionedMedia}, millis(r.refusedAt)), nil)
 }
 
-// Line returns the sending state of a conversation, known or not.
-func (q *queries) Line(c chat.Conversation) (Line, error) {
+// SendWindow returns the sending state of a conversation, known or not.
+func (q *queries) SendWindow(c chat.Conversation) (SendWindow, error) {
 	r, err := q.conversation(c)
-	return r.Line, err
+	return r.SendWindow, err
 }
 
-// Course returns the routing state of a conversation, known or not.
-func (q *queries) Course(c chat.Conversation) (Course, error) {
+// RouteState returns the routing state of a conversation, known or not.
+func (q *queries) RouteState(c chat.Conversation) (RouteState, error) {
 	r, err := q.conversation(c)
-	return r.Course, err
+	return r.RouteState, err
 }
 
-// Hear notes that c has written through a channel, which renews its budget.
-func (tx *Tx) Hear(c chat.Conversation, channel string, group bool, replyToken string) error {
+// RecordInbound notes that c has written through a channel, which renews its budget.
+func (tx *Tx) RecordInbound(c chat.Conversation, channel string, group bool, replyToken string) error {
 	return tx.amend(c, func(r *conversationRow) {
-		r.Line = Line{Channel: channel, Group: group, ReplyToken: cmp.Or(replyToken, r.ReplyToken), Heard: r.Heard + 1, SentAt: r.SentAt}
+		r.SendWindow = SendWindow{Channel: channel, Group: group, ReplyToken: cmp.Or(replyToken, r.ReplyToken), Heard: r.Heard + 1, SentAt: r.SentAt}
 	})
 }
 
-// Spend counts one send to c.
-func (tx *Tx) Spend(c chat.Conversation, at time.Time) error {
+// RecordSend counts one send to c.
+func (tx *Tx) RecordSend(c chat.Conversation, at time.Time) error {
 	return tx.amend(c, func(r *conversationRow) { r.Spent, r.SentAt = r.Spent+1, at })
 }
 
@@ -96,11 +96,11 @@ func (tx *Tx) Hold(c chat.Conversation, heard int64) error {
 	return tx.amend(c, func(r *conversationRow) { r.Held = r.Heard == heard })
 }
 
-// SetCourse stores the routing state, except AnsweredAt, which EndTurn keeps.
-func (tx *Tx) SetCourse(c chat.Conversation, course Course) error {
+// SetRouteState stores the routing state, except AnsweredAt, which EndTurn keeps.
+func (tx *Tx) SetRouteState(c chat.Conversation, course RouteState) error {
 	return tx.amend(c, func(r *conversationRow) {
 		course.AnsweredAt = r.AnsweredAt
-		r.Course, r.refusedAt = course, time.Time{}
+		r.RouteState, r.refusedAt = course, time.Time{}
 	})
 }
 

@@ -46,11 +46,11 @@ type Plan struct {
 	Quoted      string       `json:"quoted,omitempty"`
 	// Capture says that the words go to today's note, not to the project's agent.
 	Capture bool `json:"capture,omitempty"`
-	// Takes lists earlier messages whose files this one brings along.
-	Takes []int64 `json:"takes,omitempty"`
+	// TakesFilesOf lists earlier messages whose files this one brings along.
+	TakesFilesOf []int64 `json:"takes,omitempty"`
 
-	// Shows is the quoted message, if it has files for the agent to see.
-	Shows int64 `json:"shows,omitempty"`
+	// QuotedWithFiles is the quoted message, if it has files for the agent to see.
+	QuotedWithFiles int64 `json:"shows,omitempty"`
 	// Stopped says that /stop was sent for it, in case wegate dies before its turn ends.
 	Stopped bool `json:"stopped,omitempty"`
 
@@ -58,8 +58,8 @@ type Plan struct {
 	// is the turn that a /retry tries again.
 	Repeats []int64 `json:"repeats,omitempty"`
 	Retries int64   `json:"retries,omitempty"`
-	// Lead is a line that opens the answer, to say how the message came here.
-	Lead string `json:"lead,omitempty"`
+	// Preface is a line that opens the answer, to say how the message came here.
+	Preface string `json:"lead,omitempty"`
 }
 
 // Substitution is a source of words for an empty message.
@@ -108,7 +108,7 @@ func (tx *Tx) receive(channel string, m chat.Message, now time.Time) error {
 	if err != nil || !fresh {
 		return err
 	}
-	return tx.Hear(m.Conversation, channel, m.InGroup(), token)
+	return tx.RecordInbound(m.Conversation, channel, m.InGroup(), token)
 }
 
 // Message returns one message by its row.

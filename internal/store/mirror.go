@@ -124,14 +124,14 @@ func read[T any](s *Store, c chat.Conversation, mirrored func(*live) T, stored f
 	return stored()
 }
 
-// Line returns the sending state of a conversation, known or not.
-func (s *Store) Line(c chat.Conversation) (Line, error) {
-	return read(s, c, func(l *live) Line { return l.row.Line }, func() (Line, error) { return s.queries.Line(c) })
+// SendWindow returns the sending state of a conversation, known or not.
+func (s *Store) SendWindow(c chat.Conversation) (SendWindow, error) {
+	return read(s, c, func(l *live) SendWindow { return l.row.SendWindow }, func() (SendWindow, error) { return s.queries.SendWindow(c) })
 }
 
-// Course returns the routing state of a conversation, known or not.
-func (s *Store) Course(c chat.Conversation) (Course, error) {
-	return read(s, c, func(l *live) Course { return l.row.Course }, func() (Course, error) { return s.queries.Course(c) })
+// RouteState returns the routing state of a conversation, known or not.
+func (s *Store) RouteState(c chat.Conversation) (RouteState, error) {
+	return read(s, c, func(l *live) RouteState { return l.row.RouteState }, func() (RouteState, error) { return s.queries.RouteState(c) })
 }
 
 // WaitingSends lists what waits to be sent to c, oldest first.

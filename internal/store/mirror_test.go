@@ -86,11 +86,11 @@ func anyWrite(tx *Tx, random *rand.Rand, c chat.Conversation, at time.Time) erro
 	case kind <= 4 && len(stored.waiting) > 0:
 		send := stored.waiting[0]
 		send.State, send.Detail = []SendState{Accepted, Failed, Accepted, Waiting}[random.IntN(4)], word
-		return errors.Join(tx.SetSend(send), tx.Spend(c, at))
+		return errors.Join(tx.SetSend(send), tx.RecordSend(c, at))
 	case kind == 5:
 		return tx.Enqueue([]Send{{To: c, Post: word, Text: word, CreatedAt: at}})
 	case kind == 6:
-		return tx.SetCourse(c, Course{State: routing.State{LastProject: word, LastAt: at}, Loose: []int64{1}})
+		return tx.SetRouteState(c, RouteState{State: routing.State{LastProject: word, LastAt: at}, UncaptionedMedia: []int64{1}})
 	case kind == 7:
 		return errors.Join(tx.Hold(c, stored.row.Heard), tx.Refuse(c, at))
 	case kind == 8:
@@ -98,7 +98,7 @@ func anyWrite(tx *Tx, random *rand.Rand, c chat.Conversation, at time.Time) erro
 		return err
 	case kind == 9:
 		session, err := tx.CurrentSession(c, word)
-		session.LastAt, session.Agents = at, map[string]agent.Bookmark{word: {Turn: at.Unix()}}
+		session.LastAt, session.Agents = at, map[string]agent.ResumeState{word: {Turn: at.Unix()}}
 		return errors.Join(err, tx.SetSession(session))
 	case kind == 10:
 		return []func() error{

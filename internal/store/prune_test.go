@@ -93,8 +93,8 @@ func TestPruneKeepsWhatIsOpenOrNeeded(t *testing.T) {
 	for range 2 * pruneBatch {
 		l.settled(longAgo)
 	}
-	recent := l.exchange(lately, Plan{Retries: retried, Repeats: []int64{retried}, Takes: []int64{taken}}, TurnAnswered, Accepted)
-	l.do(func(tx *Tx) error { return tx.SetCourse(pruneChat, Course{Loose: []int64{loose}}) })
+	recent := l.exchange(lately, Plan{Retries: retried, Repeats: []int64{retried}, TakesFilesOf: []int64{taken}}, TurnAnswered, Accepted)
+	l.do(func(tx *Tx) error { return tx.SetRouteState(pruneChat, RouteState{UncaptionedMedia: []int64{loose}}) })
 	l.prune()
 
 	for _, table := range []string{"turns", "sends", "sessions"} {

@@ -18,7 +18,7 @@ type Session struct {
 	LastAt       time.Time // the end of its last turn; zero if it has had none
 	Answered     int64     // its last answered turn, or 0
 	// Agents holds, by name, where each agent that has served it stands.
-	Agents map[string]agent.Bookmark
+	Agents map[string]agent.ResumeState
 }
 
 const selectSessions = `SELECT id, conversation, project, dir, last_at, answered, agents FROM sessions `

@@ -53,11 +53,11 @@ func cursor(t *testing.T, s *Store) string {
 func TestDuplicatesAreDroppedByID(t *testing.T) {
 	s, _ := linked(t)
 	check(t, s.Receive("wechat", batch("c1", "same", "1", "2", "1"), time.Now()))
-	check(t, s.Write(func(tx *Tx) error { return tx.Spend(mei, time.Now()) }))
+	check(t, s.Write(func(tx *Tx) error { return tx.RecordSend(mei, time.Now()) }))
 	check(t, s.Receive("wechat", batch("c2", "same", "2"), time.Now()))
 	open, err := s.OpenMessages(mei, Unrouted)
 	check(t, err)
-	line, err := s.Line(mei)
+	line, err := s.SendWindow(mei)
 	check(t, err)
 	if len(open) != 2 || cursor(t, s) != "c2" || line.Spent != 1 {
 		t.Errorf("%d messages, cursor %q, %d spent; a duplicate must not renew the budget", len(open), cursor(t, s), line.Spent)
@@ -75,7 +75,7 @@ func TestAFullDiskKeepsTheCursorBack(t *testing.T) {
 	if err := s.Receive("wechat", large, time.Now()); err == nil || s.Fault() == nil || cursor(t, s) != "" {
 		t.Fatalf("error %v, fault %v, cursor %q", err, s.Fault(), cursor(t, s))
 	}
-	check(t, s.Write(func(tx *Tx) error { return tx.SetFact("small", "fits") }))
+	check(t, s.Write(func(tx *Tx) error { return tx.SetMeta("small", "fits") }))
 	if s.Fault() == nil {
 		t.Error("a small write hid that batches still fail")
 	}
@@ -94,12 +94,12 @@ func TestOneBadWriteDoesNotFailItsGroup(t *testing.T) {
 		wg.Go(func() {
 			key := fmt.Sprint(i)
 			err := s.Commit(func(tx *Tx) error {
-				if err := tx.SetFact(key, "set"); err != nil || i%5 != 0 {
+				if err := tx.SetMeta(key, "set"); err != nil || i%5 != 0 {
 					return err
 				}
 				return bad
 			})
-			value, _ := s.Fact(key)
+			value, _ := s.Meta(key)
 			if failed := i%5 == 0; errors.Is(err, bad) != failed || (value == "") != failed {
 				t.Errorf("write %d: error %v, value %q", i, err, value)
 			}

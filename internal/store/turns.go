@@ -66,8 +66,8 @@ type Turn struct {
 	Error      string        `json:"error,omitempty"` // also of agents that a fallback stood in for
 }
 
-// Said returns what the user was sent.
-func (t Turn) Said() string {
+// SentText returns what the user was sent.
+func (t Turn) SentText() string {
 	if t.Reply != nil {
 		return *t.Reply
 	}

@@ -56,7 +56,7 @@ func (t *turn) reject(text string) { t.result.Rejected = agent.Paragraphs(t.resu
 // turn off, and once after a temporary refusal if no tool has acted. ungrounded
 // is the exchange to object to, if this is the second demand for a tool call.
 func (t *turn) persist(ctx context.Context, b brief, ungrounded *agent.Exchange) (speech, error) {
-	earlier, retried := t.req.Earlier, false
+	earlier, retried := t.req.PriorAttempt, false
 	for restarts := 0; ; {
 		said, err := t.ask(ctx, b, earlier, ungrounded)
 		wait, temporary := retryWait(err)
@@ -66,7 +66,7 @@ func (t *turn) persist(ctx context.Context, b brief, ungrounded *agent.Exchange)
 		case (errors.Is(err, agent.ErrCutOff) || errors.Is(err, agent.ErrSessionLost)) && restarts < maxRestarts:
 			restarts++
 			if errors.Is(err, agent.ErrCutOff) {
-				earlier = &Earlier{Interrupted: true, Calls: t.result.Calls}
+				earlier = &Attempt{Interrupted: true, Calls: t.result.Calls}
 			}
 		case temporary && !retried && !t.acted(ctx):
 			retried = true
@@ -90,9 +90,9 @@ func retryWait(err error) (wait time.Duration, worthIt bool) {
 }
 
 // ask is one prompt to one agent.
-func (t *turn) ask(ctx context.Context, b brief, earlier *Earlier, ungrounded *agent.Exchange) (speech, error) {
+func (t *turn) ask(ctx context.Context, b brief, earlier *Attempt, ungrounded *agent.Exchange) (speech, error) {
 	req := t.req
-	req.Session.Bookmarks, req.Earlier = t.result.Bookmarks, earlier
+	req.Session.ResumeStates, req.PriorAttempt = t.result.ResumeStates, earlier
 	lease, err := t.pool.Acquire(ctx, t.spec(req, b))
 	if err != nil {
 		return speech{}, err
@@ -105,7 +105,7 @@ func (t *turn) ask(ctx context.Context, b brief, earlier *Earlier, ungrounded *a
 	if ungrounded != nil {
 		b.demandTools(&prompt, req, *ungrounded)
 	}
-	mark := t.result.Bookmarks[b.Name]
+	mark := t.result.ResumeStates[b.Name]
 	t.result.SessionLost = t.result.SessionLost || lease.Lost && mark.Turn != 0
 	t.result.Unobserved = t.result.Unobserved || !b.ReportsTools()
 	t.fetched = t.fetched && !lease.Fresh
@@ -120,13 +120,13 @@ func (t *turn) ask(ctx context.Context, b brief, earlier *Earlier, ungrounded *a
 
 	// An agent that failed may not have kept the prompt, so it is briefed again.
 	if lease.Fresh {
-		mark = agent.Bookmark{}
+		mark = agent.ResumeState{}
 	}
 	if mark.Resume = lease.Session.ID(); err == nil && mark.Resume != "" {
 		mark.Digest, mark.Turn = b.standing.Digest(), req.Session.Turn
 	}
 	lease.Release(err)
-	t.result.Bookmarks[b.Name] = mark
+	t.result.ResumeStates[b.Name] = mark
 	t.record(outcome, o)
 	said := o.speech()
 	t.fetched = said.grounded
@@ -148,7 +148,7 @@ func (t *turn) record(outcome agent.Outcome, o *observer) {
 
 // spec describes to the pool the session that req needs of b's agent.
 func (r *Runner) spec(req Request, b brief) pool.Spec {
-	setup := agent.Setup{Resume: req.Session.Bookmarks[b.Name].Resume, Permissions: req.Level, Standing: b.standing.Text}
+	setup := agent.Setup{Resume: req.Session.ResumeStates[b.Name].Resume, Permissions: req.Level, Briefing: b.standing.Text}
 	if b.Type != config.Capture {
 		for _, name := range req.Project.MCP {
 			setup.MCP = append(setup.MCP, req.Config.MCP[name])

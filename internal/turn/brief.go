@@ -104,21 +104,21 @@ func toolFacts(tools []agent.Tool) string {
 
 // prompt builds the prompt for a session that is fresh, or stands at its bookmark.
 func (b brief) prompt(req Request, fresh bool) (agent.Prompt, error) {
-	mark := req.Session.Bookmarks[b.Name]
+	mark := req.Session.ResumeStates[b.Name]
 	if fresh {
-		mark = agent.Bookmark{}
+		mark = agent.ResumeState{}
 	}
 	header := req.Header
 	header.Now, header.Project, header.Dir = time.Now().In(req.Config.Location), req.Project.Name, req.Project.Dir
-	if len(req.Elsewhere) > 0 {
-		header.Notes = append(slices.Clip(header.Notes), handOverNote(req.Elsewhere))
+	if len(req.HandOverTargets) > 0 {
+		header.Notes = append(slices.Clip(header.Notes), handOverNote(req.HandOverTargets))
 	}
 	if req.RequireTools.On {
 		header.Notes = append(slices.Clip(header.Notes), "Answer only from data that a tool fetches in this turn. An answer made without one is discarded.")
 	}
 	p := agent.Prompt{
-		Standing: b.standing.Text, News: b.standing.Since(mark.Digest), Messages: req.Messages,
-		Permissions: req.Level, Trusted: req.Trusted, Tools: req.Tools, Resumed: req.Earlier != nil && req.Earlier.Interrupted,
+		Briefing: b.standing.Text, BriefingDelta: b.standing.Since(mark.Digest), Messages: req.Messages,
+		Permissions: req.Level, Trusted: req.Trusted, Tools: req.Tools, Resumed: req.PriorAttempt != nil && req.PriorAttempt.Interrupted,
 	}
 	missed, err := req.Session.since(mark.Turn)
 	for i := range missed {
@@ -127,7 +127,7 @@ func (b brief) prompt(req Request, fresh bool) (agent.Prompt, error) {
 	if !b.KeepsHistory() {
 		p.History, missed = missed, nil
 	}
-	p.Header = agent.Paragraphs(recap(missed), header.String(), req.Earlier.account())
+	p.Header = agent.Paragraphs(recap(missed), header.String(), req.PriorAttempt.account())
 	return p, err
 }
 
@@ -164,7 +164,7 @@ func recap(missed []agent.Exchange) string {
 }
 
 // account tells the agent honestly about the earlier try.
-func (e *Earlier) account() string {
+func (e *Attempt) account() string {
 	if e == nil || !e.Interrupted && len(e.Calls) == 0 {
 		return ""
 	}

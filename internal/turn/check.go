@@ -21,7 +21,7 @@ func (t *turn) check(ctx context.Context) {
 		receipt, err := t.watch.Receipt(ctx)
 		r.Receipt, r.Receipt.Partial = receipt, receipt.Partial || err != nil
 	}
-	r.Unsaved = r.Receipt.Empty() && !r.Receipt.Partial && claimsSave(r.Answer) && !slices.ContainsFunc(r.Calls, t.savedUnseen)
+	r.FalseSaveClaim = r.Receipt.Empty() && !r.Receipt.Partial && claimsSave(r.Answer) && !slices.ContainsFunc(r.Calls, t.savedUnseen)
 }
 
 // changed reports whether files in the project have changed so far.

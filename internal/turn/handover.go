@@ -40,20 +40,20 @@ func (t *turn) bindHandOver() {
 }
 
 func (t *turn) handOver(ctx context.Context, args struct{ Project string }) (string, error) {
-	i := slices.IndexFunc(t.req.Elsewhere, func(p *config.Project) bool {
+	i := slices.IndexFunc(t.req.HandOverTargets, func(p *config.Project) bool {
 		return strings.EqualFold(p.Name, args.Project) || slices.Contains(p.Aliases, args.Project)
 	})
 	switch {
-	case len(t.req.Elsewhere) == 0:
+	case len(t.req.HandOverTargets) == 0:
 		return "", errors.New("this message cannot be handed over: answer it here")
 	case i < 0:
 		return "", fmt.Errorf("%q is not one of the other projects in the header", args.Project)
 	case t.changed(ctx):
 		return "", errors.New("files here have already changed, so finish here; the user can send /move")
-	case !t.handedTo.CompareAndSwap(nil, t.req.Elsewhere[i]):
+	case !t.handedTo.CompareAndSwap(nil, t.req.HandOverTargets[i]):
 		return "", errors.New("it has been handed over already: end your turn")
 	}
-	return "Handed over to " + t.req.Elsewhere[i].Name + ". Do nothing more, and end your turn.", nil
+	return "Handed over to " + t.req.HandOverTargets[i].Name + ". Do nothing more, and end your turn.", nil
 }
 
 func (t *turn) handedOver() bool { return t.handedTo.Load() != nil }

@@ -36,12 +36,12 @@ func (r Result) Remarks(req Request) string {
 			lines = append(lines, r.cause(req, lead))
 		}
 	}
-	add(r.Unsaved, sayUnsaved, req.Project.Name)
+	add(r.FalseSaveClaim, sayUnsaved, req.Project.Name)
 	return strings.Join(append(lines, r.effects(req)...), "\n")
 }
 
-// Apology says plainly why Run returned err, and what the turn did all the same.
-func (r Result) Apology(req Request, err error) string {
+// FailureText says plainly why Run returned err, and what the turn did all the same.
+func (r Result) FailureText(req Request, err error) string {
 	lang := req.Config.Language
 	var lines []string
 	lead, failed := errors.AsType[Failure](err)

@@ -39,14 +39,14 @@ type Request struct {
 	// Header says who is speaking and about what. Run adds the time and folder.
 	Header   briefing.Header
 	Messages []agent.Message
-	// Earlier is set when these messages have been tried before.
-	Earlier *Earlier
+	// PriorAttempt is set when these messages have been tried before.
+	PriorAttempt *Attempt
 
 	// Offered lists wegate's own tools as the session sees them, the same in
 	// every turn. Tools are those of them that work in this turn.
 	Offered, Tools []agent.Tool
-	// Elsewhere lists the projects to which the agent may hand the message over.
-	Elsewhere []*config.Project
+	// HandOverTargets lists the projects to which the agent may hand the message over.
+	HandOverTargets []*config.Project
 	// Approve asks a person about a call that the level does not cover. If it is
 	// nil, such calls are refused.
 	Approve func(context.Context, agent.ToolCall) (bool, error)
@@ -61,10 +61,10 @@ type Request struct {
 
 // Session is the history in which a turn takes place.
 type Session struct {
-	Key       string // unique among the sessions that are open
-	Turn      int64  // this turn's number; later turns have higher ones
-	Answered  int64  // the last turn that was answered, or 0
-	Bookmarks map[string]agent.Bookmark
+	Key          string // unique among the sessions that are open
+	Turn         int64  // this turn's number; later turns have higher ones
+	Answered     int64  // the last turn that was answered, or 0
+	ResumeStates map[string]agent.ResumeState
 	// History, if set, returns the latest answered turns, oldest first.
 	History func() ([]Past, error)
 }
@@ -75,8 +75,8 @@ type Past struct {
 	agent.Exchange
 }
 
-// Earlier is a try that did not lead to an answer.
-type Earlier struct {
+// Attempt is a try that did not lead to an answer.
+type Attempt struct {
 	Interrupted bool // it was cut off, as opposed to failed or stopped
 	Calls       []agent.ToolCall
 }
@@ -89,12 +89,12 @@ type Result struct {
 	Answer string
 	// Rejected is text that must not be shown: it was made without the tool call
 	// that the project requires, or its agent then failed.
-	Rejected   string
-	Calls      []agent.ToolCall
-	Usage      agent.Usage
-	Transcript json.RawMessage
-	Receipt    changes.Receipt
-	Bookmarks  map[string]agent.Bookmark // the session's, brought up to date
+	Rejected     string
+	Calls        []agent.ToolCall
+	Usage        agent.Usage
+	Transcript   json.RawMessage
+	Receipt      changes.Receipt
+	ResumeStates map[string]agent.ResumeState // the session's, brought up to date
 
 	// HandedTo names the project that should answer instead. Answer is then empty.
 	HandedTo string
@@ -107,8 +107,8 @@ type Result struct {
 	Exhausted bool
 	// SessionLost says that the agent had lost its session, and began afresh.
 	SessionLost bool
-	// Unsaved says that the answer claims a save, though no file changed.
-	Unsaved bool
+	// FalseSaveClaim says that the answer claims a save, though no file changed.
+	FalseSaveClaim bool
 }
 
 // Why a turn can end without an answer, besides a Failure and its context.
@@ -143,7 +143,7 @@ func New(o Options) *Runner {
 // Configure applies the limits of a config.
 func (r *Runner) Configure(cfg *config.Config) {
 	r.pool.SetLimits(cfg.AgentIdle, cfg.MaxAgents)
-	r.pool.Cool()
+	r.pool.UnpinWarm()
 }
 
 // Close ends every agent, and waits for them.
@@ -166,14 +166,14 @@ func (r *Runner) End(sessionKey string) {
 	r.tools.Revoke(sessionKey)
 }
 
-// Revive gives agents that failed lately their place in the chain back.
-func (r *Runner) Revive() { r.health.reset() }
+// ResetBackoff gives agents that failed lately their place in the chain back.
+func (r *Runner) ResetBackoff() { r.health.reset() }
 
 // Run runs one turn. The error is ctx's, ErrNoFolder, ErrNoData or a Failure.
 func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
 	t := &turn{Runner: r, req: req, began: time.Now()}
-	t.result.Bookmarks = map[string]agent.Bookmark{}
-	maps.Copy(t.result.Bookmarks, req.Session.Bookmarks)
+	t.result.ResumeStates = map[string]agent.ResumeState{}
+	maps.Copy(t.result.ResumeStates, req.Session.ResumeStates)
 	if err := CheckFolder(req.Project); err != nil {
 		return t.result, err
 	}

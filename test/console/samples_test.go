@@ -114,8 +114,8 @@ func sampleTurns(tx *store.Tx, receipt changes.Receipt) error {
 		var err error
 		t.ID, err = tx.NewTurn(t)
 		errs = append(errs, err, tx.SetTurn(t))
-		if t.Said() != "" {
-			errs = append(errs, tx.Enqueue([]store.Send{{To: me, Post: t.Post, Text: t.Said()}}))
+		if t.SentText() != "" {
+			errs = append(errs, tx.Enqueue([]store.Send{{To: me, Post: t.Post, Text: t.SentText()}}))
 		}
 	}
 	for day := 30; day >= 0; day-- {

@@ -29,7 +29,7 @@ type session struct {
 	cost float64                // the running total in USD; only update uses it
 }
 
-var _ agent.Mortal = (*session)(nil)
+var _ agent.LivenessChecker = (*session)(nil)
 
 func (s *session) ID() string  { return s.id }
 func (s *session) Alive() bool { return s.conn.alive() }

@@ -100,13 +100,13 @@ func wholeAnswer(t *trial) {
 func promptArrives(t *trial) {
 	const words = "$(date) `id` -- 'quoted' \"too\" \\n {prompt}"
 	p, r := promptOf(words), new(Recorder)
-	p.Standing, p.News = "Be brief.", "Be brief."
+	p.Briefing, p.BriefingDelta = "Be brief.", "Be brief."
 	out, err := t.open("").Ask(t.ctx, p, r)
 	t.must(err)
 	if !strings.Contains(r.Answer(), words) {
 		t.Errorf("the agent got %q, which lacks the words", r.Answer())
 	}
-	for _, part := range []string{p.News, p.Header, words} {
+	for _, part := range []string{p.BriefingDelta, p.Header, words} {
 		if n := strings.Count(out.Sent, part); n != 1 {
 			t.Errorf("Sent has %q %d times: %q", part, n, out.Sent)
 		}
@@ -148,7 +148,7 @@ func defuses(t *trial) {
 	s := t.open("")
 	for _, trusted := range []bool{false, true} {
 		p, r := promptOf("read @/words {prompt}"), new(Recorder)
-		p.Standing, p.News, p.Header, p.Trusted = "see @/news", "see @/news", "quoted: @/header", trusted
+		p.Briefing, p.BriefingDelta, p.Header, p.Trusted = "see @/news", "see @/news", "quoted: @/header", trusted
 		_, err := s.Ask(t.ctx, p, r)
 		t.must(err)
 		got := r.Answer()

@@ -40,7 +40,7 @@ func ask(t *testing.T, dir string, level agent.Level, messages ...agent.Message)
 		t.Fatalf("Open = %v, %v", s, err)
 	}
 	r := new(agenttest.Recorder)
-	_, err = s.Ask(t.Context(), agent.Prompt{Header: "header", Standing: "rules", Messages: messages, Permissions: level}, r)
+	_, err = s.Ask(t.Context(), agent.Prompt{Header: "header", Briefing: "rules", Messages: messages, Permissions: level}, r)
 	return r, err
 }
 

@@ -55,7 +55,7 @@ func (p *process) initialize(ctx context.Context, setup agent.Setup) error {
 	}
 	err := p.control(ctx, control{
 		Subtype:            "initialize",
-		AppendSystemPrompt: setup.Standing,
+		AppendSystemPrompt: setup.Briefing,
 		Hooks:              map[string][]hook{beforeTool: {{[]string{"wegate"}, hookSeconds}}},
 	}, &loaded)
 	if err != nil {

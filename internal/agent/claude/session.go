@@ -74,7 +74,7 @@ func (s *session) refresh(ctx context.Context, prompt agent.Prompt) error {
 		return nil
 	}
 	s.driver.stop(p.conn)
-	s.setup.Standing = prompt.Standing
+	s.setup.Briefing = prompt.Briefing
 	if !s.standing.Unasked() {
 		s.setup.Resume = p.sessionID()
 	}

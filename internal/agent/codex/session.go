@@ -72,7 +72,7 @@ func (s *session) refresh(ctx context.Context, prompt agent.Prompt) error {
 	if closed || !th.server.conn.Ended() && !s.standing.Outdated(prompt) {
 		return nil
 	}
-	s.setup.Standing = prompt.Standing
+	s.setup.Briefing = prompt.Briefing
 	if !s.standing.Unasked() {
 		s.setup.Resume = th.id
 	}

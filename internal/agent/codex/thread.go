@@ -24,7 +24,7 @@ func (s *server) open(ctx context.Context, setup agent.Setup) (*thread, error) {
 	// Codex mark the project as trusted in the user's settings.
 	p := threadParams{target: target{Cwd: s.dir}, ApprovalPolicy: askAlways, Sandbox: "read-only"}
 	var err error
-	if p.Instructions, err = s.instructions(ctx, setup.Standing); err != nil {
+	if p.Instructions, err = s.instructions(ctx, setup.Briefing); err != nil {
 		return nil, err
 	}
 	// Codex waits only for required servers, and fails without one. An answer

@@ -58,7 +58,7 @@ func (session) Close() error { return nil }
 func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (agent.Outcome, error) {
 	s.turns.RLock()
 	defer s.turns.RUnlock()
-	p.News = agent.Paragraphs(p.Standing, recall(p.History))
+	p.BriefingDelta = agent.Paragraphs(p.Briefing, recall(p.History))
 	out := agent.Outcome{Sent: p.Text()}
 
 	running, cancel := context.WithCancel(s.ctx)

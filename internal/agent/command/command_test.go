@@ -78,7 +78,7 @@ func ask(t *testing.T, role string, p agent.Prompt) (string, error) {
 func TestPromptHasStandingAndRecentHistory(t *testing.T) {
 	at := time.Date(2026, 6, 2, 15, 4, 0, 0, time.UTC)
 	got, err := ask(t, "scripted", agent.Prompt{
-		Standing: "Be brief.", News: "brief.", Header: "It is noon.", Trusted: true,
+		Briefing: "Be brief.", BriefingDelta: "brief.", Header: "It is noon.", Trusted: true,
 		Messages: []agent.Message{{Text: "{prompt}"}},
 		History: []agent.Exchange{
 			{At: at, Text: "first", Answer: strings.Repeat("long ", 10_000)},

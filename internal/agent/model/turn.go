@@ -48,7 +48,7 @@ func (m *model) newTurn(ctx context.Context, s agent.Setup, p agent.Prompt, o ag
 	ask := message{Role: "user", Content: text(agent.Paragraphs(p.Header, trouble, p.Words()))}
 	m.attach(&ask, p.Messages)
 	t.chat = conversation{
-		system:  message{Role: "system", Content: text(agent.Paragraphs(role, cmp.Or(p.Standing, s.Standing)))},
+		system:  message{Role: "system", Content: text(agent.Paragraphs(role, cmp.Or(p.Briefing, s.Briefing)))},
 		current: []message{ask},
 		budget:  m.ContextTokens*bytesPerToken*3/4 - offerSize(t.tools), // a quarter is kept for the answer
 	}

@@ -21,7 +21,7 @@ var listing = calls("list_files", "{}")
 
 func TestHistoryIsReplayedOrConverted(t *testing.T) {
 	r := newRig(t, Options{Model: "glm-5"})
-	r.prompt.Standing, r.prompt.Header = "RULES", "It is Monday."
+	r.prompt.Briefing, r.prompt.Header = "RULES", "It is Monday."
 	r.must(r.ask(
 		delta(`"reasoning_content":"WHY","content":"<think>INNER</think>Looking.","reasoning_details":[{"type":"reasoning.text","text":"DE"}]`)+
 			delta(`"reasoning_details":[{"type":"reasoning.text","text":"TAIL"}]`)+

@@ -70,7 +70,7 @@ func (s *session) fresh() bool { return !s.resumed && !s.asked.Load() || s.ID() 
 
 // serves reports whether s is as good as a session newly opened with want.
 func (s *session) serves(want agent.Setup) bool {
-	if m, ok := s.Session.(agent.Mortal); ok && !m.Alive() || s.spent.Load() || s.vanished.Load() {
+	if m, ok := s.Session.(agent.LivenessChecker); ok && !m.Alive() || s.spent.Load() || s.vanished.Load() {
 		return false
 	}
 	if len(want.MCP)+len(s.setup.MCP) > 0 && !reflect.DeepEqual(want.MCP, s.setup.MCP) {
@@ -80,7 +80,7 @@ func (s *session) serves(want agent.Setup) bool {
 		return want.Resume == s.ID()
 	}
 	// The first turn takes it that the session has been told want.Standing.
-	return want.Standing == s.setup.Standing && (want.Resume == s.setup.Resume || want.Resume == s.ID() && !s.lost)
+	return want.Briefing == s.setup.Briefing && (want.Resume == s.setup.Resume || want.Resume == s.ID() && !s.lost)
 }
 
 // survives reports whether a turn that ended in err leaves the session usable.
@@ -89,6 +89,6 @@ func (s *session) survives(err error) bool {
 		return true
 	}
 	// A cancel may have ended in a kill, which only a Mortal can tell us.
-	_, mortal := s.Session.(agent.Mortal)
+	_, mortal := s.Session.(agent.LivenessChecker)
 	return mortal && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded))
 }

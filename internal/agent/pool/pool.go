@@ -150,9 +150,9 @@ func (p *Pool) Warm(spec Spec) {
 	})
 }
 
-// Cool lets idleness close every warmed agent again, as when the default
+// UnpinWarm lets idleness close every warmed agent again, as when the default
 // project changes.
-func (p *Pool) Cool() {
+func (p *Pool) UnpinWarm() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	clear(p.warm)

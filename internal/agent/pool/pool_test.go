@@ -66,7 +66,7 @@ func TestUnaskedSessionIsReopened(t *testing.T) {
 		if !l.Fresh || l.Lost {
 			w.Errorf("got %+v", l)
 		}
-		spec.Setup = agent.Setup{Resume: l.Session.ID(), Standing: "new rules"}
+		spec.Setup = agent.Setup{Resume: l.Session.ID(), Briefing: "new rules"}
 		w.turn(spec)
 		w.want(2, 3, "a")
 	})
@@ -147,7 +147,7 @@ func TestWarm(t *testing.T) {
 			w.Error("no new session was ready")
 		}
 
-		w.Cool()
+		w.UnpinWarm()
 		time.Sleep(time.Minute)
 		w.want(1, 2)
 	})

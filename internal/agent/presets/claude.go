@@ -13,8 +13,8 @@ const (
 	claudeRulesDepth  = 4
 )
 
-func claudeHabits() habits {
-	return habits{
+func claudeHabits() preset {
+	return preset{
 		native: claudeNative, warnings: claudeWarnings, loggedIn: claudeLoggedIn,
 		resume: "--resume", places: []string{"CLAUDE_CONFIG_DIR"},
 		install: "npm install -g @anthropic-ai/claude-code", login: "claude auth login",

@@ -16,8 +16,8 @@ import (
 // codexBudget is the bytes that Codex takes of all a project's instruction files.
 const codexBudget = 32 << 10
 
-func codexHabits() habits {
-	return habits{
+func codexHabits() preset {
+	return preset{
 		native: codexNative, warnings: codexWarnings, loggedIn: codexLoggedIn,
 		resume: "resume", places: []string{"CODEX_HOME"},
 		install: "npm install -g @openai/codex", login: "codex login",

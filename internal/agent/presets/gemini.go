@@ -12,8 +12,8 @@ import (
 	"wegate/internal/util/safefs"
 )
 
-func geminiHabits() habits {
-	return habits{
+func geminiHabits() preset {
+	return preset{
 		native: geminiNative, warnings: geminiWarnings,
 		acp: func(*Entry) ([]string, acp.Options, error) {
 			// Nobody is at the screen to log in.

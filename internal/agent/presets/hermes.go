@@ -16,8 +16,8 @@ import (
 	"wegate/internal/util/proc"
 )
 
-func hermesHabits() habits {
-	return habits{
+func hermesHabits() preset {
+	return preset{
 		native: hermesNative, warnings: hermesWarnings, acp: hermesACP,
 		sharesServers: true, resume: "--resume", places: []string{"HERMES_HOME"},
 		install: "pip install 'hermes-agent[acp,mcp]'", login: "hermes model",

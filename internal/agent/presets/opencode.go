@@ -11,8 +11,8 @@ import (
 	"wegate/internal/agent/acp"
 )
 
-func opencodeHabits() habits {
-	return habits{
+func opencodeHabits() preset {
+	return preset{
 		native: opencodeNative, warnings: opencodeWarnings,
 		acp: func(e *Entry) ([]string, acp.Options, error) {
 			env := []string{"OPENCODE_PERMISSION=" + e.opencodePermissions(), "OPENCODE_PRINT_LOGS=1", "OPENCODE_LOG_LEVEL=ERROR"}

@@ -29,7 +29,7 @@ import (
 // concurrently.
 type Entry struct {
 	*config.Agent
-	habits   habits
+	habits   preset
 	home     string   // wegate's
 	settings sync.Map // the agent's own files, as last parsed
 	launch   agent.Launch
@@ -37,8 +37,8 @@ type Entry struct {
 	stamp    string
 }
 
-// habits is what wegate knows of one program. Any part may be missing.
-type habits struct {
+// preset is what wegate knows of one program. Any part may be missing.
+type preset struct {
 	native func(*Entry) briefing.Native
 	// acp returns the variables that the program needs besides the user's, and its quirks.
 	acp      func(*Entry) (env []string, o acp.Options, err error)
@@ -57,8 +57,8 @@ type habits struct {
 	login       string
 }
 
-func habitsOf(preset string) habits {
-	switch preset {
+func habitsOf(name string) preset {
+	switch name {
 	case "claude":
 		return claudeHabits()
 	case "codex":
@@ -72,7 +72,7 @@ func habitsOf(preset string) habits {
 	case "hermes":
 		return hermesHabits()
 	}
-	return habits{}
+	return preset{}
 }
 
 // Lookup returns the entry of an agent that cfg defines.

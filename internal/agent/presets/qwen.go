@@ -19,8 +19,8 @@ import (
 // qwenTail is how many bytes are read from the end of a session's record.
 const qwenTail = 32 << 10
 
-func qwenHabits() habits {
-	return habits{
+func qwenHabits() preset {
+	return preset{
 		native: qwenNative, warnings: qwenWarnings, acp: qwenACP,
 		resume: "--resume", places: []string{"QWEN_HOME", "QWEN_RUNTIME_DIR"},
 		install: "npm install -g @qwen-code/qwen-code", login: "qwen",

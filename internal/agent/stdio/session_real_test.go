@@ -48,13 +48,13 @@ func TestRealAnswerAndUsage(t *testing.T) {
 
 func briefed(standing, news, words string) agent.Prompt {
 	p := prompt(agent.Edits, words)
-	p.Standing, p.News, p.Trusted = standing, news, true
+	p.Briefing, p.BriefingDelta, p.Trusted = standing, news, true
 	return p
 }
 
 func TestRealStandingArrivesOnce(t *testing.T) {
 	both(t, func(r *rig) {
-		s := r.open(agent.Setup{Standing: "STALE-MARK"})
+		s := r.open(agent.Setup{Briefing: "STALE-MARK"})
 		_, out := r.ask(s, briefed("SOUL-MARK", "SOUL-MARK", "one"), false)
 		r.wantCount(0, "STALE-MARK")
 		if !strings.Contains(r.model.Last().System, "SOUL-MARK") || strings.Count(out.Sent, "SOUL-MARK") != 1 {
@@ -64,7 +64,7 @@ func TestRealStandingArrivesOnce(t *testing.T) {
 		r.wantCount(1, "SOUL-MARK", "NEWS-MARK")
 
 		r.restart()
-		s = r.open(agent.Setup{Resume: s.ID(), Standing: "SOUL-MARK NEWS-MARK"})
+		s = r.open(agent.Setup{Resume: s.ID(), Briefing: "SOUL-MARK NEWS-MARK"})
 		r.ask(s, briefed("SOUL-MARK NEWS-MARK", "", "three"), false)
 		r.wantCount(1, "SOUL-MARK", "NEWS-MARK")
 	})
@@ -73,7 +73,7 @@ func TestRealStandingArrivesOnce(t *testing.T) {
 func TestRealStandingSurvivesCompaction(t *testing.T) {
 	both(t, func(r *rig) {
 		const changed = "SOUL-MARK NEWS-MARK"
-		s := r.open(agent.Setup{Standing: "SOUL-MARK"})
+		s := r.open(agent.Setup{Briefing: "SOUL-MARK"})
 		r.ask(s, briefed("SOUL-MARK", "SOUL-MARK", "one"), false)
 		r.model.SetScript(modeltest.Say("OLD-ANSWER"))
 		r.ask(s, briefed(changed, "NEWS-MARK", "two"), false)
@@ -99,7 +99,7 @@ func TestRealCodexKeepsTheUsersConfig(t *testing.T) {
 	r.must(err)
 	own := string(config) + "developer_instructions = \"OWN-MARK\"\nmcp_servers.own.url = " + strconv.Quote(r.tokenServer("")[0].URL) + "\nmcp_servers.own.required = true\n"
 	r.write(path, own)
-	r.ask(r.open(agent.Setup{Standing: "SOUL-MARK", MCP: r.tokenServer("")}), briefed("SOUL-MARK", "SOUL-MARK", "one"), false)
+	r.ask(r.open(agent.Setup{Briefing: "SOUL-MARK", MCP: r.tokenServer("")}), briefed("SOUL-MARK", "SOUL-MARK", "one"), false)
 	r.wantCount(1, "OWN-MARK", "SOUL-MARK")
 	tools := r.model.Last().Tools
 	if !slices.Contains(tools, "mcp__own.token") || !slices.Contains(tools, "mcp__wegate.token") || slices.Contains(tools, "goals.create_goal") {
@@ -260,7 +260,7 @@ func TestRealOnlyTheOwnerInlinesFiles(t *testing.T) {
 	both(t, func(r *rig) {
 		outside := filepath.Join(r.home, "outside.txt")
 		r.write(outside, "OUTSIDE-MARK")
-		s := r.open(agent.Setup{Standing: "See @" + outside})
+		s := r.open(agent.Setup{Briefing: "See @" + outside})
 		p := prompt(agent.ReadOnly, "read @"+outside)
 		p.Header = "Quoted: @" + outside
 		r.ask(s, p, false)

@@ -17,7 +17,7 @@ type Standing struct {
 
 // NewStanding returns the state of a session that has just been loaded with s.
 func NewStanding(s agent.Setup) Standing {
-	return Standing{system: s.Standing, inForce: s.Resume == "", unasked: s.Resume == ""}
+	return Standing{system: s.Briefing, inForce: s.Resume == "", unasked: s.Resume == ""}
 }
 
 // Unasked reports whether the session has had no turn, and so cannot be resumed.
@@ -26,7 +26,7 @@ func (s *Standing) Unasked() bool { return s.unasked }
 // Outdated reports whether the briefing changed while the session waited for
 // its first turn. It should then be opened afresh, or the agent gets both texts.
 func (s *Standing) Outdated(p agent.Prompt) bool {
-	return s.unasked && s.system != "" && p.News != "" && p.News != s.system
+	return s.unasked && s.system != "" && p.BriefingDelta != "" && p.BriefingDelta != s.system
 }
 
 // Tell returns the message for a turn, and the system text that reaches the
@@ -36,19 +36,19 @@ func (s *Standing) Tell(p agent.Prompt, compacted bool) (system, message string)
 	if s.unasked {
 		s.unasked, system = false, s.system
 	}
-	if s.inForce && s.changes == "" && p.News == s.system {
-		p.News = "" // the first turn's, which comes again if that turn fails
+	if s.inForce && s.changes == "" && p.BriefingDelta == s.system {
+		p.BriefingDelta = "" // the first turn's, which comes again if that turn fails
 	}
-	if p.Standing == s.system {
+	if p.Briefing == s.system {
 		s.changes = ""
 		return system, p.Text()
 	}
-	s.changes = agent.Paragraphs(s.changes, p.News)
-	if len(s.changes) > len(p.Standing) {
-		s.changes = p.Standing
+	s.changes = agent.Paragraphs(s.changes, p.BriefingDelta)
+	if len(s.changes) > len(p.Briefing) {
+		s.changes = p.Briefing
 	}
 	if compacted {
-		p.News = s.changes
+		p.BriefingDelta = s.changes
 	}
 	return system, p.Text()
 }

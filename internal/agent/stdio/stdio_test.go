@@ -80,8 +80,8 @@ func TestAProgramThatDoesNotReadBlocksNobody(t *testing.T) {
 
 func TestStanding(t *testing.T) {
 	const first, second = "Be brief.", "Be brief. Use tables."
-	s := NewStanding(agent.Setup{Standing: first})
-	if !s.Outdated(agent.Prompt{Standing: second, News: second}) || s.Outdated(agent.Prompt{Standing: first, News: first}) {
+	s := NewStanding(agent.Setup{Briefing: first})
+	if !s.Outdated(agent.Prompt{Briefing: second, BriefingDelta: second}) || s.Outdated(agent.Prompt{Briefing: first, BriefingDelta: first}) {
 		t.Error("only a changed briefing outdates a warm session")
 	}
 	for i, c := range []struct {
@@ -96,7 +96,7 @@ func TestStanding(t *testing.T) {
 		{second, "", false, "", ""},
 		{second, "", true, "", "Use tables."},
 	} {
-		system, message := s.Tell(agent.Prompt{Standing: c.standing, News: c.news}, c.compacted)
+		system, message := s.Tell(agent.Prompt{Briefing: c.standing, BriefingDelta: c.news}, c.compacted)
 		if system != c.system || message != c.message {
 			t.Errorf("turn %d is told %q and %q, want %q and %q", i, system, message, c.system, c.message)
 		}

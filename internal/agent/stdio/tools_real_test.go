@@ -83,7 +83,7 @@ func TestRealCodexAsksFromScripts(t *testing.T) {
 	config, err := os.ReadFile(path)
 	r.must(err)
 	r.write(path, strings.Replace(string(config), `model = "mock-model"`, "", 1))
-	s := r.open(agent.Setup{Standing: "SOUL-MARK"})
+	s := r.open(agent.Setup{Briefing: "SOUL-MARK"})
 	for _, status := range []agent.ToolStatus{agent.Denied, agent.Completed} {
 		allow := status == agent.Completed
 		seen := r.call(s, agent.ReadOnly, modeltest.Shell("touch ran"), allow)
@@ -137,7 +137,7 @@ func TestRealApprovedCommandReachesSockets(t *testing.T) {
 
 func TestRealOwnTools(t *testing.T) {
 	both(t, func(r *rig) {
-		s := r.open(agent.Setup{Standing: "SOUL-MARK", MCP: r.tokenServer("FIRST-TOKEN")})
+		s := r.open(agent.Setup{Briefing: "SOUL-MARK", MCP: r.tokenServer("FIRST-TOKEN")})
 		want := agent.ToolCall{Kind: agent.MCP, Server: agent.OwnServer, Status: agent.Denied}
 		r.wantCall(r.call(s, agent.ReadOnly, r.tokenCall(), false), true, want)
 		want.Status = agent.Completed

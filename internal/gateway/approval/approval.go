@@ -19,9 +19,9 @@ import (
 	"wegate/internal/util/i18n"
 )
 
-// Desk holds the requests that wait for an answer. They end with their turn,
+// Broker holds the requests that wait for an answer. They end with their turn,
 // so they are not stored.
-type Desk struct {
+type Broker struct {
 	Outbox *outbox.Outbox
 	Store  *store.Store
 
@@ -49,7 +49,7 @@ type Request struct {
 var ErrNoAnswer = errors.New("no answer in time")
 
 // Ask puts the request to the conversation and waits for the verdict.
-func (d *Desk) Ask(ctx context.Context, r Request) (bool, error) {
+func (d *Broker) Ask(ctx context.Context, r Request) (bool, error) {
 	p := d.open(r.Message.Conversation)
 	defer d.close(p)
 	post, err := d.Outbox.Send(outbox.Post{
@@ -70,7 +70,7 @@ func (d *Desk) Ask(ctx context.Context, r Request) (bool, error) {
 	}
 }
 
-func (d *Desk) open(c chat.Conversation) *pending {
+func (d *Broker) open(c chat.Conversation) *pending {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	p := &pending{in: c, since: time.Now(), verdict: make(chan bool, 1)}
@@ -83,7 +83,7 @@ func (d *Desk) open(c chat.Conversation) *pending {
 	return p
 }
 
-func (d *Desk) close(p *pending) {
+func (d *Broker) close(p *pending) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.pending = slices.DeleteFunc(d.pending, func(q *pending) bool { return q == p })
@@ -94,7 +94,7 @@ const clockSlack = 30 * time.Second
 
 // Pending lists the tickets that m can answer: those of its conversation that
 // were open when it was sent.
-func (d *Desk) Pending(m chat.Message) (tickets []string) {
+func (d *Broker) Pending(m chat.Message) (tickets []string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, p := range d.pending {
@@ -107,7 +107,7 @@ func (d *Desk) Pending(m chat.Message) (tickets []string) {
 
 // Answer gives the verdict on a ticket of c. It reports whether one was open.
 // The caller has checked that the owner is speaking.
-func (d *Desk) Answer(c chat.Conversation, ticket string, allow bool) bool {
+func (d *Broker) Answer(c chat.Conversation, ticket string, allow bool) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for i, p := range d.pending {

@@ -32,8 +32,8 @@ const (
 // ErrTooLarge means that an attachment is over the configured limit.
 var ErrTooLarge = errors.New("it is larger than max_attachment")
 
-// Dock is where attachments arrive. Its methods may be called concurrently.
-type Dock struct {
+// Downloader is where attachments arrive. Its methods may be called concurrently.
+type Downloader struct {
 	dir     string
 	store   *store.Store
 	channel func(name string) chat.Channel
@@ -55,29 +55,29 @@ type download struct {
 	errs []error // for each attachment
 }
 
-// NewDock returns a dock that keeps files in dir. channel finds a channel by
+// NewDownloader returns a dock that keeps files in dir. channel finds a channel by
 // its name, or returns nil.
-func NewDock(dir string, st *store.Store, channel func(name string) chat.Channel, log *slog.Logger) *Dock {
-	d := &Dock{dir: dir, store: st, channel: channel, log: log, slots: make(chan struct{}, maxDownloads), downloads: map[int64]*download{}}
+func NewDownloader(dir string, st *store.Store, channel func(name string) chat.Channel, log *slog.Logger) *Downloader {
+	d := &Downloader{dir: dir, store: st, channel: channel, log: log, slots: make(chan struct{}, maxDownloads), downloads: map[int64]*download{}}
 	d.ctx, d.stop = context.WithCancel(context.Background())
 	return d
 }
 
 // Close abandons the downloads in progress, and waits for them.
-func (d *Dock) Close() {
+func (d *Downloader) Close() {
 	d.stop()
 	d.wg.Wait()
 }
 
 // Fetch starts to download those of m's attachments that are not here yet,
 // each up to limit bytes. Calling it again does no harm.
-func (d *Dock) Fetch(m store.Message, limit int64) {
+func (d *Downloader) Fetch(m store.Message, limit int64) {
 	if len(m.Attachments) > 0 {
 		d.fetch(m, limit)
 	}
 }
 
-func (d *Dock) fetch(m store.Message, limit int64) *download {
+func (d *Downloader) fetch(m store.Message, limit int64) *download {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if known := d.downloads[m.Row]; known != nil {
@@ -97,7 +97,7 @@ func (d *Dock) fetch(m store.Message, limit int64) *download {
 }
 
 // Drop forgets a message whose files will not land, and removes what has come.
-func (d *Dock) Drop(row int64) {
+func (d *Downloader) Drop(row int64) {
 	d.mu.Lock()
 	dl := d.downloads[row]
 	delete(d.downloads, row)
@@ -106,27 +106,29 @@ func (d *Dock) Drop(row int64) {
 		if dl != nil {
 			<-dl.done
 		}
-		_ = os.RemoveAll(d.berth(row)) // a leftover only takes space
+		_ = os.RemoveAll(d.stagingDir(row)) // a leftover only takes space
 	})
 }
 
-// berth is the folder of a message's downloads. Attachment i is the only file
+// stagingDir is the folder of a message's downloads. Attachment i is the only file
 // in its subfolder i, where it appears once it is complete.
-func (d *Dock) berth(row int64) string { return filepath.Join(d.dir, strconv.FormatInt(row, 10)) }
+func (d *Downloader) stagingDir(row int64) string {
+	return filepath.Join(d.dir, strconv.FormatInt(row, 10))
+}
 
 // locate returns where attachment i of m is now, or "" if it has not come.
-func (d *Dock) locate(m store.Message, i int) string {
+func (d *Downloader) locate(m store.Message, i int) string {
 	if i < len(m.Files) && m.Files[i] != "" {
 		return m.Files[i]
 	}
-	dir := filepath.Join(d.berth(m.Row), strconv.Itoa(i))
+	dir := filepath.Join(d.stagingDir(m.Row), strconv.Itoa(i))
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return filepath.Join(dir, entries[0].Name())
 	}
 	return ""
 }
 
-func (d *Dock) persist(m store.Message, i int, limit int64) (err error) {
+func (d *Downloader) persist(m store.Message, i int, limit int64) (err error) {
 	if m.Attachments[i].Size > limit {
 		return ErrTooLarge
 	}
@@ -152,7 +154,7 @@ func (d *Dock) persist(m store.Message, i int, limit int64) (err error) {
 	}
 }
 
-func (d *Dock) download(m store.Message, i int, limit int64) (err error) {
+func (d *Downloader) download(m store.Message, i int, limit int64) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v", p)
@@ -162,10 +164,10 @@ func (d *Dock) download(m store.Message, i int, limit int64) (err error) {
 	if !ok {
 		return fmt.Errorf("the channel %s is not there to download it", m.Channel)
 	}
-	if err := os.MkdirAll(d.berth(m.Row), 0o700); err != nil {
+	if err := os.MkdirAll(d.stagingDir(m.Row), 0o700); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(d.berth(m.Row), "partial"), os.O_CREATE|os.O_TRUNC|os.O_RDWR, 0o600)
+	file, err := os.OpenFile(filepath.Join(d.stagingDir(m.Row), "partial"), os.O_CREATE|os.O_TRUNC|os.O_RDWR, 0o600)
 	if err != nil {
 		return err
 	}
@@ -184,7 +186,7 @@ func (d *Dock) download(m store.Message, i int, limit int64) (err error) {
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	_, err = safefs.Place(file.Name(), filepath.Join(d.berth(m.Row), strconv.Itoa(i)), name)
+	_, err = safefs.Place(file.Name(), filepath.Join(d.stagingDir(m.Row), strconv.Itoa(i)), name)
 	return err
 }
 

@@ -27,7 +27,7 @@ const (
 )
 
 // follow is the work of a target's lane: it sees to the pending notices in order.
-func (c *Courier) follow(target string) (again time.Duration) {
+func (c *Sender) follow(target string) (again time.Duration) {
 	pending, err := c.Store.PendingNotices()
 	for _, n := range pending {
 		switch {
@@ -47,12 +47,12 @@ func (c *Courier) follow(target string) (again time.Duration) {
 
 // escort waits for the outbox to do what it can with a notice, and turns to the
 // fallback if that was not enough. The notice itself still goes out when it can.
-func (c *Courier) escort(n store.Notice) error {
+func (c *Sender) escort(n store.Notice) error {
 	delivered, err := c.delivered(n)
 	if err != nil {
 		return err
 	}
-	b := batch{Courier: c, rules: c.Rules()}
+	b := batch{Sender: c, rules: c.Rules()}
 	if fallback, err := b.rules.ParseTarget(n.Fallback); err == nil && !delivered {
 		b.add(store.Notice{Run: n.Run, Text: n.Text, Rank: n.Rank, StandsFor: n.Target}, fallback, "", false)
 	}
@@ -60,7 +60,7 @@ func (c *Courier) escort(n store.Notice) error {
 	return b.commit(func(tx *store.Tx) error { return tx.SetNotice(n) })
 }
 
-func (c *Courier) delivered(n store.Notice) (bool, error) {
+func (c *Sender) delivered(n store.Notice) (bool, error) {
 	sends, err := c.Store.Post(n.Post)
 	if err != nil || len(sends) == 0 {
 		return n.Post != "", err // only what has gone out is ever pruned
@@ -77,7 +77,7 @@ func (c *Courier) delivered(n store.Notice) (bool, error) {
 }
 
 // runNotifier makes one attempt, and returns how long to wait before the next.
-func (c *Courier) runNotifier(n store.Notice) (again time.Duration, err error) {
+func (c *Sender) runNotifier(n store.Notice) (again time.Duration, err error) {
 	fault := c.pipe(n.Target, n.Text)
 	if fault != nil && c.ctx.Err() != nil {
 		return 0, c.ctx.Err()
@@ -90,14 +90,14 @@ func (c *Courier) runNotifier(n store.Notice) (again time.Duration, err error) {
 			n.State, n.Pending, again = store.Waiting, true, firstRetry<<(2*(n.Attempts-1))
 		} else {
 			n.Pending = n.Fallback != ""
-			defer c.lanes.Kick(n.Target)
+			defer c.lanes.Wake(n.Target)
 		}
 		c.Log.Warn("a notifier failed", "notifier", n.Target, "run", n.Run, "attempt", n.Attempts, "error", n.Detail)
 	}
 	return again, c.Store.Commit(func(tx *store.Tx) error { return tx.SetNotice(n) })
 }
 
-func (c *Courier) pipe(name, text string) error {
+func (c *Sender) pipe(name, text string) error {
 	rules := c.Rules()
 	notifier, known := rules.Notifiers[name]
 	if !known {

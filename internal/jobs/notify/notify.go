@@ -28,8 +28,8 @@ type Options struct {
 	Log     *slog.Logger
 }
 
-// Courier stores notices, and sees each through to its end.
-type Courier struct {
+// Sender stores notices, and sees each through to its end.
+type Sender struct {
 	Options
 	lanes *keyqueue.Tracked[string] // by target
 	ctx   context.Context
@@ -37,33 +37,33 @@ type Courier struct {
 }
 
 // New returns a courier. It does nothing until it is given news, or resumed.
-func New(o Options) *Courier {
-	c := &Courier{Options: o}
+func New(o Options) *Sender {
+	c := &Sender{Options: o}
 	c.ctx, c.abort = context.WithCancel(context.Background())
 	c.lanes = keyqueue.NewTracked(c.follow)
 	return c
 }
 
 // Resume takes up the notices that an earlier process left.
-func (c *Courier) Resume() error {
+func (c *Sender) Resume() error {
 	pending, err := c.Store.PendingNotices()
 	for _, n := range pending {
-		c.lanes.Kick(n.Target)
+		c.lanes.Wake(n.Target)
 	}
 	return err
 }
 
 // Settle waits until each new notice has been tried once, or until ctx ends.
-func (c *Courier) Settle(ctx context.Context) { c.lanes.Settle(ctx) }
+func (c *Sender) Settle(ctx context.Context) { c.lanes.Settle(ctx) }
 
 // Close stops the work. What is left stays stored.
-func (c *Courier) Close() {
+func (c *Sender) Close() {
 	c.abort()
 	c.lanes.Stop()
 }
 
-// News is what there is to tell of one run.
-type News struct {
+// Report is what there is to tell of one run.
+type Report struct {
 	Run     int64
 	Project string // where a message that quotes it goes
 	Text    string
@@ -80,9 +80,9 @@ type News struct {
 	Failure string // as in chat.Outgoing
 }
 
-// Tell stores the news, together with also, and starts sending it.
-func (c *Courier) Tell(news News, also func(*store.Tx) error) error {
-	b := batch{Courier: c, rules: c.Rules()}
+// Send stores the news, together with also, and starts sending it.
+func (c *Sender) Send(news Report, also func(*store.Tx) error) error {
+	b := batch{Sender: c, rules: c.Rules()}
 	if a := news.Asker; a != nil {
 		b.post(store.Notice{Run: news.Run, Target: a.Conversation.String()}, outbox.Post{
 			To: a.Conversation, Purpose: chat.Answer, InReplyTo: a.MessageID, Text: news.Answer, Failure: news.Failure, Project: news.Project,
@@ -100,10 +100,10 @@ func (c *Courier) Tell(news News, also func(*store.Tx) error) error {
 
 // batch is notices that are stored together.
 type batch struct {
-	*Courier
+	*Sender
 	rules   *access.Rules
 	notices []store.Notice
-	parcels []outbox.Parcel
+	parcels []outbox.PreparedPost
 	told    []chat.Conversation
 }
 
@@ -132,7 +132,7 @@ func (b *batch) post(n store.Notice, p outbox.Post) {
 	if p.To.Channel == routing.WeChat || p.To.Channel == routing.WeCom { // a program or a terminal gets it unchanged
 		p.Text, _ = markdown.Readable(p.Text, nil)
 	}
-	parcel := b.Outbox.Pack(p)
+	parcel := b.Outbox.Prepare(p)
 	n.Post = parcel.Post
 	b.notices, b.parcels, b.told = append(b.notices, n), append(b.parcels, parcel), append(b.told, p.To)
 }
@@ -153,7 +153,7 @@ func (b *batch) commit(also func(*store.Tx) error) error {
 	}
 	for _, n := range b.notices {
 		if n.Pending {
-			b.lanes.Kick(n.Target)
+			b.lanes.Wake(n.Target)
 		}
 	}
 	return nil

@@ -78,7 +78,7 @@ func TestRoundTrip(t *testing.T) {
 	st, err := store.Open(dir.Store())
 	must(t, err)
 	defer st.Close()
-	must(t, st.Write(func(tx *store.Tx) error { return tx.SetFact("only", "in the log so far") }))
+	must(t, st.Write(func(tx *store.Tx) error { return tx.SetMeta("only", "in the log so far") }))
 
 	made, err := Create(t.Context(), dir, dir.Join("mine.tgz"))
 	must(t, err)
@@ -101,7 +101,7 @@ func TestRoundTrip(t *testing.T) {
 	restored, err := store.Open(to.Store())
 	must(t, err)
 	defer restored.Close()
-	if fact, err := restored.Fact("only"); fact != "in the log so far" {
+	if fact, err := restored.Meta("only"); fact != "in the log so far" {
 		t.Errorf("the store has %q (%v)", fact, err)
 	}
 }

@@ -34,7 +34,7 @@ type overviewPage struct {
 	Spans  []int
 	Days   []day // oldest first; the last is today
 	Today  day
-	Total  store.Tally
+	Total  store.TurnStats
 	Plot   plot
 	Recent []store.TurnView
 }
@@ -76,13 +76,13 @@ func (s *Server) overview(v *visit) (any, error) {
 // day is one day in the configured zone.
 type day struct {
 	Start time.Time
-	store.Tally
+	store.TurnStats
 }
 
 // tallies remembers finished days, so that a live page reads only today's turns.
 type tallies struct {
 	mu      sync.Mutex
-	known   map[[2]int64]store.Tally // by the day's start and end
+	known   map[[2]int64]store.TurnStats // by the day's start and end
 	expires time.Time
 }
 
@@ -91,7 +91,7 @@ func (t *tallies) days(st *store.Store, now time.Time, n int) ([]day, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if now.After(t.expires) {
-		t.known, t.expires = map[[2]int64]store.Tally{}, now.Add(tallyLife)
+		t.known, t.expires = map[[2]int64]store.TurnStats{}, now.Add(tallyLife)
 	}
 	days := make([]day, n)
 	for i := range days {
@@ -100,7 +100,7 @@ func (t *tallies) days(st *store.Store, now time.Time, n int) ([]day, error) {
 		tally, known := t.known[key]
 		if !known {
 			var err error
-			if tally, err = st.Tally(start, end); err != nil {
+			if tally, err = st.TurnStats(start, end); err != nil {
 				return nil, err
 			}
 		}

@@ -47,15 +47,15 @@ func TestAxes(t *testing.T) {
 		return list
 	}
 	for _, c := range []struct {
-		tally           store.Tally
+		tally           store.TurnStats
 		counts, dollars []string
 		height          string
 	}{
-		{store.Tally{}, []string{"0", "1"}, []string{"$0", "$0.01"}, "0.00%"},
-		{store.Tally{Turns: 33, CostUSD: 0.7}, []string{"0", "10", "20", "30", "40"}, []string{"$0", "$0.50", "$1"}, "82.50%"},
-		{store.Tally{Turns: 45_000, CostUSD: 310}, []string{"0", "20k", "40k", "60k"}, []string{"$0", "$200", "$400"}, "75.00%"},
+		{store.TurnStats{}, []string{"0", "1"}, []string{"$0", "$0.01"}, "0.00%"},
+		{store.TurnStats{Turns: 33, CostUSD: 0.7}, []string{"0", "10", "20", "30", "40"}, []string{"$0", "$0.50", "$1"}, "82.50%"},
+		{store.TurnStats{Turns: 45_000, CostUSD: 310}, []string{"0", "20k", "40k", "60k"}, []string{"$0", "$200", "$400"}, "75.00%"},
 	} {
-		p := draw([]day{{Tally: c.tally}})
+		p := draw([]day{{TurnStats: c.tally}})
 		if height := p.Columns[0].Turns.Size.String(); !slices.Equal(labels(p.Counts), c.counts) || !slices.Equal(labels(p.Dollars), c.dollars) || height != c.height {
 			t.Errorf("%+v has the axes %q and %q, and a bar of %s", c.tally, labels(p.Counts), labels(p.Dollars), height)
 		}

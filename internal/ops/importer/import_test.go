@@ -80,7 +80,7 @@ func TestIntoANewHome(t *testing.T) {
 	}
 	m.store(func(st *store.Store) {
 		accounts, _ := st.Accounts()
-		line, _ := st.Line(wechat("me@im.wechat"))
+		line, _ := st.SendWindow(wechat("me@im.wechat"))
 		same(t, "login", []string{accounts[0].BotID, accounts[0].Token, accounts[0].Cursor, line.ReplyToken}, []string{"b1@im.bot", "bot-token-1", "cursor-1", "reply-token-1"})
 	})
 	says(t, plan, "skip project cwd: .: this names no folder", "skip guest everyone", `agent = "hermes"`, "names a default vault", "skip skill old", "skip skill 1 bundled")
@@ -148,12 +148,14 @@ func TestANewerLoginStays(t *testing.T) {
 			m := newMachine(t, login, files{".hermes/SOUL.md": "Be brief."})
 			m.store(func(st *store.Store) {
 				m.must(st.Commit(func(tx *store.Tx) error { return tx.Link(own) }))
-				m.must(st.Commit(func(tx *store.Tx) error { return tx.Hear(own.Conversation(), "wechat", false, "reply-token-2") }))
+				m.must(st.Commit(func(tx *store.Tx) error {
+					return tx.RecordInbound(own.Conversation(), "wechat", false, "reply-token-2")
+				}))
 			})
 			m.run()
 			m.store(func(st *store.Store) {
 				accounts, _ := st.Accounts()
-				line, _ := st.Line(own.Conversation())
+				line, _ := st.SendWindow(own.Conversation())
 				same(t, "accounts", accounts, []store.Account{own})
 				same(t, "reply token", line.ReplyToken, "reply-token-2")
 			})

@@ -67,7 +67,7 @@ func (p *planner) describeLogin(l source.Login) string {
 
 func lacksToken(st *store.Store, l source.Login) bool {
 	for user := range l.ReplyTokens {
-		if line, err := st.Line(wechat(user)); err == nil && line.ReplyToken == "" {
+		if line, err := st.SendWindow(wechat(user)); err == nil && line.ReplyToken == "" {
 			return true
 		}
 	}
@@ -75,7 +75,7 @@ func lacksToken(st *store.Store, l source.Login) bool {
 }
 
 func (p *Plan) link(ctx context.Context, l source.Login, isNew bool) error {
-	return daemon.Reach(ctx, p.o, func(socket string) error {
+	return daemon.WithSocket(ctx, p.o, func(socket string) error {
 		if isNew {
 			a := store.Account{UserID: l.UserID, BotID: l.BotID, Token: l.Token, BaseURL: l.BaseURL, Cursor: l.Cursor}
 			if _, err := daemon.LinkRoute.Call(ctx, socket, a); err != nil {

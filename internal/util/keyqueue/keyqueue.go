@@ -11,8 +11,8 @@ import (
 // it returns how long to wait first; otherwise it returns zero.
 type Work[K comparable] func(key K) (again time.Duration)
 
-// Lanes owns one goroutine for each key that has work.
-type Lanes[K comparable] struct {
+// Queue owns one goroutine for each key that has work.
+type Queue[K comparable] struct {
 	work    Work[K]
 	stopped chan struct{}
 	wg      sync.WaitGroup
@@ -22,13 +22,13 @@ type Lanes[K comparable] struct {
 }
 
 // New returns lanes that call work.
-func New[K comparable](work Work[K]) *Lanes[K] {
-	return &Lanes[K]{work: work, stopped: make(chan struct{}), kicks: map[K]chan struct{}{}}
+func New[K comparable](work Work[K]) *Queue[K] {
+	return &Queue[K]{work: work, stopped: make(chan struct{}), kicks: map[K]chan struct{}{}}
 }
 
-// Kick makes sure that a call of the work for key begins after this moment,
+// Wake makes sure that a call of the work for key begins after this moment,
 // cutting short any wait. After Stop it does nothing.
-func (l *Lanes[K]) Kick(key K) {
+func (l *Queue[K]) Wake(key K) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.Stopping() {
@@ -47,7 +47,7 @@ func (l *Lanes[K]) Kick(key K) {
 }
 
 // Stopping reports whether Stop has been called, so that long work can end early.
-func (l *Lanes[K]) Stopping() bool {
+func (l *Queue[K]) Stopping() bool {
 	select {
 	case <-l.stopped:
 		return true
@@ -57,7 +57,7 @@ func (l *Lanes[K]) Stopping() bool {
 }
 
 // Stop begins no more work, and waits for the work in progress.
-func (l *Lanes[K]) Stop() {
+func (l *Queue[K]) Stop() {
 	l.mu.Lock()
 	if !l.Stopping() {
 		close(l.stopped)
@@ -66,7 +66,7 @@ func (l *Lanes[K]) Stop() {
 	l.wg.Wait()
 }
 
-func (l *Lanes[K]) run(key K, kick chan struct{}) {
+func (l *Queue[K]) run(key K, kick chan struct{}) {
 	for !l.Stopping() {
 		if again := l.work(key); again > 0 {
 			select {
@@ -81,7 +81,7 @@ func (l *Lanes[K]) run(key K, kick chan struct{}) {
 }
 
 // retire forgets the lane, unless it was kicked during the work.
-func (l *Lanes[K]) retire(key K, kick chan struct{}) bool {
+func (l *Queue[K]) retire(key K, kick chan struct{}) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	select {
@@ -94,7 +94,7 @@ func (l *Lanes[K]) retire(key K, kick chan struct{}) bool {
 }
 
 // Active reports whether key's work is in progress, or waits to be called again.
-func (l *Lanes[K]) Active(key K) bool {
+func (l *Queue[K]) Active(key K) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.kicks[key] != nil

@@ -16,11 +16,11 @@ func TestKicksDuringWorkGiveOneMoreCall(t *testing.T) {
 			return 0
 		})
 		defer l.Stop()
-		l.Kick(0)
+		l.Wake(0)
 		synctest.Wait()
-		l.Kick(0)
-		l.Kick(0)
-		l.Kick(1)
+		l.Wake(0)
+		l.Wake(0)
+		l.Wake(1)
 		synctest.Wait()
 		if a, b := calls[0].Load(), calls[1].Load(); a != 1 || b != 1 {
 			t.Fatalf("calls under way = %d and %d, want one for each key", a, b)
@@ -36,12 +36,12 @@ func TestAKickOrStopCutsAWaitShort(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var calls atomic.Int32
 		l := New(func(string) time.Duration { calls.Add(1); return time.Hour })
-		l.Kick("a")
+		l.Wake("a")
 		time.Sleep(90 * time.Minute)
-		l.Kick("a")
+		l.Wake("a")
 		synctest.Wait()
 		l.Stop()
-		l.Kick("a")
+		l.Wake("a")
 		synctest.Wait()
 		if n := calls.Load(); n != 3 {
 			t.Fatalf("calls = %d, want 3: the first, one after an hour, one for the kick", n)

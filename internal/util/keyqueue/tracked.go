@@ -8,7 +8,7 @@ import (
 
 // Tracked is Lanes whose work can be waited for.
 type Tracked[K comparable] struct {
-	*Lanes[K]
+	*Queue[K]
 
 	mu      sync.Mutex
 	unheard map[K]int     // kicks that no finished call of the work began after
@@ -18,7 +18,7 @@ type Tracked[K comparable] struct {
 // NewTracked is New for Tracked.
 func NewTracked[K comparable](work Work[K]) *Tracked[K] {
 	t := &Tracked[K]{unheard: map[K]int{}}
-	t.Lanes = New(func(key K) time.Duration {
+	t.Queue = New(func(key K) time.Duration {
 		heard := t.count(key, 0)
 		defer t.count(key, -heard)
 		return work(key)
@@ -26,10 +26,10 @@ func NewTracked[K comparable](work Work[K]) *Tracked[K] {
 	return t
 }
 
-// Kick is Lanes.Kick.
-func (t *Tracked[K]) Kick(key K) {
+// Wake is Lanes.Kick.
+func (t *Tracked[K]) Wake(key K) {
 	t.count(key, +1)
-	t.Lanes.Kick(key)
+	t.Queue.Wake(key)
 }
 
 func (t *Tracked[K]) count(key K, change int) int {

@@ -14,13 +14,13 @@ func TestSettleWaitsForKickedWorkButNotForRetries(t *testing.T) {
 		lanes = NewTracked(func(key int) time.Duration {
 			time.Sleep(time.Second)
 			if calls.Add(1); key == 1 {
-				lanes.Kick(2)
+				lanes.Wake(2)
 			}
 			return time.Hour
 		})
 		defer lanes.Stop()
 		lanes.Settle(t.Context())
-		lanes.Kick(1)
+		lanes.Wake(1)
 		if lanes.Settle(t.Context()); calls.Load() != 2 {
 			t.Errorf("settled after %d calls, want 2", calls.Load())
 		}

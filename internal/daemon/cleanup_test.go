@@ -19,8 +19,8 @@ import (
 
 // tidyHost returns a host that has only what keepTidy needs, and in its store an
 // open message, a send that is done and one that waits.
-func tidyHost(t *testing.T, retention time.Duration) *Host {
-	h := &Host{Options: Options{Home: home.Dir(t.TempDir())}, log: slog.New(slog.DiscardHandler)}
+func tidyHost(t *testing.T, retention time.Duration) *Daemon {
+	h := &Daemon{Options: Options{Home: home.Dir(t.TempDir())}, log: slog.New(slog.DiscardHandler)}
 	h.rules.Store(&access.Rules{Config: &config.Config{Retention: retention}})
 	var err error
 	if h.store, err = store.Open(h.Home.Store()); err != nil {
@@ -45,7 +45,7 @@ func TestRetentionAppliesDaily(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			h := tidyHost(t, retention)
 			ctx, stop := context.WithCancel(t.Context())
-			h.background.Go(func() { h.keepTidy(ctx) })
+			h.background.Go(func() { h.runCleanup(ctx) })
 			time.Sleep(2*tidyEvery + time.Minute)
 			stop()
 			h.background.Wait()

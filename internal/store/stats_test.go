@@ -27,7 +27,7 @@ func TestTallyAgreesWithCounting(t *testing.T) {
 	statuses := []TurnStatus{TurnAnswered, TurnFailed, TurnInterrupted, TurnRunning, TurnPaused, TurnStopped}
 	for _, n := range []int{0, 1, 2, 500} {
 		random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // the test must repeat
-		want := make([]Tally, 40)
+		want := make([]TurnStats, 40)
 		s := tallyStore(t, func(tx *Tx) error {
 			id, clock := 1000, tallyEpoch.Add(30*time.Hour)
 			for range n {
@@ -50,7 +50,7 @@ func TestTallyAgreesWithCounting(t *testing.T) {
 			return nil
 		})
 		for day, want := range want {
-			got, err := s.Tally(tallyEpoch.AddDate(0, 0, day), tallyEpoch.AddDate(0, 0, day+1))
+			got, err := s.TurnStats(tallyEpoch.AddDate(0, 0, day), tallyEpoch.AddDate(0, 0, day+1))
 			if err != nil || got != want {
 				t.Errorf("%d turns, day %d: got %+v, %v; want %+v", n, day, got, err, want)
 			}
@@ -71,7 +71,7 @@ func BenchmarkTally(b *testing.B) {
 			})
 			for b.Loop() {
 				for day := days - 30; day < days; day++ {
-					if got, err := s.Tally(tallyEpoch.AddDate(0, 0, day), tallyEpoch.AddDate(0, 0, day+1)); err != nil || got.Turns == 0 {
+					if got, err := s.TurnStats(tallyEpoch.AddDate(0, 0, day), tallyEpoch.AddDate(0, 0, day+1)); err != nil || got.Turns == 0 {
 						b.Fatal(got, err)
 					}
 				}

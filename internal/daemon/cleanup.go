@@ -18,8 +18,8 @@ const (
 	leftoverAge = 7 * 24 * time.Hour
 )
 
-// keepTidy removes old records and leftover files, now and then daily, until ctx ends.
-func (h *Host) keepTidy(ctx context.Context) {
+// runCleanup removes old records and leftover files, now and then daily, until ctx ends.
+func (h *Daemon) runCleanup(ctx context.Context) {
 	daily := time.NewTicker(tidyEvery)
 	defer daily.Stop()
 	for {
@@ -35,7 +35,7 @@ func (h *Host) keepTidy(ctx context.Context) {
 	}
 }
 
-func (h *Host) prune(ctx context.Context, now time.Time) error {
+func (h *Daemon) prune(ctx context.Context, now time.Time) error {
 	retention := h.Rules().Retention
 	if retention == 0 {
 		return nil
@@ -49,7 +49,7 @@ func (h *Host) prune(ctx context.Context, now time.Time) error {
 }
 
 // sweep removes the downloads and the copies for sending that no row waits for.
-func (h *Host) sweep(now time.Time) error {
+func (h *Daemon) sweep(now time.Time) error {
 	cutoff := now.Add(-leftoverAge)
 	return errors.Join(
 		sweepFolder(h.Home.Outgoing(), cutoff, h.store.WaitingClientIDs),

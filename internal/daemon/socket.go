@@ -15,7 +15,7 @@ func Socket(dir home.Dir) string { return dir.Socket("wegate.sock") }
 
 // Start makes this process the gateway. It waits for any command that is at
 // work in the home, but refuses at once if another gateway is.
-func Start(ctx context.Context, o Options) (*Host, error) {
+func Start(ctx context.Context, o Options) (*Daemon, error) {
 	unlockGateway, err := o.Home.LockGateway()
 	if errors.Is(err, home.ErrLocked) {
 		return nil, fmt.Errorf("wegate is already running in %s, and two would take each other's messages: stop that one first, or set WEGATE_HOME", o.Home)
@@ -35,9 +35,9 @@ func Start(ctx context.Context, o Options) (*Host, error) {
 	return open(o, true, func() { unlock(); unlockGateway() })
 }
 
-// Reach makes sure that the home's socket is answered while use runs: by the
+// WithSocket makes sure that the home's socket is answered while use runs: by the
 // gateway or another command if one holds the lock, else by this process.
-func Reach(ctx context.Context, o Options, use func(socket string) error) error {
+func WithSocket(ctx context.Context, o Options, use func(socket string) error) error {
 	socket := Socket(o.Home)
 	var release, unlock func()
 	err := await(ctx, o, func() (err error) {

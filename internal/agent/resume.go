@@ -1,7 +1,7 @@
 package agent
 
-// Bookmark is where one agent stands in a session. It is stored between turns.
-type Bookmark struct {
+// ResumeState is where one agent stands in a session. It is stored between turns.
+type ResumeState struct {
 	Resume string `json:"resume,omitempty"` // the agent's own id for the session
 	Digest string `json:"digest,omitempty"` // of the standing briefing that it has been told
 	Turn   int64  `json:"turn,omitempty"`   // the last turn that it took part in

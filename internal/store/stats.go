@@ -2,8 +2,8 @@ package store
 
 import "time"
 
-// Tally sums up the turns that started in a stretch of time.
-type Tally struct {
+// TurnStats sums up the turns that started in a stretch of time.
+type TurnStats struct {
 	Turns   int
 	Failed  int // failed, or were interrupted for good
 	Open    int // have not ended, so the other figures may yet change
@@ -13,19 +13,19 @@ type Tally struct {
 // clockSlack is how far the clock may have been set back between two turns.
 const clockSlack = time.Hour
 
-// Tally sums up the turns that started at or after from, and before to. Its
+// TurnStats sums up the turns that started at or after from, and before to. Its
 // cost grows with their number, not with the store's: ids follow the clock, so
 // they serve as an index of time that no turn has to pay for.
-func (q *queries) Tally(from, to time.Time) (Tally, error) {
+func (q *queries) TurnStats(from, to time.Time) (TurnStats, error) {
 	first, err := q.firstTurnAt(from.Add(-clockSlack))
 	if err != nil {
-		return Tally{}, err
+		return TurnStats{}, err
 	}
 	end, err := q.firstTurnAt(to.Add(clockSlack))
 	if err != nil {
-		return Tally{}, err
+		return TurnStats{}, err
 	}
-	return one(q, func(t *Tally) []any { return []any{&t.Turns, &t.Failed, &t.Open, &t.CostUSD} },
+	return one(q, func(t *TurnStats) []any { return []any{&t.Turns, &t.Failed, &t.Open, &t.CostUSD} },
 		`SELECT count(*), count(*) FILTER (WHERE status = 'failed' OR status = 'interrupted'),
 		count(*) FILTER (WHERE status = 'running' OR status = 'paused'), total(cost_usd)
 		FROM turns WHERE id >= ? AND id < ? AND started_at >= ? AND started_at < ?`, first, end, millis(from), millis(to))

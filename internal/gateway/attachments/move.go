@@ -19,8 +19,8 @@ import (
 	"wegate/vaults"
 )
 
-// Landing says where files go.
-type Landing struct {
+// Destination says where files go.
+type Destination struct {
 	Dir   string // the project's folder
 	Zone  *time.Location
 	Limit int64 // bytes in one file
@@ -43,10 +43,10 @@ func (p Problem) Say(lang i18n.Language, limit int64) string {
 	return lang.Say(sayNotSaved, p.Name)
 }
 
-// Land waits for a message's attachments, and moves them into a project's
+// MoveInto waits for a message's attachments, and moves them into a project's
 // attachment folder, also out of another project. It returns their paths. The
 // error is ctx's or the store's; a file's own trouble is a Problem.
-func (d *Dock) Land(ctx context.Context, m store.Message, to Landing) (paths []string, problems []Problem, err error) {
+func (d *Downloader) MoveInto(ctx context.Context, m store.Message, to Destination) (paths []string, problems []Problem, err error) {
 	if len(m.Attachments) == 0 {
 		return nil, nil, nil
 	}
@@ -88,12 +88,12 @@ func (d *Dock) Land(ctx context.Context, m store.Message, to Landing) (paths []s
 	delete(d.downloads, m.Row) // so that /retry fetches what is missing
 	d.mu.Unlock()
 	if !stranded {
-		_ = os.RemoveAll(d.berth(m.Row)) // only empty folders are left
+		_ = os.RemoveAll(d.stagingDir(m.Row)) // only empty folders are left
 	}
 	return paths, problems, nil
 }
 
-func (to Landing) bring(from string, sentAt time.Time) (string, error) {
+func (to Destination) bring(from string, sentAt time.Time) (string, error) {
 	folder, err := vaults.Open(to.Dir).AttachmentDir(sentAt.In(to.Zone))
 	if err != nil {
 		return "", err
