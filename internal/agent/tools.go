@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"time"
 )
 
 // Level is how much an agent may do without asking.
@@ -53,7 +54,11 @@ const (
 	Denied    ToolStatus = "denied"
 )
 
-// ToolCall is one use of a tool. It is stored as JSON in the turn's record.
+// MaxOutput is how many bytes of a call's arguments, and of its result, a driver
+// passes on. The turn's record keeps less.
+const MaxOutput = 4 << 20
+
+// ToolCall is one use of a tool. It is stored, and shown, as JSON.
 type ToolCall struct {
 	ID      string     `json:"id"`
 	Kind    ToolKind   `json:"kind"`
@@ -62,6 +67,18 @@ type ToolCall struct {
 	Command string     `json:"command,omitempty"` // for Execute: the shell text, unwrapped from any `bash -lc`
 	Paths   []string   `json:"paths,omitempty"`   // for Read and Edit: absolute
 	Status  ToolStatus `json:"status"`
+
+	Arguments string `json:"arguments,omitempty"` // JSON text, unless it was cut
+	// Output is what the tool returned, as text, or its error.
+	Output string `json:"output,omitempty"`
+	// OutputCut says that Output is only the start of the result.
+	OutputCut bool `json:"output_cut,omitempty"`
+	// OutputUnknown says that the agent did not reveal the result, so an empty
+	// Output does not mean that the tool returned nothing.
+	OutputUnknown bool `json:"output_unknown,omitempty"`
+
+	StartedAt time.Time `json:"started_at,omitzero"`
+	EndedAt   time.Time `json:"ended_at,omitzero"` // zero while it runs
 }
 
 // OwnServer is the name of the MCP server that offers wegate's own tools.

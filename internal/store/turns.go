@@ -41,6 +41,13 @@ type Turn struct {
 	Text        string       `json:"text"`
 	Substituted Substitution `json:"substituted,omitempty"`
 	Files       []string     `json:"files,omitempty"`
+	// Prepared is kept so that /retry and a resumed turn need not prepare again.
+	Prepared []agent.Preparation `json:"prepared,omitempty"`
+
+	// Job, Run and Step are set on a turn that a job ran. It has no conversation.
+	Job  string `json:"job,omitempty"`
+	Run  int64  `json:"run,omitempty"`
+	Step string `json:"step,omitempty"`
 
 	Status        TurnStatus `json:"status"`
 	StartedAt     time.Time  `json:"started_at"`
