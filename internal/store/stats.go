@@ -28,7 +28,7 @@ func (q *queries) TurnStats(from, to time.Time) (TurnStats, error) {
 	return one(q, func(t *TurnStats) []any { return []any{&t.Turns, &t.Failed, &t.Open, &t.CostUSD} },
 		`SELECT count(*), count(*) FILTER (WHERE status = 'failed' OR status = 'interrupted'),
 		count(*) FILTER (WHERE status = 'running' OR status = 'paused'), total(cost_usd)
-		FROM turns WHERE id >= ? AND id < ? AND started_at >= ? AND started_at < ?`, first, end, millis(from), millis(to))
+		FROM turns WHERE id >= ? AND id < ? AND started_at >= ? AND started_at < ? AND job = ''`, first, end, millis(from), millis(to))
 }
 
 // firstTurnAt bisects for the id that parts the turns before t from the rest.

@@ -86,11 +86,20 @@ const selectTurns = `SELECT record, id FROM turns `
 
 func turnColumns(t *Turn) []any { return []any{asJSON{t}, &t.ID} }
 
+// recordOf is what a turn's row holds: all but its calls, which are rows of their own.
+func recordOf(t Turn) asJSON {
+	t.Tools = nil
+	return asJSON{t}
+}
+
 // NewTurn stores a turn, ties its messages to it, and returns its id.
 func (tx *Tx) NewTurn(t Turn) (int64, error) {
 	// Turns are not in the mirror.
-	id, _, err := tx.run(`INSERT INTO turns (conversation, session, project, status, started_at, record) VALUES (?, ?, ?, ?, ?, ?)`,
-		t.Conversation.String(), t.Session, t.Project, string(t.Status), millis(t.StartedAt), asJSON{t})
+	id, _, err := tx.run(`INSERT INTO turns (conversation, session, project, job, status, started_at, record) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		t.Conversation.String(), t.Session, t.Project, t.Job, string(t.Status), millis(t.StartedAt), recordOf(t))
+	if err == nil {
+		err = tx.setCalls(id, t.Tools)
+	}
 	for _, row := range t.Messages {
 		if err == nil {
 			err = tx.setOpen(t.Conversation, row, step(`UPDATE messages SET turn = ? WHERE id = ?`, id, row), func(m *Message) { m.Turn = id })
@@ -99,11 +108,14 @@ func (tx *Tx) NewTurn(t Turn) (int64, error) {
 	return id, err
 }
 
-// SetTurn stores a turn's record.
+// SetTurn stores a turn's record and its calls. It removes no stored call.
 func (tx *Tx) SetTurn(t Turn) error {
 	_, _, err := tx.run(`UPDATE turns SET status = ?, tool_count = ?, cost_usd = ?, undoable = ?, record = ? WHERE id = ?`,
-		string(t.Status), len(t.Tools), t.Usage.CostUSD, !t.Receipt.Empty(), asJSON{t}, t.ID)
-	return err
+		string(t.Status), len(t.Tools), t.Usage.CostUSD, !t.Receipt.Empty(), recordOf(t), t.ID)
+	if err != nil {
+		return err
+	}
+	return tx.setCalls(t.ID, t.Tools)
 }
 
 // EndTurn stores a turn's final record, closes its messages, and starts the
@@ -115,7 +127,7 @@ func (tx *Tx) EndTurn(t Turn) error {
 			return err
 		}
 	}
-	if err := tx.SetTurn(t); err != nil {
+	if err := tx.SetTurn(t); err != nil || t.Job != "" {
 		return err
 	}
 	return tx.amend(t.Conversation, func(r *conversationRow) {
@@ -127,10 +139,14 @@ func (tx *Tx) EndTurn(t Turn) error {
 
 // Turn returns a turn by its id.
 func (q *queries) Turn(id int64) (Turn, error) {
-	return one(q, turnColumns, selectTurns+`WHERE id = ?`, id)
+	t, err := one(q, turnColumns, selectTurns+`WHERE id = ?`, id)
+	if err == nil {
+		err = q.fillCalls(&t, selectCalls)
+	}
+	return t, err
 }
 
-// TurnFilter selects turns. Its zero fields select all.
+// TurnFilter selects turns. Its zero fields select all the turns of conversations.
 type TurnFilter struct {
 	Conversation chat.Conversation
 	Project      string
@@ -140,6 +156,10 @@ type TurnFilter struct {
 	Undoable     bool // only turns that changed files
 	Before       int64
 	Limit        int
+	// Jobs selects the turns that jobs ran, in place of those of conversations.
+	Jobs bool
+	// SkipCalls saves reading the calls, for a caller that does not use Turn.Tools.
+	SkipCalls bool
 }
 
 // Turns lists turns, newest first.
@@ -160,9 +180,20 @@ func (q *queries) Turns(f TurnFilter) ([]Turn, error) {
 	and(f.Project != "", "project = ?", f.Project)
 	and(f.Session != 0, "id >= (SELECT first_turn FROM sessions WHERE id = ?) AND session = ?", f.Session, f.Session)
 	and(f.Status != "", "status = ?", string(f.Status))
-	and(f.NoTools, "tool_count = 0")
+	and(f.NoTools, "tool_count = 0 AND NOT EXISTS (SELECT 1 FROM calls WHERE turn = turns.id)")
+	and(f.Jobs, "conversation = '' AND job != ''")
+	and(!f.Jobs, "job = ''")
 	and(f.Undoable, "undoable")
-	return all(q, turnColumns, query+` ORDER BY id DESC LIMIT ?`, append(args, f.Limit)...)
+	turns, err := all(q, turnColumns, query+` ORDER BY id DESC LIMIT ?`, append(args, f.Limit)...)
+	if err != nil || f.SkipCalls {
+		return turns, err
+	}
+	for i := range turns {
+		if err := q.fillCalls(&turns[i], selectCalls); err != nil {
+			return nil, err
+		}
+	}
+	return turns, nil
 }
 
 // LastTurn returns the newest turn that f selects, or ErrNotFound.

@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // TurnView is a turn as it is shown. Its JSON is what `wegate turns` prints.
 type TurnView struct {
@@ -18,16 +21,27 @@ type Received struct {
 	Text   string    `json:"text"`
 }
 
-// View adds a turn's delivery, and puts its times in a zone.
+// View is a turn for a list: with its delivery, its times in a zone, and its
+// calls without their arguments and results.
 func (q *queries) View(t Turn, zone *time.Location) TurnView {
+	_ = q.fillCalls(&t, selectBriefCalls) // the rest can still be shown
+	return q.view(t, zone)
+}
+
+func (q *queries) view(t Turn, zone *time.Location) TurnView {
+	t.Tools = slices.Clone(t.Tools)
+	for i := range t.Tools {
+		c := &t.Tools[i]
+		c.StartedAt, c.EndedAt = c.StartedAt.In(zone), c.EndedAt.In(zone)
+	}
 	t.StartedAt, t.EndedAt, t.Transcript = t.StartedAt.In(zone), t.EndedAt.In(zone), nil
 	d, _ := q.Delivery(t.Post) // there may be none
 	return TurnView{Turn: t, ToolCount: len(t.Tools), Delivery: d.State, DeliveryDetail: d.Detail}
 }
 
-// ViewWhole is View with the turn's messages.
+// ViewWhole is View with the turn's messages, and its calls as they were read.
 func (q *queries) ViewWhole(t Turn, zone *time.Location) TurnView {
-	v := q.View(t, zone)
+	v := q.view(t, zone)
 	for _, row := range t.Messages {
 		if m, err := q.Message(row); err == nil {
 			v.Received = append(v.Received, Received{m.SentAt.In(zone), m.Text})
