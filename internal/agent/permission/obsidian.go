@@ -40,7 +40,7 @@ func (p Policy) coversObsidian(args []string, elsewhere bool) bool {
 	if !slices.Contains(obsidianReads, name) && (p.Level != agent.Edits || !slices.Contains(obsidianWrites, name)) {
 		return false
 	}
-	return every(params, func(param string) bool { return p.safeParameter(param, named) })
+	return every(params, func(param string) bool { return p.safeParameter(param, named, slices.Contains(obsidianWrites, name)) })
 }
 
 // isObsidian refuses a program inside the project, where an agent could have put it.
@@ -55,7 +55,7 @@ func (p Policy) isVault(name string) bool {
 	return name != "" && (name == p.VaultID || strings.EqualFold(norm.NFC.String(name), norm.NFC.String(p.Vault)))
 }
 
-func (p Policy) safeParameter(param string, vaultNamed bool) bool {
+func (p Policy) safeParameter(param string, vaultNamed, writes bool) bool {
 	key, value, _ := strings.Cut(param, "=")
 	switch key = strings.ToLower(key); key {
 	case "vault": // ignored anywhere but first, so the command would reach some other vault
@@ -65,6 +65,7 @@ func (p Policy) safeParameter(param string, vaultNamed bool) bool {
 	case "path", "file", "name", "folder", "template":
 		value = strings.ReplaceAll(value, `\`, "/")
 		return value == "" || filepath.IsLocal(value) && p.inProject(value) &&
+			(!writes || p.MayWrite(value) && p.MayWrite(value+".md")) &&
 			!strings.HasPrefix(strings.ToLower(filepath.Clean(value)), ".obsidian")
 	}
 	// The app's own --switches and obsidian:// links are not parameters.

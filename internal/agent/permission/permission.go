@@ -1,6 +1,6 @@
 // Package permission decides which tool calls may run without asking, and which
 // count as having fetched data. It keeps no state, and looks at the disk only
-// to follow symlinks.
+// to find and follow symlinks.
 package permission
 
 import (
@@ -33,12 +33,18 @@ type Policy struct {
 	Vault, VaultID string
 	// Servers are the names of the project's MCP servers.
 	Servers []string
+	// Power are the files that only a person's approval lets an agent write.
+	Power PowerFiles
+	// Guest says that the turn is not the owner's. It may write no rule or skill.
+	Guest bool
 }
 
 // Decide says whether a call may run. What the policy does not cover is asked
 // about, or at the read-only level (and at one that is unknown) denied.
 func (p Policy) Decide(c agent.ToolCall) Verdict {
 	switch {
+	case p.Guest && c.Kind == agent.Edit && slices.ContainsFunc(c.Paths, p.keptFromGuests):
+		return Deny
 	case p.Level == agent.All || p.covers(c):
 		return Allow
 	case p.Level == agent.Ask || p.Level == agent.Edits:
@@ -56,17 +62,33 @@ func (p Policy) covers(c agent.ToolCall) bool {
 	case agent.Read: // one that names no path searches the project
 		return every(c.Paths, p.readable)
 	case agent.Edit:
-		return p.Level == agent.Edits && len(c.Paths) > 0 && every(c.Paths, p.inProject)
+		return len(c.Paths) > 0 && every(c.Paths, p.MayWrite)
 	case agent.Execute:
 		return p.coversCommand(c.Command)
 	}
 	return false
 }
 
+// MayWrite reports whether the level edits covers a change of path, which is
+// absolute or relative to the project.
+func (p Policy) MayWrite(path string) bool {
+	if p.Level != agent.Edits || !p.inProject(path) {
+		return false
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(p.Dir, path)
+	}
+	return !p.Power.Contains(path) && (!p.Guest || !p.keptFromGuests(path))
+}
+
+func (p Policy) keptFromGuests(path string) bool {
+	return p.Power.Contains(path) || p.Power.instructs(path) || p.Power.besideScript(path)
+}
+
 func (p Policy) inProject(path string) bool { return inside(p.Dir, path) }
 
 func (p Policy) readable(path string) bool {
-	return p.inProject(path) ||
+	return p.inProject(path) && !p.Power.inHome(resolved(p.Power.absolute(path))) ||
 		filepath.IsAbs(path) && slices.ContainsFunc(p.ReadDirs, func(dir string) bool { return inside(dir, path) })
 }
 
