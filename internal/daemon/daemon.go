@@ -142,7 +142,6 @@ func (h *Daemon) start(cfg *config.Config) error {
 		h.background.Go(func() { h.reminders.Run(ctx) })
 		h.background.Go(func() { h.followConfig(ctx) })
 		h.background.Go(func() { h.runCleanup(ctx) })
-		h.background.Go(shedStartUp)
 	}
 	return h.control.Listen(Socket(h.Home))
 }

@@ -38,6 +38,8 @@ type Status struct {
 
 	ConfigError string `json:"config_error,omitempty"`
 	StoreError  string `json:"store_error,omitempty"`
+	// StoreDamaged says that StoreError will not pass by itself.
+	StoreDamaged bool `json:"store_damaged,omitempty"`
 }
 
 // Stuck is a conversation for which sends wait.
@@ -84,6 +86,7 @@ func (h *Daemon) Status() (Status, error) {
 	s, err := h.status(h.Rules())
 	if fault := h.store.Fault(); fault != nil {
 		s.StoreError = fault.Error() + "; until then, messages wait at the sender's end"
+		s.StoreDamaged = errors.Is(fault, store.ErrDamaged)
 	}
 	return s, err
 }

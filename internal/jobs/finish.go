@@ -3,7 +3,6 @@ package jobs
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -115,15 +114,23 @@ func (r *run) commit(why error, followers []store.Run) error {
 		r.badNews(&news, why)
 	}
 	return r.notices.Send(news, func(tx *store.Tx) error {
-		errs := []error{tx.SetRun(r.record), tx.SetThrottle(r.record.Job, state)}
+		if err := tx.SetRun(r.record); err != nil {
+			return err
+		}
+		if err := tx.SetThrottle(r.record.Job, state); err != nil {
+			return err
+		}
 		if n := len(r.steps); n > 0 {
-			errs = append(errs, tx.SetCheckpoint(r.record.ID, n-1, r.steps[n-1]))
+			if err := tx.SetCheckpoint(r.record.ID, n-1, r.steps[n-1]); err != nil {
+				return err
+			}
 		}
 		for _, next := range followers {
-			_, err := tx.NewRun(next)
-			errs = append(errs, err)
+			if _, err := tx.NewRun(next); err != nil {
+				return err
+			}
 		}
-		return errors.Join(errs...)
+		return nil
 	})
 }
 

@@ -153,7 +153,10 @@ func (o *Outbox) refused(channel chat.Channel, s store.Send, waiting []store.Sen
 		s.Refused = line.Heard + 1
 		o.opts.Log.Warn("sends are held until the user next writes", "conversation", s.To, "error", cause)
 		return nil, o.opts.Store.Write(func(tx *store.Tx) error {
-			return errors.Join(tx.SetSend(s), tx.Hold(s.To, line.Heard))
+			if err := tx.SetSend(s); err != nil {
+				return err
+			}
+			return tx.Hold(s.To, line.Heard)
 		})
 	}
 	lasted := o.failing(s.To)

@@ -8,14 +8,13 @@ const replaceCall = ` ON CONFLICT DO UPDATE SET record = excluded.record WHERE r
 // SetCall stores the call at a position of a running turn, counted from 0. It
 // does nothing to a turn that is not running, whose calls SetTurn has stored.
 func (tx *Tx) SetCall(turn int64, position int, c agent.ToolCall) error {
-	_, _, err := tx.run(`INSERT INTO calls SELECT id, ?, ? FROM turns WHERE id = ? AND status = 'running'`+replaceCall,
+	return tx.exec(`INSERT INTO calls SELECT id, ?, ? FROM turns WHERE id = ? AND status = 'running'`+replaceCall,
 		position, asJSON{c}, turn)
-	return err
 }
 
 func (tx *Tx) setCalls(turn int64, calls []agent.ToolCall) error {
 	for position, c := range calls {
-		if _, _, err := tx.run(`INSERT INTO calls VALUES (?, ?, ?)`+replaceCall, turn, position, asJSON{c}); err != nil {
+		if err := tx.exec(`INSERT INTO calls VALUES (?, ?, ?)`+replaceCall, turn, position, asJSON{c}); err != nil {
 			return err
 		}
 	}

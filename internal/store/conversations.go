@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"time"
 
 	"wegate/internal/chat"
@@ -36,83 +35,58 @@ func (c RouteState) At(sentAt time.Time) routing.State {
 	return c.State
 }
 
-// conversationRow is all that is stored of a conversation itself.
-type conversationRow struct {
-	SendWindow
-	RouteState
-	refusedAt time.Time
-}
-
-func (q *queries) conversation(c chat.Conversation) (conversationRow, error) {
-	return orZero(one(q, func(r *conversationRow) []any {
-		return []any{
-			&r.Channel, &r.Group, &r.ReplyToken, &r.Heard, &r.Spent, &r.Held, asTime{&r.SentAt},
-			&r.Pinned, &r.LastProject, asTime{&r.LastAt}, asTime{&r.AnsweredAt}, asJSON{&r.UncaptionedMedia}, asTime{&r.refusedAt},
-		}
-	}, `SELECT channel, is_group, reply_token, heard, spent, held, sent_at,
-		pinned, last_project, last_at, answered_at, loose, refused_at FROM conversations WHERE id = ?`, c.String()))
-}
-
-// amend changes a conversation's row, which it creates if need be.
-func (tx *Tx) amend(c chat.Conversation, change func(*conversationRow)) error {
-	l, err := tx.live(c)
-	if err != nil {
-		return err
-	}
-	r := &l.row
-	change(r)
-	return tx.mirrored(c, step(`INSERT OR REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		c.String(), r.Channel, r.Group, r.ReplyToken, r.Heard, r.Spent, r.Held, millis(r.SentAt),
-		r.Pinned, r.LastProject, millis(r.LastAt), millis(r.AnsweredAt), asJSON{r.UncaptionedMedia}, millis(r.refusedAt)), nil)
-}
-
 // SendWindow returns the sending state of a conversation, known or not.
 func (q *queries) SendWindow(c chat.Conversation) (SendWindow, error) {
-	r, err := q.conversation(c)
-	return r.SendWindow, err
+	return orZero(one(q, func(w *SendWindow) []any {
+		return []any{&w.Channel, &w.Group, &w.ReplyToken, &w.Heard, &w.Spent, &w.Held, asTime{&w.SentAt}}
+	}, `SELECT channel, is_group, reply_token, heard, spent, held, sent_at FROM conversations WHERE id = ?`, c.String()))
 }
 
 // RouteState returns the routing state of a conversation, known or not.
 func (q *queries) RouteState(c chat.Conversation) (RouteState, error) {
-	r, err := q.conversation(c)
-	return r.RouteState, err
+	return orZero(one(q, func(r *RouteState) []any {
+		return []any{&r.Pinned, &r.LastProject, asTime{&r.LastAt}, asTime{&r.AnsweredAt}, asJSON{&r.UncaptionedMedia}}
+	}, `SELECT pinned, last_project, last_at, answered_at, loose FROM conversations WHERE id = ?`, c.String()))
 }
 
 // RecordInbound notes that c has written through a channel, which renews its budget.
 func (tx *Tx) RecordInbound(c chat.Conversation, channel string, group bool, replyToken string) error {
-	return tx.amend(c, func(r *conversationRow) {
-		r.SendWindow = SendWindow{Channel: channel, Group: group, ReplyToken: cmp.Or(replyToken, r.ReplyToken), Heard: r.Heard + 1, SentAt: r.SentAt}
-	})
+	return tx.exec(`INSERT INTO conversations (id, channel, is_group, reply_token, heard) VALUES (?, ?, ?, ?, 1)
+		ON CONFLICT DO UPDATE SET channel = excluded.channel, is_group = excluded.is_group,
+			reply_token = coalesce(nullif(excluded.reply_token, ''), reply_token), heard = heard + 1, spent = 0, held = 0`,
+		c.String(), channel, group, replyToken)
 }
 
 // RecordSend counts one send to c.
 func (tx *Tx) RecordSend(c chat.Conversation, at time.Time) error {
-	return tx.amend(c, func(r *conversationRow) { r.Spent, r.SentAt = r.Spent+1, at })
+	return tx.exec(`INSERT INTO conversations (id, spent, sent_at) VALUES (?, 1, ?)
+		ON CONFLICT DO UPDATE SET spent = spent + 1, sent_at = excluded.sent_at`, c.String(), millis(at))
 }
 
-// Hold stops sends to c until it next writes. heard is Line.Heard from before
-// the refused send: if c has written since then, nothing is held.
+// Hold stops sends to c until it next writes. heard is SendWindow.Heard from
+// before the refused send: if c has written since then, nothing is held.
 func (tx *Tx) Hold(c chat.Conversation, heard int64) error {
-	return tx.amend(c, func(r *conversationRow) { r.Held = r.Heard == heard })
+	return tx.exec(`INSERT INTO conversations (id, held) VALUES (?1, ?2 = 0)
+		ON CONFLICT DO UPDATE SET held = (heard = ?2)`, c.String(), heard)
 }
 
 // SetRouteState stores the routing state, except AnsweredAt, which EndTurn keeps.
-func (tx *Tx) SetRouteState(c chat.Conversation, course RouteState) error {
-	return tx.amend(c, func(r *conversationRow) {
-		course.AnsweredAt = r.AnsweredAt
-		r.RouteState, r.refusedAt = course, time.Time{}
-	})
+func (tx *Tx) SetRouteState(c chat.Conversation, r RouteState) error {
+	return tx.exec(`INSERT INTO conversations (id, pinned, last_project, last_at, loose) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET pinned = excluded.pinned, last_project = excluded.last_project,
+			last_at = excluded.last_at, loose = excluded.loose, refused_at = 0`,
+		c.String(), r.Pinned, r.LastProject, millis(r.LastAt), asJSON{r.UncaptionedMedia})
 }
 
 // Refuse notes that c was turned away. The note stays until c is next routed.
 func (tx *Tx) Refuse(c chat.Conversation, at time.Time) error {
-	return tx.amend(c, func(r *conversationRow) { r.refusedAt = at })
+	return tx.exec(`INSERT INTO conversations (id, refused_at) VALUES (?, ?)
+		ON CONFLICT DO UPDATE SET refused_at = excluded.refused_at`, c.String(), millis(at))
 }
 
 // WasRefused reports whether c has been turned away.
 func (q *queries) WasRefused(c chat.Conversation) (bool, error) {
-	r, err := q.conversation(c)
-	return !r.refusedAt.IsZero(), err
+	return orZero(one(q, itself[bool], `SELECT refused_at != 0 FROM conversations WHERE id = ?`, c.String()))
 }
 
 // Refused lists the latest conversations that were turned away.

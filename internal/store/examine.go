@@ -5,8 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 )
 
@@ -52,19 +50,11 @@ func Copy(ctx context.Context, path, to string) error {
 // examine calls use unless there is no store. whenIdle is how to open one that
 // has no writer.
 func examine(path, whenIdle string, use func(*sql.DB) error) error {
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
-		return nil
+	found, err := exists(path)
+	if found {
+		err = withDatabase(readOnlyAddress(path, whenIdle), use)
 	}
-	mode := whenIdle
-	if _, err := os.Stat(path + "-wal"); err == nil {
-		mode = "mode=ro"
-	}
-	var s Store
-	db, err := s.pool(path, 1, mode)
-	if err == nil {
-		err = use(db)
-	}
-	if err = errors.Join(err, s.Close()); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"slices"
 	"time"
 
 	"wegate/internal/chat"
@@ -89,8 +88,7 @@ func (s *Store) Receive(channel string, b chat.Batch, now time.Time) error {
 		if b.Cursor.Value == "" {
 			return nil
 		}
-		_, _, err := tx.run(`UPDATE accounts SET cursor = ? WHERE bot_id = ?`, b.Cursor.Value, b.Cursor.Account) // not in the mirror
-		return err
+		return tx.exec(`UPDATE accounts SET cursor = ? WHERE bot_id = ?`, b.Cursor.Value, b.Cursor.Account)
 	})
 }
 
@@ -98,14 +96,11 @@ func (tx *Tx) receive(channel string, m chat.Message, now time.Time) error {
 	if m.SentAt.Unix() <= 0 || m.SentAt.After(now) {
 		m.SentAt = now // not given, or from a clock that is ahead
 	}
-	token, fresh := m.ReplyToken, false
+	token := m.ReplyToken
 	m.ReplyToken = "" // it is the conversation's
-	insert := step(`INSERT OR IGNORE INTO messages (conversation, external_id, channel, received_at, body, state)
+	_, inserted, err := tx.run(`INSERT OR IGNORE INTO messages (conversation, external_id, channel, received_at, body, state)
 		VALUES (?, ?, ?, ?, ?, 'new')`, m.Conversation.String(), m.ID, channel, millis(now), asJSON{m})
-	err := tx.mirrored(m.Conversation, insert, func(l *live, row int64) {
-		l.open, fresh = append(l.open, Message{Message: m, Row: row, Channel: channel, ReceivedAt: now, State: Unrouted}), true
-	})
-	if err != nil || !fresh {
+	if err != nil || inserted == 0 {
 		return err
 	}
 	return tx.RecordInbound(m.Conversation, channel, m.InGroup(), token)
@@ -121,8 +116,12 @@ func (q *queries) MessageByID(c chat.Conversation, id string) (Message, error) {
 	return one(q, messageColumns, selectMessages+`WHERE conversation = ? AND external_id = ?`, c.String(), id)
 }
 
-func (q *queries) openMessages(c chat.Conversation) ([]Message, error) {
-	return all(q, messageColumns, selectMessages+`INDEXED BY messages_open WHERE conversation = ? AND state != 'done' ORDER BY id`, c.String())
+// OpenMessages lists c's messages that are in the given state, oldest first.
+func (q *queries) OpenMessages(c chat.Conversation, state MessageState) ([]Message, error) {
+	// With a bare "state = ?", SQLite would compile this again for every value, to
+	// see whether it suits the partial index.
+	return all(q, messageColumns, selectMessages+`INDEXED BY messages_open
+		WHERE conversation = ? AND state != 'done' AND state = +? ORDER BY id`, c.String(), string(state))
 }
 
 // Unanswered counts c's messages that are not done.
@@ -133,25 +132,7 @@ func (q *queries) Unanswered(c chat.Conversation) (int, error) {
 
 // SetMessage stores a message's State, Plan and Turn.
 func (tx *Tx) SetMessage(m Message) error {
-	update := step(`UPDATE messages SET state = ?, plan = ?, turn = ? WHERE id = ?`, string(m.State), asJSON{m.Plan}, m.Turn, m.Row)
-	return tx.setOpen(m.Conversation, m.Row, update, func(open *Message) { open.State, open.Plan, open.Turn = m.State, m.Plan, m.Turn })
-}
-
-// setOpen runs an update of one message of c, which change makes in the mirror.
-func (tx *Tx) setOpen(c chat.Conversation, row int64, update statement, change func(*Message)) error {
-	l, err := tx.live(c)
-	if err != nil {
-		return err
-	}
-	i := slices.IndexFunc(l.open, func(m Message) bool { return m.Row == row })
-	if i < 0 { // it may be reopened
-		return tx.steps(update)
-	}
-	return tx.mirrored(c, update, func(l *live, _ int64) {
-		if change(&l.open[i]); l.open[i].State == Done {
-			l.open = slices.Delete(l.open, i, i+1)
-		}
-	})
+	return tx.exec(`UPDATE messages SET state = ?, plan = ?, turn = ? WHERE id = ?`, string(m.State), asJSON{m.Plan}, m.Turn, m.Row)
 }
 
 // StopMessage sets a message's Plan.Stopped.

@@ -17,6 +17,9 @@ var migrationFiles embed.FS
 // ErrNewer means that the store was written by a later version of wegate.
 var ErrNewer = errors.New("it was written by a newer wegate: upgrade wegate, or restore a backup")
 
+// A commit changes a few bytes on many pages, so small pages halve what it writes.
+const fileSettings = "PRAGMA page_size = 2048; PRAGMA journal_mode = WAL"
+
 // Format returns the version of the format that this wegate writes.
 func Format() int { return len(migrations()) }
 
@@ -40,8 +43,7 @@ func migrate(db *sql.DB) error {
 	if err != nil {
 		return err
 	}
-	// A commit changes a few bytes on many pages, so small pages halve what it writes.
-	if _, err := db.Exec("PRAGMA page_size = 2048; PRAGMA journal_mode = WAL"); err != nil {
+	if _, err := db.Exec(fileSettings); err != nil {
 		return err
 	}
 	for i, name := range migrations()[version:] {

@@ -120,7 +120,7 @@ func (s *Store) prune(ctx context.Context, p prunable, cutoff int64) (deleted in
 		}
 		var n int64
 		err = s.Write(func(tx *Tx) (err error) {
-			_, n, err = tx.change(deleteOld, after, rows.last, cutoff, needed)
+			_, n, err = tx.run(deleteOld, after, rows.last, cutoff, needed)
 			return err
 		})
 		if err != nil {

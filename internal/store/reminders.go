@@ -17,7 +17,7 @@ type Reminder struct {
 
 // NewReminder stores a reminder, and returns its id.
 func (tx *Tx) NewReminder(r Reminder) (int64, error) {
-	id, _, err := tx.change(`INSERT INTO reminders (conversation, text, due_at, repeat) VALUES (?, ?, ?, ?)`,
+	id, _, err := tx.run(`INSERT INTO reminders (conversation, text, due_at, repeat) VALUES (?, ?, ?, ?)`,
 		r.To.String(), r.Text, millis(r.DueAt), r.Repeat)
 	return id, err
 }

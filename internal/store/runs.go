@@ -122,7 +122,7 @@ func runColumns(r *Run) []any { return []any{asJSON{r}, &r.ID, &r.Inbox} }
 
 // NewRun stores a run, and returns its id.
 func (tx *Tx) NewRun(r Run) (int64, error) {
-	id, _, err := tx.change(`INSERT INTO runs (job, project, status, ended_at, file, record) VALUES (?, ?, ?, ?, ?, ?)`,
+	id, _, err := tx.run(`INSERT INTO runs (job, project, status, ended_at, file, record) VALUES (?, ?, ?, ?, ?, ?)`,
 		r.Job, r.Project, string(r.Status), millis(r.EndedAt), r.Inbox, asJSON{r})
 	return id, err
 }
@@ -199,7 +199,7 @@ func (tx *Tx) PruneRuns(before time.Time) (int64, error) {
 	if err := tx.steps(step(`DELETE FROM checkpoints WHERE run IN `+old, last), step(`DELETE FROM notices WHERE run IN `+old, last)); err != nil {
 		return 0, err
 	}
-	_, rows, err := tx.change(`DELETE FROM runs WHERE id IN `+old, last)
+	_, rows, err := tx.run(`DELETE FROM runs WHERE id IN `+old, last)
 	return rows, err
 }
 

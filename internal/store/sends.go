@@ -1,7 +1,6 @@
 package store
 
 import (
-	"slices"
 	"time"
 
 	"wegate/internal/chat"
@@ -37,7 +36,7 @@ type Send struct {
 	Post       string            `json:"-"`
 	State      SendState         `json:"-"`
 	Detail     string            `json:"-"` // why it waits or failed
-	Refused    int64             `json:"-"` // 1 + Line.Heard when it was first refused, or 0
+	Refused    int64             `json:"-"` // 1 + SendWindow.Heard when it was first refused, or 0
 	Held       bool              `json:"-"` // it has had to wait for the user to write
 	ExternalID string            `json:"-"`
 	CreatedAt  time.Time         `json:"-"`
@@ -67,12 +66,8 @@ func sendColumns(s *Send) []any {
 // Enqueue puts sends at the end of the outbox.
 func (tx *Tx) Enqueue(sends []Send) error {
 	for _, s := range sends {
-		insert := step(`INSERT INTO sends (conversation, post, state, created_at, body) VALUES (?, ?, 'waiting', ?, ?)`,
+		err := tx.exec(`INSERT INTO sends (conversation, post, state, created_at, body) VALUES (?, ?, 'waiting', ?, ?)`,
 			s.To.String(), s.Post, millis(s.CreatedAt), asJSON{s})
-		err := tx.mirrored(s.To, insert, func(l *live, row int64) {
-			s.Row, s.State, s.Detail, s.Refused, s.Held, s.ExternalID = row, Waiting, "", 0, false, ""
-			l.waiting = append(l.waiting, s)
-		})
 		if err != nil {
 			return err
 		}
@@ -82,14 +77,8 @@ func (tx *Tx) Enqueue(sends []Send) error {
 
 // SetSend stores a send's State, Detail, Refused, Held and ExternalID.
 func (tx *Tx) SetSend(s Send) error {
-	update := step(`UPDATE sends SET state = ?, detail = ?, refused = ?, held = ?, external_id = ? WHERE id = ?`,
+	return tx.exec(`UPDATE sends SET state = ?, detail = ?, refused = ?, held = ?, external_id = ? WHERE id = ?`,
 		string(s.State), s.Detail, s.Refused, s.Held, s.ExternalID, s.Row)
-	if s.State == Waiting || s.To == (chat.Conversation{}) {
-		return tx.steps(update)
-	}
-	return tx.mirrored(s.To, update, func(l *live, _ int64) {
-		l.waiting = slices.DeleteFunc(l.waiting, func(waiting Send) bool { return waiting.Row == s.Row })
-	})
 }
 
 // SetSends stores State, Detail and Held for those of the sends that still wait.

@@ -5,129 +5,117 @@
 package store
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
-
-	_ "modernc.org/sqlite" // the "sqlite" driver
-
-	"wegate/internal/chat"
+	"slices"
 )
-
-// ErrNotFound means that no row matched.
-var ErrNotFound = errors.New("not found")
 
 // Store is an open database.
 type Store struct {
 	*queries
 	writer *writer // nil if opened for reading
-	mirror mirror
 	pools  []*sql.DB
 }
 
-// Tx is a transaction in progress.
-type Tx struct {
-	*queries
-	mirror     *mirror
-	changed    map[chat.Conversation]*live
-	unmirrored bool // it has made a change that the mirror does not follow
-}
+// Tx is a transaction in progress. After its first error it refuses every
+// statement with that error, and is rolled back even if the error is ignored.
+type Tx struct{ *queries }
 
 // Open opens the store for its only writer, creating or migrating it. A store
 // from a newer wegate is refused, and left as it is.
 func Open(path string) (*Store, error) {
+	return opened(path, (*Store).open)
+}
+
+// OpenReadOnly opens the store beside its writer, if there is one, and changes
+// nothing on disk. A store that does not exist yet reads as empty, and one in an
+// older format reads as it will after its migration.
+func OpenReadOnly(path string) (*Store, error) {
+	return opened(path, (*Store).openReadOnly)
+}
+
+func opened(path string, open func(*Store, string) error) (*Store, error) {
 	s := &Store{}
-	if err := s.open(path); err != nil {
+	if err := open(s, path); err != nil {
 		_ = s.Close()
-		return nil, fmt.Errorf("open %s: %w", path, err)
+		return nil, fmt.Errorf("open %s: %w", path, withRemedy(err))
 	}
 	return s, nil
 }
 
 func (s *Store) open(path string) error {
-	// SQLite gives its side files the mode of this one.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err := createIfMissing(path); err != nil {
+		return err
+	}
+	// SQLite would open a file that may not be written, and fail only at the first write.
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
 		return err
 	}
 	if err := file.Close(); err != nil {
 		return err
 	}
-	db, err := s.pool(path, 1, "_pragma=fullfsync(1)", "_pragma=wal_autocheckpoint(2000)", "_pragma=journal_size_limit(8388608)")
+	db, err := s.pool(address(path, "_pragma=fullfsync(1)", "_pragma=wal_autocheckpoint(2000)", "_pragma=journal_size_limit(8388608)"), 1)
 	if err != nil {
 		return err
 	}
 	if err := migrate(db); err != nil {
 		return err
 	}
-	conn, err := db.Conn(context.Background())
+	conn, err := db.Conn(background)
 	if err != nil {
 		return err
 	}
-	s.writer = startWriter(conn, &s.mirror)
-	readers, err := s.pool(path, 2, "_pragma=query_only(1)")
+	s.writer = startWriter(conn)
+	readers, err := s.pool(address(path, "_pragma=query_only(1)"), 2)
 	s.queries = &queries{db: readers}
 	return err
 }
 
-// OpenReadOnly opens the store beside its writer, if there is one, and changes
-// nothing on disk. A store that does not exist yet reads as empty.
-func OpenReadOnly(path string) (*Store, error) {
-	s := &Store{}
-	db, err := s.openReadOnly(path)
+func (s *Store) openReadOnly(path string) error {
+	found, err := exists(path)
 	if err != nil {
-		_ = s.Close()
-		return nil, fmt.Errorf("open %s: %w", path, err)
+		return err
+	}
+	if !found {
+		return s.openMigratedCopy("")
+	}
+	source := readOnlyAddress(path, "mode=ro&immutable=1")
+	db, err := s.pool(source, 1)
+	if err != nil {
+		return err
+	}
+	format, err := formatOf(db)
+	if err != nil {
+		return err
+	}
+	if format < Format() {
+		return s.openMigratedCopy(source)
 	}
 	s.queries = &queries{db: db}
-	return s, nil
+	return nil
 }
 
-func (s *Store) openReadOnly(path string) (*sql.DB, error) {
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
-		return s.empty()
-	}
-	options := []string{"mode=ro"}
-	if _, err := os.Stat(path + "-wal"); err != nil {
-		options = append(options, "immutable=1") // no writer: do not create side files
-	}
-	db, err := s.pool(path, 1, options...)
+// openMigratedCopy reads from a temporary copy of the database at the address
+// source, or from an empty one if source is "". SQLite deletes it on closing.
+func (s *Store) openMigratedCopy(source string) error {
+	db, err := s.pool("file:", 1)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	switch version, err := formatOf(db); {
-	case err != nil:
-		return nil, err
-	case version == 0:
-		return s.empty()
-	case version < Format():
-		return nil, errors.New("it is from an older wegate: run `wegate start` once to upgrade it")
+	if source != "" {
+		if err := copyInto(db, source); err != nil {
+			return err
+		}
 	}
-	return db, nil
+	s.queries = &queries{db: db}
+	return migrate(db)
 }
 
-func (s *Store) empty() (*sql.DB, error) {
-	db, err := s.pool("empty", 1, "mode=memory")
-	if err != nil {
-		return nil, err
-	}
-	return db, migrate(db)
-}
-
-func (s *Store) pool(path string, size int, options ...string) (*sql.DB, error) {
-	options = append(options, "_pragma=busy_timeout(10000)", "_pragma=cache_size(-512)")
-	address := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: strings.Join(options, "&"),
-	}
-	db, err := sql.Open("sqlite", address.String())
+func (s *Store) pool(address string, size int) (*sql.DB, error) {
+	db, err := sql.Open("sqlite", address)
 	if err != nil {
 		return nil, err
 	}
@@ -144,8 +132,8 @@ func (s *Store) Close() error {
 		errs = append(errs, s.writer.close())
 	}
 	// The writer's pool goes last: the last connection folds the log into the file.
-	for i := len(s.pools) - 1; i >= 0; i-- {
-		errs = append(errs, s.pools[i].Close())
+	for _, pool := range slices.Backward(s.pools) {
+		errs = append(errs, pool.Close())
 	}
 	return errors.Join(errs...)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -151,15 +152,22 @@ func TestEveryOlderFormatIsUpgraded(t *testing.T) {
 			check(t, apply(db, name, i+1))
 		}
 		_, err = db.Exec(`INSERT INTO turns (conversation, session, project, status, started_at, record)
-			VALUES ('wechat:mei', 1, 'notes', 'answered', 1, '{"conversation":"wechat:mei","text":"你好","answer":"hi"}')`)
+			VALUES ('wechat:mei', 1, 'notes', 'answered', 1, '{"conversation":"wechat:mei","text":"你好","answer":"hi","tools":[{"id":"a"}]}')`)
 		check(t, errors.Join(err, db.Close()))
-		s, err := Open(path)
-		check(t, err)
-		turn, err := s.LastTurn(TurnFilter{Conversation: mei})
-		check(t, errors.Join(err, s.Close()))
-		if turn.Text != "你好" || turn.Answer != "hi" {
-			t.Errorf("from format %d: %+v", format, turn)
+		read := func(open func(string) (*Store, error)) {
+			s, err := open(path)
+			check(t, err)
+			turn, err := s.LastTurn(TurnFilter{Conversation: mei})
+			check(t, errors.Join(err, s.Close()))
+			if turn.Text != "你好" || turn.Answer != "hi" || len(turn.Tools) != 1 {
+				t.Errorf("from format %d: %+v", format, turn)
+			}
 		}
+		read(OpenReadOnly)
+		if now, _ := FormatOf(path); now != format {
+			t.Errorf("reading took format %d to %d", format, now)
+		}
+		read(Open)
 	}
 }
 
@@ -185,5 +193,93 @@ func TestReadingChangesNothing(t *testing.T) {
 	turns, err := empty.Turns(TurnFilter{})
 	if _, statErr := os.Stat(missing); len(turns) != 0 || err != nil || statErr == nil {
 		t.Errorf("turns %v, error %v; or the file was created", turns, err)
+	}
+}
+
+func TestATransactionRefusesEverythingAfterItsFirstError(t *testing.T) {
+	s, _ := linked(t)
+	_, err := s.writer.conn.ExecContext(background, "PRAGMA max_page_count = 1")
+	check(t, err)
+	var second error
+	err = s.Write(func(tx *Tx) error {
+		_ = tx.SetMeta("large", strings.Repeat("x", 1<<20)) // SQLite rolls back here
+		second = tx.SetMeta("small", "fits")
+		return nil
+	})
+	if stored, _ := s.Meta("small"); err == nil || second == nil || stored != "" {
+		t.Errorf("the write gave %v, its second statement %v, and %q was stored", err, second, stored)
+	}
+	check(t, s.Write(func(tx *Tx) error { return tx.SetMeta("small", "fits") }))
+}
+
+func TestAPanicFailsOnlyItsOwnWrite(t *testing.T) {
+	s, _ := linked(t)
+	release := make(chan struct{})
+	s.WriteLater(func(*Tx) error {
+		<-release // so that the next writes share a transaction
+		return nil
+	})
+	before := s.writer.add(func(tx *Tx) error { return tx.SetMeta("before", "kept") }, false)
+	panicked := s.writer.add(func(tx *Tx) error {
+		_ = tx.SetMeta("half", "done")
+		panic("no such project")
+	}, false)
+	after := s.writer.add(func(tx *Tx) error { return tx.SetMeta("after", "kept") }, true)
+	close(release)
+	check(t, <-before)
+	check(t, <-after)
+	err := <-panicked
+	if !errors.Is(err, ErrPanicked) || !strings.Contains(err.Error(), "no such project") || !strings.Contains(err.Error(), "store_test.go") {
+		t.Errorf("error = %v", err)
+	}
+	for key, want := range map[string]string{"before": "kept", "half": "", "after": "kept"} {
+		if got, _ := s.Meta(key); got != want {
+			t.Errorf("%s = %q", key, got)
+		}
+	}
+}
+
+func TestDamageIsCalledDamage(t *testing.T) {
+	s, path := linked(t)
+	check(t, s.Close())
+	good, err := os.ReadFile(path)
+	check(t, err)
+	for name, content := range map[string][]byte{
+		"emptied":     nil,
+		"cut to one":  good[:1],
+		"cut in half": good[:len(good)/2],
+		"overwritten": bytes.Repeat([]byte("x"), len(good)),
+	} {
+		check(t, os.WriteFile(path, content, 0o600))
+		for _, open := range []func(string) (*Store, error){Open, OpenReadOnly} {
+			if _, err := open(path); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "wegate restore") {
+				t.Errorf("%s: error = %v", name, err)
+			}
+		}
+		if left, _ := os.ReadFile(path); !bytes.Equal(left, content) {
+			t.Errorf("%s: the file was changed", name)
+		}
+	}
+}
+
+func TestDamageThatAWriteMeetsStaysAFault(t *testing.T) {
+	s, path := linked(t)
+	page, err := one(s.queries, itself[int], `SELECT rootpage FROM sqlite_schema WHERE name = 'messages'`)
+	check(t, err)
+	check(t, s.Close())
+	content, err := os.ReadFile(path)
+	check(t, err)
+	copy(content[(page-1)*2048:], "not a page")
+	check(t, os.WriteFile(path, content, 0o600))
+
+	s, err = Open(path)
+	check(t, err)
+	defer s.Close()
+	if err := s.Receive("wechat", batch("c1", "hello", "1"), time.Now()); !errors.Is(err, ErrDamaged) || strings.Contains(err.Error(), "space") {
+		t.Errorf("error = %v", err)
+	}
+	check(t, s.Commit(func(tx *Tx) error { return tx.SetMeta("elsewhere", "whole") }))
+	if !errors.Is(s.Fault(), ErrDamaged) {
+		t.Errorf("fault = %v", s.Fault())
 	}
 }

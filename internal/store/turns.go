@@ -94,23 +94,22 @@ func recordOf(t Turn) asJSON {
 
 // NewTurn stores a turn, ties its messages to it, and returns its id.
 func (tx *Tx) NewTurn(t Turn) (int64, error) {
-	// Turns are not in the mirror.
 	id, _, err := tx.run(`INSERT INTO turns (conversation, session, project, job, status, started_at, record) VALUES (?, ?, ?, ?, ?, ?, ?)`,
 		t.Conversation.String(), t.Session, t.Project, t.Job, string(t.Status), millis(t.StartedAt), recordOf(t))
-	if err == nil {
-		err = tx.setCalls(id, t.Tools)
+	if err != nil {
+		return 0, err
 	}
 	for _, row := range t.Messages {
-		if err == nil {
-			err = tx.setOpen(t.Conversation, row, step(`UPDATE messages SET turn = ? WHERE id = ?`, id, row), func(m *Message) { m.Turn = id })
+		if err := tx.exec(`UPDATE messages SET turn = ? WHERE id = ?`, id, row); err != nil {
+			return 0, err
 		}
 	}
-	return id, err
+	return id, tx.setCalls(id, t.Tools)
 }
 
 // SetTurn stores a turn's record and its calls. It removes no stored call.
 func (tx *Tx) SetTurn(t Turn) error {
-	_, _, err := tx.run(`UPDATE turns SET status = ?, tool_count = ?, cost_usd = ?, undoable = ?, record = ? WHERE id = ?`,
+	err := tx.exec(`UPDATE turns SET status = ?, tool_count = ?, cost_usd = ?, undoable = ?, record = ? WHERE id = ?`,
 		string(t.Status), len(t.Tools), t.Usage.CostUSD, !t.Receipt.Empty(), recordOf(t), t.ID)
 	if err != nil {
 		return err
@@ -122,19 +121,15 @@ func (tx *Tx) SetTurn(t Turn) error {
 // conversation's follow-up time afresh if it is still with that project.
 func (tx *Tx) EndTurn(t Turn) error {
 	for _, row := range t.Messages {
-		err := tx.setOpen(t.Conversation, row, step(`UPDATE messages SET state = 'done' WHERE id = ?`, row), func(m *Message) { m.State = Done })
-		if err != nil {
+		if err := tx.exec(`UPDATE messages SET state = 'done' WHERE id = ?`, row); err != nil {
 			return err
 		}
 	}
-	if err := tx.SetTurn(t); err != nil || t.Job != "" {
+	if err := tx.SetTurn(t); err != nil {
 		return err
 	}
-	return tx.amend(t.Conversation, func(r *conversationRow) {
-		if r.LastProject == t.Project {
-			r.AnsweredAt = t.EndedAt
-		}
-	})
+	return tx.exec(`UPDATE conversations SET answered_at = ? WHERE id = ? AND last_project = ?`,
+		millis(t.EndedAt), t.Conversation.String(), t.Project)
 }
 
 // Turn returns a turn by its id.
@@ -184,7 +179,8 @@ func (q *queries) Turns(f TurnFilter) ([]Turn, error) {
 	and(f.Jobs, "conversation = '' AND job != ''")
 	and(!f.Jobs, "job = ''")
 	and(f.Undoable, "undoable")
-	turns, err := all(q, turnColumns, query+` ORDER BY id DESC LIMIT ?`, append(args, f.Limit)...)
+	// With a bare "LIMIT ?", SQLite would compile this again for every call.
+	turns, err := all(q, turnColumns, query+` ORDER BY id DESC LIMIT +?`, append(args, f.Limit)...)
 	if err != nil || f.SkipCalls {
 		return turns, err
 	}
@@ -211,8 +207,21 @@ func (q *queries) LastTurn(f TurnFilter) (Turn, error) {
 
 // Abandon closes c's open messages, and ends their turns as interrupted.
 func (tx *Tx) Abandon(c chat.Conversation, now time.Time) error {
-	turns, err := all(tx.queries, turnColumns, selectTurns+`WHERE id IN
-		(SELECT turn FROM messages INDEXED BY messages_open WHERE conversation = ? AND state != 'done')`, c.String())
+	err := tx.interrupt(now, `id IN (SELECT turn FROM `+openMessageRows+` AND conversation = ?)`, c.String())
+	if err != nil {
+		return err
+	}
+	return tx.exec(`UPDATE messages INDEXED BY messages_open SET state = 'done' WHERE conversation = ? AND state != 'done'`, c.String())
+}
+
+// InterruptJobTurns ends the turns that jobs were running when wegate last stopped.
+func (tx *Tx) InterruptJobTurns(now time.Time) error {
+	return tx.interrupt(now, `conversation = '' AND job != '' AND status IN ('running', 'paused')`)
+}
+
+// interrupt ends the turns for which a condition holds.
+func (tx *Tx) interrupt(now time.Time, condition string, args ...any) error {
+	turns, err := all(tx.queries, turnColumns, selectTurns+`WHERE `+condition, args...)
 	if err != nil {
 		return err
 	}
@@ -222,5 +231,5 @@ func (tx *Tx) Abandon(c chat.Conversation, now time.Time) error {
 			return err
 		}
 	}
-	return tx.exec(`UPDATE messages INDEXED BY messages_open SET state = 'done' WHERE conversation = ? AND state != 'done'`, c.String())
+	return nil
 }

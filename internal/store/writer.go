@@ -4,18 +4,18 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"runtime"
+	"runtime/debug"
+	"slices"
 	"sync"
-
-	"wegate/internal/chat"
 )
 
 // Commit runs fn in a transaction, and returns once that is synced to disk, so
 // that it survives a power cut.
 //
-// One goroutine's writes happen in order, and writes that wait together share
-// one transaction. fn may be run twice, so it must have no effect that cannot
-// be repeated, and it must not wait for another write.
+// Writes happen in the order in which they were asked for, and those that wait
+// together share one transaction. fn may be run twice, so it must have no effect
+// that cannot be repeated, and it must not wait for another write. If it panics,
+// the error wraps ErrPanicked, and no other write is affected.
 func (s *Store) Commit(fn func(*Tx) error) error { return <-s.writer.add(fn, true) }
 
 // Write is Commit without the wait for the disk. It survives a crash of
@@ -25,14 +25,13 @@ func (s *Store) Write(fn func(*Tx) error) error { return <-s.writer.add(fn, fals
 // WriteLater is Write without any wait, for what is only worth trying.
 func (s *Store) WriteLater(fn func(*Tx) error) { s.writer.add(fn, false) }
 
-// Fault returns what has failed the store since its last Commit, such as a full disk.
+// Fault returns what has failed the store since its last Commit, such as a full
+// disk. Damage, once met, is reported until the store is closed.
 func (s *Store) Fault() error {
 	s.writer.mu.Lock()
 	defer s.writer.mu.Unlock()
 	return s.writer.fault
 }
-
-var errClosed = errors.New("the store is not open for writing")
 
 type write struct {
 	fn     func(*Tx) error
@@ -47,17 +46,16 @@ type writer struct {
 	level   string // the connection's current "synchronous" setting
 	stopped chan struct{}
 
-	mu        sync.Mutex
-	arrived   sync.Cond
-	queue     []write
-	overtakes int // of the commits that are queued
-	closed    bool
-	fault     error
+	mu      sync.Mutex
+	arrived sync.Cond
+	queue   []write
+	closed  bool
+	fault   error
 }
 
-func startWriter(conn *sql.Conn, m *mirror) *writer {
+func startWriter(conn *sql.Conn) *writer {
 	w := &writer{conn: conn, stopped: make(chan struct{})}
-	w.tx = Tx{queries: &queries{db: conn}, mirror: m, changed: map[chat.Conversation]*live{}}
+	w.tx = Tx{&queries{db: conn, stopsAtError: true}}
 	w.arrived.L = &w.mu
 	go w.run()
 	return w
@@ -108,80 +106,75 @@ func (w *writer) run() {
 	}
 }
 
-// maxOvertakes is how many groups of quick writes may go ahead of a Commit.
-const maxOvertakes = 8
-
-// take waits for writes. It returns none once the writer is closed and drained.
-//
-// Quick writes go first. Their turns then work while the disk syncs, and more
-// commits come to share that sync.
-func (w *writer) take() (group []write) {
-	for range 4 {
-		runtime.Gosched() // those just answered may have their next write ready
-	}
+// take waits for writes, and returns all that are queued. It returns none once
+// the writer is closed and drained.
+func (w *writer) take() []write {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for len(w.queue) == 0 && !w.closed {
 		w.arrived.Wait()
 	}
-	var synced []write
-	for _, each := range w.queue {
-		if each.synced {
-			synced = append(synced, each)
-		} else {
-			group = append(group, each)
-		}
-	}
-	if len(group) > 0 && len(synced) > 0 && w.overtakes < maxOvertakes {
-		w.queue, w.overtakes = synced, w.overtakes+1
-		return group
-	}
-	group, w.queue, w.overtakes = w.queue, nil, 0
+	group := w.queue
+	w.queue = nil
 	return group
 }
 
+// transact stores all of a group's writes, or none.
 func (w *writer) transact(group []write) error {
-	err := w.begin(group)
-	for _, each := range group {
-		if err == nil {
-			err = each.fn(&w.tx)
-		}
+	synced := slices.ContainsFunc(group, func(each write) bool { return each.synced })
+	err := w.attempt(group, synced)
+	if err != nil {
+		w.tx.firstError = nil
+		_ = w.tx.exec("ROLLBACK") // fails if SQLite has already rolled back
+		w.tx.firstError = nil
 	}
-	if err == nil {
-		_, _, err = w.tx.run("COMMIT")
-	}
-	if err == nil {
-		w.tx.mirror.publish(&w.tx)
-	} else {
-		_, _, _ = w.tx.run("ROLLBACK") // fails if SQLite has already rolled back
-	}
-	clear(w.tx.changed)
-	w.tx.unmirrored = false
-	if isDiskFault(err) {
-		err = fmt.Errorf("the store cannot be written (%w): free some space on the disk that holds wegate's home", err)
-	}
-	if isDiskFault(err) || err == nil && w.level == "FULL" { // a small write may fit where a batch does not
-		w.mu.Lock()
-		w.fault = err
-		w.mu.Unlock()
+	// Only a synced success clears a fault: a small write may fit where a batch does not.
+	if isFault(err) || err == nil && synced {
+		w.setFault(err)
 	}
 	return err
 }
 
-func (w *writer) begin(group []write) error {
-	level := "NORMAL"
-	for _, each := range group {
-		if each.synced {
-			level = "FULL"
+func (w *writer) attempt(group []write, synced bool) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v\n%s", ErrPanicked, cause, debug.Stack())
 		}
+	}()
+	if err := w.setSynced(synced); err != nil {
+		return withRemedy(err)
 	}
-	if level != w.level {
-		// This pragma acts when it is compiled, so it cannot be kept prepared.
-		if _, err := w.conn.ExecContext(background, "PRAGMA synchronous = "+level); err != nil {
+	if err := w.tx.exec("BEGIN IMMEDIATE"); err != nil {
+		return err
+	}
+	for _, each := range group {
+		if err := each.fn(&w.tx); err != nil {
 			return err
 		}
-		w.level = level
 	}
-	_, _, err := w.tx.run("BEGIN IMMEDIATE")
-	return err
+	return w.tx.exec("COMMIT")
+}
+
+func (w *writer) setSynced(synced bool) error {
+	level := "NORMAL"
+	if synced {
+		level = "FULL"
+	}
+	if level == w.level {
+		return nil
+	}
+	// This pragma acts when it is compiled, so it cannot be kept prepared.
+	if _, err := w.conn.ExecContext(background, "PRAGMA synchronous = "+level); err != nil {
+		return err
+	}
+	w.level = level
+	return nil
+}
+
+func (w *writer) setFault(err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !errors.Is(w.fault, ErrDamaged) {
+		w.fault = err
+	}
 }

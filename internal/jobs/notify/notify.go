@@ -4,7 +4,6 @@ package notify
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"slices"
 
@@ -139,11 +138,15 @@ func (b *batch) post(n store.Notice, p outbox.Post) {
 
 func (b *batch) commit(also func(*store.Tx) error) error {
 	err := b.Outbox.Commit(func(tx *store.Tx) error {
-		errs := []error{also(tx)}
-		for _, n := range b.notices {
-			errs = append(errs, tx.SetNotice(n))
+		if err := also(tx); err != nil {
+			return err
 		}
-		return errors.Join(errs...)
+		for _, n := range b.notices {
+			if err := tx.SetNotice(n); err != nil {
+				return err
+			}
+		}
+		return nil
 	}, b.parcels...)
 	if err != nil {
 		for _, parcel := range b.parcels {

@@ -84,7 +84,9 @@ func (e *exam) gateway(ctx context.Context, f *findings) {
 	if s.ConfigError != "" && e.rules != nil {
 		f.fault("it cannot load the config, though this shell can: "+s.ConfigError, "put the variables that the config uses in "+e.Home.Join(config.EnvFileName))
 	}
-	if s.StoreError != "" {
+	if s.StoreDamaged {
+		f.fault("the gateway has found that the store is damaged", store.DamageRemedy)
+	} else if s.StoreError != "" {
 		f.fault(s.StoreError, "free some space, or mend the disk; the gateway then goes on by itself")
 	}
 	for _, stuck := range s.Stuck {

@@ -20,8 +20,6 @@ const (
 	fullDisk = 16 << 20
 )
 
-const mendStore = "stop wegate and run `wegate restore --force` with a backup; without one, move wegate.db and its -wal and -shm files away, and log in again"
-
 func (e *exam) storeFormat(_ context.Context, f *findings) {
 	switch format, err := store.FormatOf(e.Home.Store()); {
 	case errors.Is(err, store.ErrNewer):
@@ -29,7 +27,7 @@ func (e *exam) storeFormat(_ context.Context, f *findings) {
 	case err != nil && unreadable(e.Home.Store()):
 		f.fault(e.Home.Store()+" may not be read by you", "run wegate as the user who owns it, or take it back with chown")
 	case err != nil:
-		f.fault("the store is damaged: "+err.Error(), mendStore)
+		f.fault("the store is damaged: "+err.Error(), store.DamageRemedy)
 	case format == 0:
 		f.ok("there is none yet")
 	case format < store.Format():
@@ -53,7 +51,7 @@ func (e *exam) storeIntegrity(ctx context.Context, f *findings) {
 	}
 	if err := store.CheckIntegrity(ctx, e.Home.Store()); err != nil {
 		*f = nil
-		f.fault("the store is damaged: "+err.Error(), mendStore)
+		f.fault("the store is damaged: "+err.Error(), store.DamageRemedy)
 	}
 }
 
