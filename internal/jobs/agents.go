@@ -20,27 +20,34 @@ import (
 	"wegate/internal/util/i18n"
 )
 
-func (s step) prompt(ctx context.Context) error {
-	text, err := s.Text.Expand(s.value)
+// agents runs the turns of prompt and check steps.
+type agents struct {
+	runner  *turn.Runner
+	acquire func(context.Context) (release func(), err error)
+	advise  func(project, who string, refusal turn.Refusal)
+}
+
+func (r *run) prompt(ctx context.Context, s step) error {
+	text, err := s.spec.Text.Expand(r.value)
 	if err != nil {
 		return err
 	}
-	req := s.request(text)
-	if !slices.ContainsFunc(s.job.Steps[:s.position], fetches) { // otherwise it has been given its data
-		req.RequireTools = s.project.RequireTools
+	req := r.request(s, text)
+	if !slices.ContainsFunc(r.job.Steps[:s.position], fetches) { // otherwise it has been given its data
+		req.RequireTools = r.project.RequireTools
 	}
-	saved := !s.job.Output.IsZero() && s.position == reportStep(s.job)
+	saved := !r.job.Output.IsZero() && s.position == reportStep(r.job)
 	if saved {
 		req.Header.Notes = append(req.Header.Notes, "Your answer is the whole report. wegate saves it once every step has passed, so do not save it yourself.")
 	}
-	if err := s.ask(ctx, req); err != nil {
+	if err := r.ask(ctx, s, req); err != nil {
 		return err
 	}
 	if s.gates.WantJSON() {
-		s.point.Output = gate.Unfence(s.point.Output)
+		s.checkpoint.Output = gate.Unfence(s.checkpoint.Output)
 	}
-	if saved && s.point.Output == "" {
-		return cause.New(sayNoAnswer, s.point.Source)
+	if saved && s.checkpoint.Output == "" {
+		return cause.New(sayNoAnswer, s.checkpoint.Source)
 	}
 	return nil
 }
@@ -49,33 +56,34 @@ func fetches(s config.Step) bool { return s.Kind == config.RunStep || s.Kind == 
 
 // request is a turn in a fresh session. It is never Trusted, since the text
 // holds data, and it has nobody to approve what its level does not cover.
-func (s step) request(text string) turn.Request {
-	t := s.record.Trigger
+func (r *run) request(s step, text string) turn.Request {
+	t := r.record.Trigger
 	req := turn.Request{
-		Config: s.rules.Config, Project: s.project, Level: s.project.Permissions, Private: s.private(),
-		Session:  turn.Session{Key: s.key() + "-" + s.Name, Turn: 1},
-		Messages: []agent.Message{{Text: text, SentAt: time.Now().In(s.rules.Location)}},
+		Config: r.rules.Config, Project: r.project, Level: r.project.Permissions, Private: r.private(),
+		Session:  turn.Session{Key: r.key() + "-" + s.spec.Name, Turn: 1},
+		Messages: []agent.Message{{Text: text, SentAt: time.Now().In(r.rules.Location)}},
 		Header: briefing.Header{Guest: t.Guest, Notes: []string{
-			fmt.Sprintf("Job: %s, step %s, run %d. Nobody is there to answer questions. If data is missing, say so; never make it up.", s.job.Name, s.Name, s.record.ID),
+			fmt.Sprintf("Job: %s, step %s, run %d. Nobody is there to answer questions. If data is missing, say so; never make it up.", r.job.Name, s.spec.Name, r.record.ID),
 		}},
 	}
-	req.Agents, _ = chainOf(s.rules.Config, s.Step) // prepare has seen to it
+	req.Agents, _ = chainOf(r.rules.Config, s.spec) // prepare has checked it
 	// Only a receipt shows that a command has acted, so that its work is not done again.
-	req.NoReceipt = !slices.ContainsFunc(req.Agents, func(name string) bool { return s.rules.Agents[name].Type == config.Command })
+	req.NoReceipt = !slices.ContainsFunc(req.Agents, func(name string) bool { return r.rules.Agents[name].Type == config.Command })
 	if t.Guest {
-		req.Level = s.project.GuestPermissions
+		req.Level = r.project.GuestPermissions
 	}
 	if t.Asker != nil {
-		req.Header.Conversation, req.Header.Sender = t.Asker.Conversation.String(), t.Asker.Sender.String()
+		req.Header.Conversation = t.Asker.Conversation.String()
+		req.Header.Sender = t.Asker.Sender.String()
 		req.Header.Group = t.Asker.Conversation != t.Asker.Sender
 	}
-	if s.record.Late {
-		req.Header.Notes = append(req.Header.Notes, "This run is late: it was scheduled for "+s.clock(t.At)+".")
+	if r.record.Late {
+		req.Header.Notes = append(req.Header.Notes, "This run is late: it was scheduled for "+r.clock(t.At)+".")
 	}
 	return req
 }
 
-// private reports whether only the owner sets the run off and hears of it.
+// private reports whether only the owner starts the run and gets its notices.
 func (r *run) private() bool {
 	t := r.record.Trigger
 	if t.Guest || t.Asker != nil && !r.rules.Caller(t.Asker.Conversation, t.Asker.Sender).Private {
@@ -91,45 +99,51 @@ func (r *run) private() bool {
 }
 
 // ask runs the turn, and notes it in the checkpoint.
-func (s step) ask(ctx context.Context, req turn.Request) error {
-	req.Progress = s.progress()
-	result, err := s.Runner.Run(ctx, req)
-	s.Runner.End(req.Session.Key)
+func (r *run) ask(ctx context.Context, s step, req turn.Request) error {
+	req.Progress = r.progress(s)
+	result, err := r.agents.runner.Run(ctx, req)
+	r.agents.runner.End(req.Session.Key)
 
-	c := s.point
-	c.Source, c.Input, c.Output = result.Agent, result.Prompt, cmp.Or(result.Answer, result.Rejected)
-	c.Tools, c.Usage, c.Wrote = result.Calls, result.Usage, s.written(result.Calls)
+	c := s.checkpoint
+	c.Source = result.Agent
+	c.Input = result.Prompt
+	c.Output = cmp.Or(result.Answer, result.Rejected)
+	c.Tools = result.Calls
+	c.Usage = result.Usage
+	c.Wrote = r.written(result.Calls)
 	for _, f := range result.Failures {
-		c.StoodIn = append(c.StoodIn, s.redact(fmt.Sprintf("%s (%s)", f.Error(), failure.ClassOf(f.Err))))
+		c.StoodIn = append(c.StoodIn, r.redact(fmt.Sprintf("%s (%s)", f.Error(), failure.ClassOf(f.Err))))
 	}
 	for _, refusal := range result.Refusals {
-		if s.Kind == config.PromptStep {
-			s.Advise(s.project.Name, s.rules.Language.Say(sayTheJob, s.job.Name), refusal)
+		if s.spec.Kind == config.PromptStep {
+			r.agents.advise(r.project.Name, r.rules.Language.Say(sayTheJob, r.job.Name), refusal)
 		}
 	}
-	s.bill(billing.OutcomeOf(result, err == nil))
+	r.bill(billing.OutcomeOf(result, err == nil))
 	if err == nil {
 		c.Output = result.Answer
 		return nil
 	}
-	return s.explain(err)
+	return r.explain(err)
 }
 
 // progress returns the request's Progress. It stores each file that the agent
 // begins to write, since after a crash nothing else says what to roll back. It
-// holds the call up only to copy a file that the watch has left out.
-func (s step) progress() func(string, []agent.ToolCall) {
-	c := *s.point
+// delays the call only to copy a file that the watch has left out.
+func (r *run) progress(s step) func(string, []agent.ToolCall) {
+	c := *s.checkpoint
 	return func(prompt string, calls []agent.ToolCall) {
-		if wrote := s.written(calls); !slices.Equal(wrote, c.Wrote) {
+		if wrote := r.written(calls); !slices.Equal(wrote, c.Wrote) {
 			for _, path := range wrote {
 				if !slices.Contains(c.Wrote, path) {
-					s.watch.Track(path)
+					r.watch.Track(path)
 				}
 			}
-			c.Input, c.Tools, c.Wrote = prompt, calls, wrote
+			c.Input = prompt
+			c.Tools = calls
+			c.Wrote = wrote
 			now := c
-			s.Store.WriteLater(func(tx *store.Tx) error { return tx.SetCheckpoint(s.record.ID, s.position, now) })
+			r.store.WriteLater(func(tx *store.Tx) error { return tx.SetCheckpoint(r.record.ID, s.position, now) })
 		}
 	}
 }
@@ -147,13 +161,13 @@ func (r *run) written(calls []agent.ToolCall) (paths []string) {
 }
 
 func (r *run) bill(outcome billing.Outcome) {
-	ledger, err := billing.Open(r.rules.Config, r.Store)
+	ledger, err := billing.Open(r.rules.Config, r.store)
 	if err == nil {
 		ledger.Note(outcome, time.Now())
-		err = r.Store.Write(ledger.Save)
+		err = r.store.Write(ledger.Save)
 	}
 	if err != nil {
-		r.Log.Warn("the record of unpaid providers could not be kept", "error", err)
+		r.log.Warn("the record of unpaid providers could not be kept", "error", err)
 	}
 }
 
@@ -169,9 +183,4 @@ func (r *run) explain(err error) error {
 	r.record.ErrorClass = failure.ClassOf(err)
 	said := func(lang i18n.Language) string { return failure.Explain(lang, f.Agent, f.Err, r.rules.Location) }
 	return cause.New(sayEither, said(i18n.Chinese), said(i18n.English))
-}
-
-// redact makes an error's text fit to be stored and shown.
-func (s *Service) redact(text string) string {
-	return i18n.Clip(failure.Redact(s.Secrets.Clean(text)), 1500)
 }

@@ -9,7 +9,6 @@ package jobs
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -49,7 +48,13 @@ type Parts struct {
 
 // Service runs jobs.
 type Service struct {
-	Parts
+	rules   func() *access.Rules
+	store   *store.Store
+	changes *changes.Service
+	secrets *redact.Filter
+	log     *slog.Logger
+	agents  agents
+
 	projects *keyqueue.Tracked[string]
 	notices  *notify.Sender
 	alarm    *alarm.Alarm
@@ -57,9 +62,9 @@ type Service struct {
 
 	ctx   context.Context // of the steps; it ends when a shutdown can wait no longer
 	abort context.CancelCauseFunc
-	// leftOver is the last run that was stored before this process began. Until
-	// Recover, those that are still queued are left for the gateway.
-	leftOver atomic.Int64
+	// lastInherited is the last run that was stored before this process began.
+	// Queued runs up to it do not start until Recover, which only a gateway calls.
+	lastInherited atomic.Int64
 
 	mu    sync.Mutex
 	ended chan struct{} // closed and replaced whenever a run ends
@@ -67,36 +72,57 @@ type Service struct {
 
 // New returns a service. Call Open before asking anything of it.
 func New(parts Parts) *Service {
-	s := &Service{Parts: parts, alarm: alarm.New(time.Now), ended: make(chan struct{})}
+	s := &Service{
+		rules:   parts.Rules,
+		store:   parts.Store,
+		changes: parts.Changes,
+		secrets: parts.Secrets,
+		log:     parts.Log,
+		agents:  agents{runner: parts.Runner, acquire: parts.Seat, advise: parts.Advise},
+		alarm:   alarm.New(time.Now),
+		ended:   make(chan struct{}),
+	}
 	s.ctx, s.abort = context.WithCancelCause(context.Background())
 	s.projects = keyqueue.NewTracked(s.work)
-	s.notices = notify.New(notify.Options{Rules: s.Rules, Store: s.Store, Outbox: s.Outbox, Secrets: s.Secrets, Log: s.Log})
-	s.inboxes = inbox.New(inbox.Options{Boxes: s.boxes, Taken: s.Store.FileTaken, Take: s.takeFile, Log: s.Log})
+	s.notices = notify.New(notify.Options{Rules: s.rules, Store: s.store, Outbox: parts.Outbox, Secrets: s.secrets, Log: s.log})
+	s.inboxes = inbox.New(inbox.Options{
+		Boxes: func() []inbox.Box { return inboxesOf(s.rules().Config) },
+		Taken: s.store.FileTaken,
+		Take:  s.takeFile,
+		Log:   s.log,
+	})
 	return s
 }
 
-// Open makes the service ready to run what it is asked to, and nothing by itself.
+// Open lets the service run what it is asked to. Runs that an earlier process
+// left queued wait for Recover.
 func (s *Service) Open() error {
-	open, err := s.Store.OpenRuns()
+	open, err := s.store.OpenRuns()
 	if len(open) > 0 {
-		s.leftOver.Store(open[len(open)-1].ID)
+		s.lastInherited.Store(open[len(open)-1].ID)
 	}
 	return err
 }
 
-// Recover takes up what the last process left: runs that were cut off or never
-// begun, files that were not put away, and notices that were not seen through.
+// Recover continues what the last process left: runs that were cut off or never
+// begun, files that are still in their inbox, and notices that are pending.
 func (s *Service) Recover() error {
-	s.leftOver.Store(0)
-	untidy, untidyErr := s.Store.UntidyRuns()
-	for _, r := range untidy {
-		s.putAway(r)
+	s.lastInherited.Store(0)
+	untidy, err := s.store.UntidyRuns()
+	if err != nil {
+		return err
 	}
-	open, err := s.Store.OpenRuns()
+	for _, r := range untidy {
+		s.moveOutOfInbox(r)
+	}
+	open, err := s.store.OpenRuns()
+	if err != nil {
+		return err
+	}
 	for _, r := range open {
 		s.projects.Wake(r.Project)
 	}
-	return errors.Join(untidyErr, err, s.notices.Resume())
+	return s.notices.Resume()
 }
 
 // Serve follows the schedules and the inboxes until ctx ends.
@@ -113,8 +139,8 @@ func (s *Service) Reconfigure() {
 	s.inboxes.Kick()
 }
 
-// Settle waits, or until ctx ends, for every run that has been asked for and
-// those that come after them, and for a first try of their notices.
+// Settle waits for every run that has been asked for, for those that come after
+// them, and for a first try of their notices. It stops waiting when ctx ends.
 func (s *Service) Settle(ctx context.Context) {
 	s.projects.Settle(ctx)
 	s.notices.Settle(ctx)
@@ -133,13 +159,14 @@ func (s *Service) Close(ctx context.Context) {
 	s.abort(cause.New(sayShutDown))
 }
 
-// Await returns once a run has ended and, within reason, its notices have been tried.
+// Await returns once a run has ended and its notices have been tried, for which
+// it waits ten seconds at most.
 func (s *Service) Await(ctx context.Context, id int64) error {
 	for {
 		s.mu.Lock()
 		ended := s.ended
 		s.mu.Unlock()
-		r, err := s.Store.Run(id)
+		r, err := s.store.Run(id)
 		if err != nil {
 			return err
 		}
@@ -163,52 +190,4 @@ func (s *Service) announceEnd() {
 	defer s.mu.Unlock()
 	close(s.ended)
 	s.ended = make(chan struct{})
-}
-
-// work is the work of a project's lane.
-func (s *Service) work(project string) time.Duration {
-	for !s.projects.Stopping() {
-		r, found, err := s.next(project)
-		if err == nil && !found {
-			return 0
-		}
-		if err == nil {
-			err = s.newRun(r).execute()
-		}
-		if err != nil {
-			s.Log.Error("runs wait, because the store has failed", "project", project, "error", err)
-			return afterFault
-		}
-	}
-	return 0
-}
-
-// next returns the run that a project must see to first: one that was cut off,
-// so that no other builds on what it left, and then the oldest that is queued.
-func (s *Service) next(project string) (r store.Run, found bool, err error) {
-	open, err := s.Store.OpenRuns()
-	var queued int64
-	for _, o := range open {
-		switch {
-		case o.Project != project:
-		case o.Status == store.RunRunning:
-			if r, err = s.Store.Run(o.ID); err != nil || !s.awaitsFolder(r) {
-				return r, true, err
-			}
-		case queued == 0 && o.ID > s.leftOver.Load():
-			queued = o.ID
-		}
-	}
-	if queued == 0 {
-		return r, false, err
-	}
-	r, err = s.Store.Run(queued)
-	return r, true, err
-}
-
-// awaitsFolder reports whether a run cannot be rolled back until its folder is
-// back, as on a drive that is not mounted. No other run can work there either.
-func (s *Service) awaitsFolder(r store.Run) bool {
-	p := s.Rules().Project(r.Project)
-	return p != nil && p.Dir == r.Dir && turn.CheckFolder(p) != nil
 }

@@ -68,7 +68,11 @@ func History(st *store.Store, filter store.RunFilter, zone *time.Location) ([]st
 	views := make([]store.RunView, len(runs))
 	for i := 0; i < len(runs) && err == nil; i++ {
 		r := runs[i]
-		r.Trigger.Payload, r.Report, r.Rejected, r.Replaced, r.Receipt = "", "", "", nil, changes.Receipt{}
+		r.Trigger.Payload = ""
+		r.Report = ""
+		r.Rejected = ""
+		r.Replaced = nil
+		r.Receipt = changes.Receipt{}
 		views[i], err = st.ViewRun(r, zone)
 	}
 	return views, err
@@ -93,9 +97,9 @@ func triggersOf(job *config.Job) []string {
 
 // Overview describes the jobs for chat.
 func (s *Service) Overview() (string, error) {
-	rules := s.Rules()
+	rules := s.rules()
 	say := rules.Language.Say
-	list, err := Summarize(rules.Config, s.Store)
+	list, err := Summarize(rules.Config, s.store)
 	if err != nil || len(list) == 0 {
 		return say(sayNoJobs), err
 	}

@@ -39,16 +39,16 @@ func (r *run) draft() string {
 	return r.steps[reportStep(r.job)].Output
 }
 
-// seal stores the report. From here on the run is published even after a crash.
-func (r *run) seal() error {
+// storeReport stores the report. From here on the run is published even after a crash.
+func (r *run) storeReport() error {
 	if err := r.locateOutput(); err != nil {
 		return err
 	}
-	r.record.Report = agent.Paragraphs(r.draft(), r.lineage())
+	r.record.Report = agent.Paragraphs(r.draft(), r.sources())
 	if r.record.Output == "" {
 		return r.save()
 	}
-	// What cannot be kept in the record is not replaced.
+	// An existing file is replaced only if its text can be kept in the record.
 	switch old, err := textfile.Read(filepath.Join(r.record.Dir, r.record.Output)); {
 	case err == nil:
 		r.keep(r.record.Output, old)
@@ -58,7 +58,7 @@ func (r *run) seal() error {
 	return r.save()
 }
 
-// publish writes the sealed report to its file, all at once.
+// publish writes the stored report to its file, all at once.
 func (r *run) publish() error {
 	if r.record.Output == "" {
 		return nil
@@ -85,7 +85,7 @@ func (r *run) publish() error {
 // keep puts text that is about to be replaced in the record, and reports
 // whether it is new there.
 func (r *run) keep(path, text string) bool {
-	kept := store.Replaced{Path: path, Text: r.Secrets.Clean(text)}
+	kept := store.Replaced{Path: path, Text: r.secrets.Clean(text)}
 	if slices.Contains(r.record.Replaced, kept) {
 		return false
 	}
@@ -93,15 +93,20 @@ func (r *run) keep(path, text string) bool {
 	return true
 }
 
-// lineage says where the report came from, in words that no model wrote.
-func (r *run) lineage() string {
+var sourcePhrases = map[config.StepKind]i18n.Phrase{
+	config.RunStep:    sayFetched,
+	config.MCPStep:    sayFetched,
+	config.PromptStep: sayWritten,
+	config.CheckStep:  sayChecked,
+}
+
+// sources says where the report came from, in words that no model wrote.
+func (r *run) sources() string {
 	say := r.rules.Language.Say
 	lines := []string{"---", "", say(saySources, r.record.Job, r.record.ID), ""}
 	for _, c := range r.steps {
-		source, at := "`"+strings.ReplaceAll(c.Source, "`", "'")+"`", r.clock(c.EndedAt)
-		parts := []string{say(map[config.StepKind]i18n.Phrase{
-			config.RunStep: sayFetched, config.MCPStep: sayFetched, config.PromptStep: sayWritten, config.CheckStep: sayChecked,
-		}[config.StepKind(c.Kind)], c.Name, source, at)}
+		source := "`" + strings.ReplaceAll(c.Source, "`", "'") + "`"
+		parts := []string{say(sourcePhrases[config.StepKind(c.Kind)], c.Name, source, r.clock(c.EndedAt))}
 		if len(c.Gates) > 0 {
 			parts = append(parts, say(sayGates, strings.Join(c.Gates, ", ")))
 		}

@@ -13,22 +13,24 @@ import (
 	"wegate/internal/store"
 )
 
-// searched is how many of a job's latest runs are searched for one with steps.
-const searched = 20
+// maxSearched is how many of a job's latest runs are searched for one with steps.
+const maxSearched = 20
 
 // rerun returns a run that repeats a job's last one from a step on.
 func (s *Service) rerun(job *config.Job, from string) (store.Run, error) {
-	ended, err := s.Store.Runs(store.RunFilter{Job: job.Name, Ended: true, Limit: searched})
+	ended, err := s.store.Runs(store.RunFilter{Job: job.Name, Ended: true, Limit: maxSearched})
 	for _, last := range ended {
-		points, err := s.Store.Checkpoints(last.ID)
-		if err == nil && len(points) == 0 {
+		checkpoints, err := s.store.Checkpoints(last.ID)
+		if err == nil && len(checkpoints) == 0 {
 			continue // it was skipped, or failed before its first step
 		}
 		if err == nil {
-			_, err = reusable(job, from, last.ID, points)
+			_, err = reusable(job, from, last.ID, checkpoints)
 		}
 		r := s.queued(job, last.Trigger)
-		r.From, r.Reuses, r.Trigger.Asker = from, last.ID, nil
+		r.From = from
+		r.Reuses = last.ID
+		r.Trigger.Asker = nil
 		r.Trigger.Name = cmp.Or(last.MovedTo, last.Trigger.Name)
 		return r, err
 	}
@@ -41,7 +43,7 @@ func (s *Service) rerun(job *config.Job, from string) (store.Run, error) {
 var errNoSuchStep = errors.New("the job has no such step")
 
 // reusable returns how many of a run's checkpoints come before a step of the job.
-func reusable(job *config.Job, from string, id int64, points []store.Checkpoint) (int, error) {
+func reusable(job *config.Job, from string, id int64, checkpoints []store.Checkpoint) (int, error) {
 	var names []string
 	for _, step := range job.Steps {
 		names = append(names, step.Name)
@@ -51,41 +53,42 @@ func reusable(job *config.Job, from string, id int64, points []store.Checkpoint)
 		return 0, fmt.Errorf("%w as %q: it has %s", errNoSuchStep, from, strings.Join(names, ", "))
 	}
 	for i, step := range job.Steps[:n] {
-		if i >= len(points) || points[i].Name != step.Name || points[i].Kind != string(step.Kind) || points[i].Verdict != store.StepPassed {
+		if i >= len(checkpoints) || checkpoints[i].Name != step.Name || checkpoints[i].Kind != string(step.Kind) || checkpoints[i].Verdict != store.StepPassed {
 			return 0, cause.New(sayNotReusable, step.Name, id)
 		}
 	}
 	return n, nil
 }
 
-// reuse takes the steps before From from an earlier run. Their gates are judged
+// reuse takes the steps before From from an earlier run. Their gates are applied
 // again, and what they wrote is brought back if that run was rolled back.
 func (r *run) reuse() error {
 	if r.record.Reuses == 0 {
 		return nil
 	}
-	earlier, err := r.Store.Run(r.record.Reuses)
+	earlier, err := r.store.Run(r.record.Reuses)
 	if err != nil {
 		return err
 	}
-	points, err := r.Store.Checkpoints(earlier.ID)
+	checkpoints, err := r.store.Checkpoints(earlier.ID)
 	if err != nil {
 		return err
 	}
-	n, err := reusable(r.job, r.record.From, earlier.ID, points)
+	n, err := reusable(r.job, r.record.From, earlier.ID, checkpoints)
 	if err != nil {
 		return err
 	}
-	for _, c := range points[:n] {
-		c.Verdict, c.ReusedFrom = store.StepRunning, cmp.Or(c.ReusedFrom, earlier.ID)
+	for _, c := range checkpoints[:n] {
+		c.Verdict = store.StepRunning
+		c.ReusedFrom = cmp.Or(c.ReusedFrom, earlier.ID)
 		s := r.nextStep(c)
-		if err := s.checkpoint(); err != nil {
+		if err := r.saveStep(s); err != nil {
 			return err
 		}
-		if err := s.redo(earlier, points[n:]); err != nil {
+		if err := r.redo(s, earlier, checkpoints[n:]); err != nil {
 			return err
 		}
-		if err := s.judge(); err != nil {
+		if err := r.applyGates(s); err != nil {
 			return err
 		}
 	}
@@ -95,12 +98,12 @@ func (r *run) reuse() error {
 // redo brings back the files of a reused step. Without them the run would
 // publish a report whose STATE.md was never written. later are the earlier
 // run's steps that are not reused, whose writing must not come back.
-func (s step) redo(earlier store.Run, later []store.Checkpoint) error {
+func (r *run) redo(s step, earlier store.Run, later []store.Checkpoint) error {
 	var paths []string
 	for _, f := range earlier.RolledBack {
-		if (f.Outcome == changes.Restored || f.Outcome == changes.Removed) && holds(s.point.Wrote, f.Path) {
+		if (f.Outcome == changes.Restored || f.Outcome == changes.Removed) && holds(s.checkpoint.Wrote, f.Path) {
 			paths = append(paths, f.Path)
-			s.watch.Track(f.Path) // this run may have to roll it back again
+			r.watch.Track(f.Path) // this run may have to roll it back again
 		}
 	}
 	if len(paths) == 0 {
@@ -109,10 +112,10 @@ func (s step) redo(earlier store.Run, later []store.Checkpoint) error {
 	mixed := slices.ContainsFunc(later, func(c store.Checkpoint) bool {
 		return slices.ContainsFunc(paths, func(path string) bool { return holds(c.Wrote, path) })
 	})
-	if !mixed && earlier.Dir == s.record.Dir {
-		if report, err := s.Changes.Redo(earlier.Receipt, paths...); err == nil && report.Complete() {
+	if !mixed && earlier.Dir == r.record.Dir {
+		if report, err := r.changes.Redo(earlier.Receipt, paths...); err == nil && report.Complete() {
 			return nil
 		}
 	}
-	return cause.New(sayCannotRedo, nameList(paths), s.Name)
+	return cause.New(sayCannotRedo, nameList(paths), s.spec.Name)
 }

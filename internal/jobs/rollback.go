@@ -55,7 +55,8 @@ func holds(paths []string, path string) bool {
 
 // rollBack puts the run's own files back, and names every other change.
 func (r *run) rollBack() {
-	ctx, owned := context.Background(), r.owned() // a shutdown waits for this
+	ctx := context.Background() // a shutdown waits for this
+	owned := r.owned()
 	if r.watch == nil {
 		r.noteUnrestored(owned, changes.NoSnapshot, "")
 		return
@@ -72,7 +73,8 @@ func (r *run) rollBack() {
 		return
 	}
 	r.keepAll(receipt, owned)
-	r.record.Receipt, r.record.RolledBack = receipt, report.Files
+	r.record.Receipt = receipt
+	r.record.RolledBack = report.Files
 	changed := pathsOf(receipt.Files)
 	r.record.Left = slices.DeleteFunc(slices.Clone(changed), func(path string) bool {
 		return slices.ContainsFunc(report.Files, func(f changes.Result) bool { return f.Path == path })
@@ -100,17 +102,17 @@ func (r *run) noteUnrestored(paths []string, outcome changes.Outcome, why string
 
 // keepAll copies the text of the changed files among paths into the record, and
 // reports whether any is new there.
-func (r *run) keepAll(receipt changes.Receipt, paths []string) (news bool) {
+func (r *run) keepAll(receipt changes.Receipt, paths []string) (added bool) {
 	for _, c := range receipt.Files {
 		var data bytes.Buffer
-		if c.After == "" || c.Size > maxKept || !holds(paths, c.Path) || r.Changes.Content(&data, c.After) != nil {
+		if c.After == "" || c.Size > maxKept || !holds(paths, c.Path) || r.changes.Content(&data, c.After) != nil {
 			continue
 		}
 		if text, format := textfile.Decode(data.Bytes()); !format.Damaged() && !strings.ContainsRune(text, 0) {
-			news = r.keep(c.Path, text) || news
+			added = r.keep(c.Path, text) || added
 		}
 	}
-	return news
+	return added
 }
 
 // nameList names the first few of some files.

@@ -17,20 +17,22 @@ const (
 	maxSetback = 24 * time.Hour
 )
 
-// queueDue queues the runs that the schedules owe, and returns when the next is due.
+// queueDue queues the runs whose scheduled time has come, and returns when the next is due.
 func (s *Service) queueDue(now time.Time) (next time.Time) {
-	rules := s.Rules()
+	rules := s.rules()
 	var names []string
 	var errs []error
 	for _, job := range rules.Jobs {
 		if job.Schedule != nil {
 			due, err := s.serveSchedule(job, scheduleKey(rules.Config, job), now)
-			next, names, errs = alarm.Sooner(next, due), append(names, job.Name), append(errs, err)
+			next = alarm.Sooner(next, due)
+			names = append(names, job.Name)
+			errs = append(errs, err)
 		}
 	}
-	s.Store.WriteLater(func(tx *store.Tx) error { return tx.ForgetSchedules(names) })
+	s.store.WriteLater(func(tx *store.Tx) error { return tx.ForgetSchedules(names) })
 	if err := errors.Join(errs...); err != nil {
-		s.Log.Error("scheduled runs wait, because the store has failed", "error", err)
+		s.log.Error("scheduled runs wait, because the store has failed", "error", err)
 		return now.Add(afterFault)
 	}
 	return next
@@ -42,15 +44,16 @@ func scheduleKey(cfg *config.Config, job *config.Job) string {
 }
 
 func (s *Service) serveSchedule(job *config.Job, key string, now time.Time) (next time.Time, err error) {
-	state, err := s.Store.JobState(job.Name)
+	state, err := s.store.JobState(job.Name)
 	if err != nil {
 		return next, err
 	}
 	var runs []store.Run
-	servedTo := now // a new schedule owes nothing
+	servedTo := now // a new or edited schedule does not run for earlier times
 	if state.Schedule == key && state.ServedTo.Sub(now) < maxSetback {
 		var due []store.Trigger
-		if due, servedTo = owed(job, state.ServedTo, now); len(due) == 0 {
+		due, servedTo = dueTriggers(job, state.ServedTo, now)
+		if len(due) == 0 {
 			return job.Schedule.Next(servedTo), nil
 		}
 		for _, t := range due {
@@ -63,18 +66,19 @@ func (s *Service) serveSchedule(job *config.Job, key string, now time.Time) (nex
 	return job.Schedule.Next(servedTo), err
 }
 
-// owed returns the triggers for a job's times after servedTo and up to now, and
+// dueTriggers returns the triggers for a job's times after servedTo and up to now, and
 // the last of those times. However many were missed there are at most two: one
 // for those that are too late, to be reported, and one for the rest, to be run.
-func owed(job *config.Job, servedTo, now time.Time) (due []store.Trigger, last time.Time) {
+func dueTriggers(job *config.Job, servedTo, now time.Time) (due []store.Trigger, last time.Time) {
 	last = servedTo
-	for at := job.Schedule.Next(last); !at.IsZero() && !at.After(now); last, at = at, job.Schedule.Next(at) {
+	for at := job.Schedule.Next(last); !at.IsZero() && !at.After(now); at = job.Schedule.Next(at) {
 		if n := len(due); n > 0 && tooLate(job, last, now) == tooLate(job, at, now) {
 			due[n-1].At = at
 			due[n-1].Missed++
 		} else {
 			due = append(due, store.Trigger{Kind: store.BySchedule, At: at})
 		}
+		last = at
 	}
 	return due, last
 }

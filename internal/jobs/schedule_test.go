@@ -8,7 +8,7 @@ import (
 	"wegate/internal/config"
 )
 
-func TestWhatAScheduleOwes(t *testing.T) {
+func TestWhichScheduledTimesAreDue(t *testing.T) {
 	zone := time.FixedZone("CST", 8*3600)
 	at := func(text string) time.Time {
 		when, err := time.ParseInLocation("01-02 15:04 2006", text+" 2026", zone)
@@ -31,12 +31,12 @@ func TestWhatAScheduleOwes(t *testing.T) {
 			t.Fatal(err)
 		}
 		job, got := &config.Job{Schedule: schedule, LateLimit: 6 * time.Hour}, ""
-		due, last := owed(job, at(c.served), at(c.now))
+		due, last := dueTriggers(job, at(c.served), at(c.now))
 		for _, trigger := range due {
 			verb := map[bool]string{false: "run", true: "skip"}[tooLate(job, trigger.At, at(c.now))]
 			got += fmt.Sprintf("%s %s +%d;", verb, trigger.At.In(zone).Format("01-02 15:04"), trigger.Missed)
 		}
-		if again, _ := owed(job, last, at(c.now)); got != c.want || len(again) > 0 {
+		if again, _ := dueTriggers(job, last, at(c.now)); got != c.want || len(again) > 0 {
 			t.Errorf("%s: got %q and then %v, want %q", c.name, got, again, c.want)
 		}
 	}

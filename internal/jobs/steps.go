@@ -27,100 +27,104 @@ import (
 const (
 	// maxOutput is how many bytes a step may give.
 	maxOutput = 4 << 20
-	// Of more than that, only so many characters are kept in the record.
+	// keptOfExcess is how many characters of a longer output the record keeps.
 	keptOfExcess = 16 << 10
 )
 
 // step is one step in progress.
 type step struct {
-	*run
-	config.Step
-	gates    gate.Gates
-	position int
-	point    *store.Checkpoint // in run.steps
+	spec       config.Step
+	gates      gate.Gates
+	position   int
+	checkpoint *store.Checkpoint // in run.steps
 }
 
 // nextStep begins the job's next step with the given checkpoint.
 func (r *run) nextStep(c store.Checkpoint) step {
 	i := len(r.steps)
 	r.steps = append(r.steps, c)
-	return step{run: r, Step: r.job.Steps[i], gates: r.gates[i], position: i, point: &r.steps[i]}
+	return step{spec: r.job.Steps[i], gates: r.gates[i], position: i, checkpoint: &r.steps[i]}
 }
 
-func (r *run) runSteps() error {
-	for _, def := range r.job.Steps[len(r.steps):] {
-		s := r.nextStep(store.Checkpoint{Name: def.Name, Kind: string(def.Kind), StartedAt: time.Now(), Verdict: store.StepRunning})
-		if err := s.checkpoint(); err != nil {
+func (r *run) runSteps(ctx context.Context) error {
+	for _, spec := range r.job.Steps[len(r.steps):] {
+		s := r.nextStep(store.Checkpoint{Name: spec.Name, Kind: string(spec.Kind), StartedAt: time.Now(), Verdict: store.StepRunning})
+		if err := r.saveStep(s); err != nil {
 			return err
 		}
-		if err := s.perform(); err != nil {
+		if err := r.perform(ctx, s); err != nil {
 			return err
 		}
-		if err := s.judge(); err != nil {
+		if err := r.applyGates(s); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s step) checkpoint() error {
-	return s.Store.Write(func(tx *store.Tx) error { return tx.SetCheckpoint(s.record.ID, s.position, *s.point) })
+func (r *run) saveStep(s step) error {
+	return r.store.Write(func(tx *store.Tx) error { return tx.SetCheckpoint(r.record.ID, s.position, *s.checkpoint) })
 }
 
-// perform does the step's work, and notes what came of it.
-func (s step) perform() (err error) {
-	if s.Agents != nil {
-		leave, err := s.Seat(s.ctx) // the wait does not count against the timeout
-		defer leave()
+// perform does the step's work, and notes the result in its checkpoint.
+func (r *run) perform(ctx context.Context, s step) (err error) {
+	if s.spec.Agents != nil {
+		release, err := r.agents.acquire(ctx) // the wait does not count against the timeout
+		defer release()
 		if err != nil {
-			return s.orStopped(err)
+			return orShutdown(ctx, err)
 		}
 	}
-	ctx, cancel := context.WithTimeout(s.ctx, s.Timeout)
+	timed, cancel := context.WithTimeout(ctx, s.spec.Timeout)
 	defer cancel()
-	before := s.stateDigests()
-	switch s.Kind {
+	before := r.stateDigests()
+	switch s.spec.Kind {
 	case config.RunStep:
-		err = s.runCommand(ctx)
+		err = r.runCommand(timed, s)
 	case config.MCPStep:
-		err = s.callTool(ctx)
+		err = r.callTool(timed, s)
 	case config.PromptStep:
-		err = s.prompt(ctx)
+		err = r.prompt(timed, s)
 	case config.CheckStep:
-		err = s.check(ctx)
+		err = r.check(timed, s)
 	}
-	c := s.point
-	for i, digest := range s.stateDigests() {
+	c := s.checkpoint
+	for i, digest := range r.stateDigests() {
 		if digest != before[i] {
-			c.Wrote = union(c.Wrote, []string{s.relative(s.job.State[i])})
+			c.Wrote = union(c.Wrote, []string{r.relative(r.job.State[i])})
 		}
 	}
-	c.EndedAt, c.Input, c.Output, c.Stderr = time.Now(), s.Secrets.Clean(c.Input), s.Secrets.Clean(c.Output), s.Secrets.Clean(c.Stderr)
+	c.EndedAt = time.Now()
+	c.Input = r.secrets.Clean(c.Input)
+	c.Output = r.secrets.Clean(c.Output)
+	c.Stderr = r.secrets.Clean(c.Stderr)
 	switch {
 	case len(c.Output) > maxOutput || errors.Is(err, proc.ErrTooMuchOutput) || errors.Is(err, mcpclient.ErrTooLarge):
 		c.Output = i18n.Clip(c.Output, keptOfExcess)
 		return cause.New(sayTooMuch, maxOutput>>20)
-	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return cause.New(sayTimeout, gate.Span(s.Timeout))
+	case err != nil && errors.Is(timed.Err(), context.DeadlineExceeded):
+		return cause.New(sayTimeout, gate.Span(s.spec.Timeout))
 	}
-	return s.orStopped(err)
+	return orShutdown(ctx, err)
 }
 
-// orStopped returns err, unless the shutdown is the real reason for it.
-func (s *Service) orStopped(err error) error {
-	if err != nil && s.ctx.Err() != nil {
-		return context.Cause(s.ctx)
+// orShutdown returns err, unless the shutdown that ended ctx is the real reason for it.
+func orShutdown(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
 	return err
 }
 
-// judge holds the step's output to its gates, and stores that it has passed.
-func (s step) judge() (err error) {
-	if s.point.Gates, err = s.gates.Judge(s.point.Output, s.outputs(), time.Now().In(s.rules.Location)); err != nil {
+// applyGates checks the step's output against its gates, and stores that it has passed.
+func (r *run) applyGates(s step) (err error) {
+	c := s.checkpoint
+	c.Gates, err = s.gates.Judge(c.Output, r.outputs(), time.Now().In(r.rules.Location))
+	if err != nil {
 		return err
 	}
-	s.point.Verdict = store.StepPassed
-	return s.checkpoint()
+	c.Verdict = store.StepPassed
+	return r.saveStep(s)
 }
 
 // stateDigests identifies the content of each state file; "" if it has none.
@@ -141,24 +145,27 @@ func (r *run) stateDigests() []string {
 	return digests
 }
 
-func (s step) runCommand(ctx context.Context) error {
-	command, err := s.command(s.Run)
+func (r *run) runCommand(ctx context.Context, s step) error {
+	command, err := r.command(s.spec.Run)
 	if err != nil {
 		return err
 	}
-	c := s.point
+	c := s.checkpoint
 	for _, arg := range command {
-		c.Command = append(c.Command, s.Secrets.Clean(arg))
+		c.Command = append(c.Command, r.secrets.Clean(arg))
 	}
-	c.Source, c.Input = commandLine(c.Command), s.record.Trigger.Payload
-	if err := s.checkpoint(); err != nil {
+	c.Source = commandLine(c.Command)
+	c.Input = r.record.Trigger.Payload
+	if err := r.saveStep(s); err != nil {
 		return err
 	}
-	result, err := proc.Run(ctx, agent.Launch{Command: command, Env: s.rules.ChildEnv(s.Env), Dir: s.project.Dir}, c.Input, maxOutput)
-	c.Output, _ = textfile.Decode(result.Stdout)
-	c.Output, c.Stderr = strings.TrimRight(c.Output, "\n"), result.Stderr
+	launch := agent.Launch{Command: command, Env: r.rules.ChildEnv(s.spec.Env), Dir: r.project.Dir}
+	result, err := proc.Run(ctx, launch, c.Input, maxOutput)
+	stdout, _ := textfile.Decode(result.Stdout)
+	c.Output = strings.TrimRight(stdout, "\n")
+	c.Stderr = result.Stderr
 	if exit, ok := errors.AsType[*proc.ExitError](err); ok {
-		return cause.New(sayExit, command[0], exit.Code, lastLines(s.Secrets.Clean(exit.Stderr)))
+		return cause.New(sayExit, command[0], exit.Code, lastLines(r.secrets.Clean(exit.Stderr)))
 	}
 	if errors.Is(err, agent.ErrNotFound) {
 		return cause.New(sayNoProgram, command[0])
@@ -170,14 +177,15 @@ func (s step) runCommand(ctx context.Context) error {
 func commandLine(command []string) string {
 	shown := make([]string, len(command))
 	for i, arg := range command {
-		if shown[i] = i18n.Clip(arg, 120); arg == "" || strings.ContainsAny(arg, " \t\r\n\"'") {
+		shown[i] = i18n.Clip(arg, 120)
+		if arg == "" || strings.ContainsAny(arg, " \t\r\n\"'") {
 			shown[i] = strconv.Quote(shown[i])
 		}
 	}
 	return strings.Join(shown, " ")
 }
 
-// lastLines returns the end of a program's complaint, where the cause usually is.
+// lastLines returns the end of a program's error output, where the cause usually is.
 func lastLines(stderr string) string {
 	const most = 3
 	lines := strings.Split(strings.TrimSpace(stderr), "\n")
@@ -187,22 +195,24 @@ func lastLines(stderr string) string {
 	return strings.Join(lines[max(0, len(lines)-most):], "\n")
 }
 
-func (s step) callTool(ctx context.Context) error {
-	args, err := s.MCP.Args.Expand(s.value)
+func (r *run) callTool(ctx context.Context, s step) error {
+	args, err := s.spec.MCP.Args.Expand(r.value)
 	if err != nil {
 		return err
 	}
-	c := s.point
-	c.Input, c.Source = string(args), fmt.Sprintf("MCP %s, %s", s.MCP.Server, s.MCP.Tool)
-	client, err := mcpclient.Connect(ctx, s.rules.MCP[s.MCP.Server], s.project.Dir, s.rules.ChildEnv(nil))
+	c := s.checkpoint
+	c.Input = string(args)
+	c.Source = fmt.Sprintf("MCP %s, %s", s.spec.MCP.Server, s.spec.MCP.Tool)
+	client, err := mcpclient.Connect(ctx, r.rules.MCP[s.spec.MCP.Server], r.project.Dir, r.rules.ChildEnv(nil))
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	server := i18n.Clip(strings.Join(strings.Fields(s.Secrets.Clean(client.Name+" "+client.Version)), " "), 120)
-	c.Source = fmt.Sprintf("MCP %s (%s), %s", s.MCP.Server, server, s.MCP.Tool)
-	result, err := client.Call(ctx, s.MCP.Tool, args)
-	if c.Output = result.Text; s.gates.WantJSON() && result.Structured != nil && !json.Valid([]byte(result.Text)) {
+	server := i18n.Clip(strings.Join(strings.Fields(r.secrets.Clean(client.Name+" "+client.Version)), " "), 120)
+	c.Source = fmt.Sprintf("MCP %s (%s), %s", s.spec.MCP.Server, server, s.spec.MCP.Tool)
+	result, err := client.Call(ctx, s.spec.MCP.Tool, args)
+	c.Output = result.Text
+	if s.gates.WantJSON() && result.Structured != nil && !json.Valid([]byte(result.Text)) {
 		c.Output = string(result.Structured)
 	}
 	return err

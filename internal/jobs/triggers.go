@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +12,6 @@ import (
 
 	"wegate/internal/chat"
 	"wegate/internal/config"
-	"wegate/internal/jobs/inbox"
 	"wegate/internal/store"
 )
 
@@ -31,7 +28,8 @@ var (
 )
 
 func (s *Service) queued(job *config.Job, t store.Trigger) store.Run {
-	t.Payload, t.Message = s.Secrets.Clean(t.Payload), s.Secrets.Clean(t.Message)
+	t.Payload = s.secrets.Clean(t.Payload)
+	t.Message = s.secrets.Clean(t.Message)
 	if t.At.IsZero() {
 		t.At = time.Now()
 	}
@@ -41,7 +39,7 @@ func (s *Service) queued(job *config.Job, t store.Trigger) store.Run {
 // enqueue stores runs, synced and together with also, and returns their ids.
 func (s *Service) enqueue(also func(*store.Tx) error, runs ...store.Run) ([]int64, error) {
 	ids := make([]int64, len(runs))
-	err := s.Store.Commit(func(tx *store.Tx) (err error) {
+	err := s.store.Commit(func(tx *store.Tx) (err error) {
 		if also != nil {
 			err = also(tx)
 		}
@@ -65,7 +63,7 @@ func (s *Service) Emit(from chat.Conversation, event, payload string) ([]int64, 
 	if err := checkPayload(payload); err != nil {
 		return nil, err
 	}
-	rules := s.Rules()
+	rules := s.rules()
 	who := rules.Caller(from, from)
 	t := store.Trigger{Kind: store.ByEvent, Name: event, Payload: payload, Asker: &store.Asker{Conversation: from, Sender: from}, Guest: !who.Owner}
 	var runs []store.Run
@@ -74,11 +72,13 @@ func (s *Service) Emit(from chat.Conversation, event, payload string) ([]int64, 
 		if job.OnEvent == "" {
 			continue
 		}
-		if events = append(events, job.OnEvent); job.OnEvent == event && slices.Contains(who.Projects(), job.Project) {
+		events = append(events, job.OnEvent)
+		if job.OnEvent == event && slices.Contains(who.Projects(), job.Project) {
 			runs = append(runs, s.queued(job, t))
 		}
 	}
-	switch slices.Sort(events); {
+	slices.Sort(events)
+	switch {
 	case len(events) == 0:
 		return nil, fmt.Errorf("%w %q: add on_event = %[2]q to a job in the config", ErrNoListener, event)
 	case !slices.Contains(events, event):
@@ -117,11 +117,12 @@ type Order struct {
 
 // Start queues a run, and returns its id.
 func (s *Service) Start(o Order) (int64, error) {
-	job := s.Rules().Job(o.Job)
+	job := s.rules().Job(o.Job)
 	if job == nil {
 		return 0, fmt.Errorf("there is no job %q: `wegate jobs` lists them", o.Job)
 	}
-	r, err := s.queued(job, store.Trigger{Kind: store.ByHand, Payload: o.Payload}), checkPayload(o.Payload)
+	r := s.queued(job, store.Trigger{Kind: store.ByHand, Payload: o.Payload})
+	err := checkPayload(o.Payload)
 	if o.From != "" && o.Payload != "" {
 		return 0, errors.New("--from uses the payload of the last run: give one or the other")
 	}
@@ -143,67 +144,23 @@ func (s *Service) Start(o Order) (int64, error) {
 func (s *Service) StartOnMessage(job *config.Job, m chat.Message, also func(*store.Tx) error) error {
 	t := store.Trigger{Kind: store.ByMessage, At: m.SentAt, Payload: m.Text, Message: m.Text, Groups: map[string]string{}}
 	for i, group := range job.OnMessage.FindStringSubmatch(m.Text) {
-		group = s.Secrets.Clean(group)
+		group = s.secrets.Clean(group)
 		t.Groups[strconv.Itoa(i)] = group
 		if name := job.OnMessage.SubexpNames()[i]; name != "" {
 			t.Groups[name] = cmp.Or(t.Groups[name], group) // alternatives may share a name
 		}
 	}
-	return s.answer(job, t, m, also)
+	return s.startForMessage(job, t, m, also)
 }
 
-// StartByName is Hear for a message that asks for the job by name.
+// StartByName is StartOnMessage for a message that asks for the job by name.
 func (s *Service) StartByName(job *config.Job, payload string, m chat.Message, also func(*store.Tx) error) error {
-	return s.answer(job, store.Trigger{Kind: store.ByHand, Payload: payload}, m, also)
+	return s.startForMessage(job, store.Trigger{Kind: store.ByHand, Payload: payload}, m, also)
 }
 
-func (s *Service) answer(job *config.Job, t store.Trigger, m chat.Message, also func(*store.Tx) error) error {
-	t.Asker, t.Guest = &store.Asker{Conversation: m.Conversation, Sender: m.Sender, MessageID: m.ID}, !s.Rules().IsOwner(m.Sender)
+func (s *Service) startForMessage(job *config.Job, t store.Trigger, m chat.Message, also func(*store.Tx) error) error {
+	t.Asker = &store.Asker{Conversation: m.Conversation, Sender: m.Sender, MessageID: m.ID}
+	t.Guest = !s.rules().IsOwner(m.Sender)
 	_, err := s.enqueue(also, s.queued(job, t))
 	return err
-}
-
-func (s *Service) boxes() (boxes []inbox.Box) {
-	rules := s.Rules()
-	for _, job := range rules.Jobs {
-		if job.OnFiles != "" {
-			boxes = append(boxes, inbox.Box{Job: job.Name, Project: rules.Project(job.Project).Dir, Pattern: job.OnFiles})
-		}
-	}
-	return boxes
-}
-
-func (s *Service) takeFile(box inbox.Box, f inbox.File) error {
-	job := s.Rules().Job(box.Job)
-	name, err := filepath.Rel(box.Project, f.Path)
-	if job == nil || err != nil {
-		return err
-	}
-	r := s.queued(job, store.Trigger{Kind: store.ByFile, Name: filepath.ToSlash(name), Payload: f.Text, Digest: f.Digest, Opaque: f.Opaque})
-	r.Inbox = f.Path
-	_, err = s.enqueue(nil, r)
-	return err
-}
-
-// putAway moves the file of a run that has ended. If that fails the file stays
-// taken, so that it is not run twice, and the next start tries again.
-func (s *Service) putAway(r store.Run) {
-	if r.Inbox == "" {
-		return
-	}
-	folder := inbox.Failed
-	if r.Status == store.RunPassed {
-		folder = inbox.Done
-	}
-	moved, err := inbox.PutAway(r.Inbox, r.Trigger.Digest, folder)
-	if moved != "" {
-		r.MovedTo = path.Join(path.Dir(r.Trigger.Name), folder, filepath.Base(moved))
-	}
-	if r.Inbox = ""; err == nil {
-		err = s.Store.Commit(func(tx *store.Tx) error { return tx.SetRun(r) })
-	}
-	if err != nil {
-		s.Log.Error("a file could not be moved out of its inbox", "run", r.ID, "error", err)
-	}
-	s.inboxes.Kick()
 }

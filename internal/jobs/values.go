@@ -75,7 +75,7 @@ func (r *run) command(args []template.Template) (command []string, err error) {
 	for _, arg := range args {
 		text, err := arg.Expand(r.value)
 		if err == nil {
-			err = r.vetArgument(arg, text, slices.Contains(command, "--"))
+			err = r.checkArgument(arg, text, slices.Contains(command, "--"))
 		}
 		if err != nil {
 			return nil, err
@@ -85,10 +85,10 @@ func (r *run) command(args []template.Template) (command []string, err error) {
 	return command, nil
 }
 
-// vetArgument refuses an argument that the trigger's data has turned into a
+// checkArgument refuses an argument that the trigger's data has turned into a
 // path that climbs out of the project, or that a guest's has turned into an
 // absolute path or an option.
-func (r *run) vetArgument(arg template.Template, text string, optionsEnded bool) error {
+func (r *run) checkArgument(arg template.Template, text string, optionsEnded bool) error {
 	harmless, _ := arg.Expand(func(name string) (string, error) {
 		if r.isStep(name) {
 			return r.value(name)

@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// glance is the longest wait between two looks at the clock. Go's timers stand
+// maxWait is the longest wait between two looks at the clock. Go's timers stand
 // still while the machine sleeps, so one long timer would ring hours late.
-const glance = 30 * time.Second
+const maxWait = 30 * time.Second
 
 // Alarm calls a function when its time has come. With no time set, it never wakes.
 type Alarm struct {
@@ -42,7 +42,7 @@ func (a *Alarm) wait(ctx context.Context, until time.Time) {
 	for until.IsZero() || a.wall().Before(until) {
 		var ring <-chan time.Time
 		if !until.IsZero() {
-			ring = time.After(min(until.Sub(a.wall()), glance))
+			ring = time.After(min(until.Sub(a.wall()), maxWait))
 		}
 		select {
 		case <-ring:

@@ -33,7 +33,7 @@ func TestAlarmNoticesSleepAndRestsWhenUnset(t *testing.T) {
 		after(8*time.Hour-time.Millisecond, 1)
 		after(time.Millisecond, 2)
 		slept.Store(int64(9 * time.Hour)) // the wall clock jumps, and timers do not
-		after(glance, 3)
+		after(maxWait, 3)
 
 		before := looks.Load()
 		if after(48*time.Hour, 3); looks.Load() != before {

@@ -35,7 +35,8 @@ func modernize(node any, asDraft7 bool) {
 	}
 	for flag, bound := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
 		if exclusive, isFlag := schema[flag].(bool); isFlag {
-			if delete(schema, flag); exclusive {
+			delete(schema, flag)
+			if exclusive {
 				rename(schema, bound, flag)
 			}
 		}

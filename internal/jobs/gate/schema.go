@@ -37,7 +37,7 @@ func compile(path string) (*jsonschema.Resolved, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if at, _ := url.Parse(name); err == nil {
-			err = files.vet(at, files[name])
+			err = files.check(at, files[name])
 		}
 	}
 	if err != nil {
@@ -69,9 +69,9 @@ func (files schemaFiles) load(at *url.URL) (*jsonschema.Schema, error) {
 	return &schema, json.Unmarshal(translated, &schema)
 }
 
-// vet looks through a schema for two faults that the library lets pass: a type
+// check looks through a schema for two faults that the library lets pass: a type
 // that does not exist, and references that go round for ever.
-func (files schemaFiles) vet(at *url.URL, node any) error {
+func (files schemaFiles) check(at *url.URL, node any) error {
 	schema, _ := node.(map[string]any)
 	for _, name := range listOf(schema["type"]) {
 		if !slices.Contains([]string{"object", "array", "string", "number", "integer", "boolean", "null"}, scalar(name)) {
@@ -82,7 +82,7 @@ func (files schemaFiles) vet(at *url.URL, node any) error {
 		return errors.New("its $ref leads back to itself")
 	}
 	for _, child := range subschemas(schema) {
-		if err := files.vet(at, child); err != nil {
+		if err := files.check(at, child); err != nil {
 			return err
 		}
 	}

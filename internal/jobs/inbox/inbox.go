@@ -112,15 +112,15 @@ func (w *Watcher) unwatch() {
 
 // look goes through every inbox, and returns when to look again unasked.
 func (w *Watcher) look(now time.Time) time.Time {
-	r := round{Watcher: w, now: now, earlier: w.seen}
-	w.seen = map[string]sighting{}
+	r := round{taken: w.opts.Taken, take: w.opts.Take, now: now, earlier: w.seen, seen: map[string]sighting{}}
+	w.seen = r.seen
 	var dirs []string
 	var errs []error
 	for _, box := range w.opts.Boxes() {
 		dir, err := open(box)
 		if err == nil {
 			dirs = append(dirs, dir)
-			err = errors.Join(w.watch(dir), r.box(box, dir))
+			err = errors.Join(w.watch(dir), r.scan(box, dir))
 		}
 		errs = append(errs, err)
 	}
@@ -173,12 +173,16 @@ func (w *Watcher) watchOnly(dirs []string) {
 
 // round is one look at the inboxes.
 type round struct {
-	*Watcher
-	now, next time.Time
-	earlier   map[string]sighting
+	taken func(path string) (bool, error)
+	take  func(Box, File) error
+
+	now     time.Time
+	next    time.Time           // when a file that is still being written is looked at again
+	earlier map[string]sighting // in the round before
+	seen    map[string]sighting
 }
 
-func (r *round) box(box Box, dir string) error {
+func (r *round) scan(box Box, dir string) error {
 	files, err := list(dir, filepath.Base(box.Pattern))
 	errs := []error{err}
 	var marked, theirMarkers []string
@@ -187,8 +191,8 @@ func (r *round) box(box Box, dir string) error {
 		if _, claimed := r.seen[path]; claimed {
 			continue
 		}
-		still := r.sight(path, info)
-		taken, err := r.opts.Taken(path)
+		still := r.unchangedFor(path, info)
+		taken, err := r.taken(path)
 		switch found := markers(path); {
 		case err != nil || taken:
 			errs = append(errs, err)
@@ -197,9 +201,10 @@ func (r *round) box(box Box, dir string) error {
 		case still < whileOpen && beingWritten(path):
 			r.next = alarm.Sooner(r.next, r.now.Add(quiet))
 		case len(found) > 0:
-			marked, theirMarkers = append(marked, path), append(theirMarkers, found...)
+			marked = append(marked, path)
+			theirMarkers = append(theirMarkers, found...)
 		default:
-			errs = append(errs, r.take(box, path, still))
+			errs = append(errs, r.takeIfWhole(box, path, still))
 		}
 	}
 	slices.Sort(theirMarkers) // x.done may stand for several files
@@ -223,9 +228,9 @@ func list(dir, pattern string) (files []fs.FileInfo, err error) {
 	return files, err
 }
 
-// sight returns how long a file has been seen as it is now. Its own time says
+// unchangedFor returns how long a file has been seen as it is now. Its own time says
 // nothing of that, since a copy can keep the original's.
-func (r *round) sight(path string, info fs.FileInfo) time.Duration {
+func (r *round) unchangedFor(path string, info fs.FileInfo) time.Duration {
 	s, known := r.earlier[path]
 	if !known || s.info.Size() != info.Size() || !s.info.ModTime().Equal(info.ModTime()) {
 		s = sighting{info, r.now}
@@ -234,7 +239,7 @@ func (r *round) sight(path string, info fs.FileInfo) time.Duration {
 	return r.now.Sub(s.since)
 }
 
-func (r *round) take(box Box, path string, still time.Duration) error {
+func (r *round) takeIfWhole(box Box, path string, still time.Duration) error {
 	file, err := Read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -245,5 +250,5 @@ func (r *round) take(box Box, path string, still time.Duration) error {
 		r.next = alarm.Sooner(r.next, r.now.Add(patience-still))
 		return nil
 	}
-	return r.opts.Take(box, file)
+	return r.take(box, file)
 }

@@ -1,4 +1,4 @@
-// Package notify takes the news of a run to its targets: chats and webhooks
+// Package notify takes the report of a run to its targets: chats and webhooks
 // through the outbox, and notifier programs from the store.
 package notify
 
@@ -18,7 +18,7 @@ import (
 	"wegate/routing"
 )
 
-// Options are the parts that a Courier works with.
+// Options are the parts that a Sender works with.
 type Options struct {
 	Rules   func() *access.Rules
 	Store   *store.Store
@@ -27,38 +27,38 @@ type Options struct {
 	Log     *slog.Logger
 }
 
-// Sender stores notices, and sees each through to its end.
+// Sender stores notices, and follows each until it is delivered or given up.
 type Sender struct {
-	Options
+	opts  Options
 	lanes *keyqueue.Tracked[string] // by target
 	ctx   context.Context
 	abort context.CancelFunc
 }
 
-// New returns a courier. It does nothing until it is given news, or resumed.
+// New returns a sender. It does nothing until Send or Resume is called.
 func New(o Options) *Sender {
-	c := &Sender{Options: o}
-	c.ctx, c.abort = context.WithCancel(context.Background())
-	c.lanes = keyqueue.NewTracked(c.follow)
-	return c
+	s := &Sender{opts: o}
+	s.ctx, s.abort = context.WithCancel(context.Background())
+	s.lanes = keyqueue.NewTracked(s.follow)
+	return s
 }
 
 // Resume takes up the notices that an earlier process left.
-func (c *Sender) Resume() error {
-	pending, err := c.Store.PendingNotices()
+func (s *Sender) Resume() error {
+	pending, err := s.opts.Store.PendingNotices()
 	for _, n := range pending {
-		c.lanes.Wake(n.Target)
+		s.lanes.Wake(n.Target)
 	}
 	return err
 }
 
 // Settle waits until each new notice has been tried once, or until ctx ends.
-func (c *Sender) Settle(ctx context.Context) { c.lanes.Settle(ctx) }
+func (s *Sender) Settle(ctx context.Context) { s.lanes.Settle(ctx) }
 
 // Close stops the work. What is left stays stored.
-func (c *Sender) Close() {
-	c.abort()
-	c.lanes.Stop()
+func (s *Sender) Close() {
+	s.abort()
+	s.lanes.Stop()
 }
 
 // Report is what there is to tell of one run.
@@ -79,46 +79,55 @@ type Report struct {
 	Failure string // as in chat.Outgoing
 }
 
-// Send stores the news, together with also, and starts sending it.
-func (c *Sender) Send(news Report, also func(*store.Tx) error) error {
-	b := batch{Sender: c, rules: c.Rules()}
-	if a := news.Asker; a != nil {
-		b.post(store.Notice{Run: news.Run, Target: a.Conversation.String()}, outbox.Post{
-			To: a.Conversation, Purpose: chat.Answer, InReplyTo: a.MessageID, Text: news.Answer, Failure: news.Failure, Project: news.Project,
+// Send stores the report, together with also, and starts sending it.
+func (s *Sender) Send(report Report, also func(*store.Tx) error) error {
+	b := s.newBatch()
+	if a := report.Asker; a != nil {
+		b.post(store.Notice{Run: report.Run, Target: a.Conversation.String()}, outbox.Post{
+			To: a.Conversation, Purpose: chat.Answer, InReplyTo: a.MessageID, Text: report.Answer, Failure: report.Failure, Project: report.Project,
 		})
 	}
-	for _, target := range news.Targets {
-		n := store.Notice{Run: news.Run, Text: news.Text, Rank: news.Rank}
-		if !slices.Contains(news.Targets, news.Fallback) {
-			n.Fallback = news.Fallback.String()
+	for _, target := range report.Targets {
+		n := store.Notice{Run: report.Run, Text: report.Text, Rank: report.Rank}
+		if !slices.Contains(report.Targets, report.Fallback) {
+			n.Fallback = report.Fallback.String()
 		}
-		b.add(n, target, news.Project, news.Throttled)
+		b.add(n, target, report.Project, report.Throttled)
 	}
-	return b.commit(also)
+	return s.commit(b, also)
 }
 
 // batch is notices that are stored together.
 type batch struct {
-	*Sender
-	rules   *access.Rules
-	notices []store.Notice
-	parcels []outbox.PreparedPost
-	told    []chat.Conversation
+	outbox *outbox.Outbox
+	log    *slog.Logger
+	rules  *access.Rules
+
+	notices    []store.Notice
+	posts      []outbox.PreparedPost
+	recipients []chat.Conversation
+}
+
+func (s *Sender) newBatch() *batch {
+	return &batch{outbox: s.opts.Outbox, log: s.opts.Log, rules: s.opts.Rules()}
 }
 
 func (b *batch) add(n store.Notice, target config.Target, project string, throttled bool) {
 	n.Target = target.String()
 	to, err := b.rules.Address(target)
 	switch {
-	case err == nil && slices.Contains(b.told, to):
+	case err == nil && slices.Contains(b.recipients, to):
 		return
 	case throttled:
 		n.State = store.Throttled
 	case target.Kind == config.ToNotifier:
-		n.State, n.Pending = store.Waiting, true
+		n.State = store.Waiting
+		n.Pending = true
 	case err != nil:
-		n.State, n.Detail, n.Pending = store.Failed, err.Error(), n.Fallback != ""
-		b.Log.Warn("a notice has nowhere to go", "run", n.Run, "target", n.Target, "error", err)
+		n.State = store.Failed
+		n.Detail = err.Error()
+		n.Pending = n.Fallback != ""
+		b.log.Warn("a notice has nowhere to go", "run", n.Run, "target", n.Target, "error", err)
 	default:
 		n.Pending = true
 		b.post(n, outbox.Post{To: to, Purpose: chat.Notice, Text: n.Text, Rank: n.Rank, Project: project})
@@ -131,13 +140,16 @@ func (b *batch) post(n store.Notice, p outbox.Post) {
 	if p.To.Channel == routing.WeChat || p.To.Channel == routing.WeCom { // a program or a terminal gets it unchanged
 		p.Text, _ = markdown.Readable(p.Text, nil)
 	}
-	parcel := b.Outbox.Prepare(p)
-	n.Post = parcel.Post
-	b.notices, b.parcels, b.told = append(b.notices, n), append(b.parcels, parcel), append(b.told, p.To)
+	prepared := b.outbox.Prepare(p)
+	n.Post = prepared.Post
+	b.notices = append(b.notices, n)
+	b.posts = append(b.posts, prepared)
+	b.recipients = append(b.recipients, p.To)
 }
 
-func (b *batch) commit(also func(*store.Tx) error) error {
-	err := b.Outbox.Commit(func(tx *store.Tx) error {
+// commit stores a batch together with also, and starts following its notices.
+func (s *Sender) commit(b *batch, also func(*store.Tx) error) error {
+	err := s.opts.Outbox.Commit(func(tx *store.Tx) error {
 		if err := also(tx); err != nil {
 			return err
 		}
@@ -147,16 +159,16 @@ func (b *batch) commit(also func(*store.Tx) error) error {
 			}
 		}
 		return nil
-	}, b.parcels...)
+	}, b.posts...)
 	if err != nil {
-		for _, parcel := range b.parcels {
-			b.Outbox.Discard(parcel)
+		for _, post := range b.posts {
+			s.opts.Outbox.Discard(post)
 		}
 		return err
 	}
 	for _, n := range b.notices {
 		if n.Pending {
-			b.lanes.Wake(n.Target)
+			s.lanes.Wake(n.Target)
 		}
 	}
 	return nil

@@ -77,8 +77,11 @@ func (s *Service) set(c chat.Conversation, req request) (said string, err error)
 	}
 	err = s.opts.Store.Commit(func(tx *store.Tx) error {
 		all, err := tx.Reminders()
-		if err != nil || len(all) >= maxReminders {
-			return errors.Join(err, fmt.Errorf("at most %d reminders can be kept: cancel one first", maxReminders))
+		if err != nil {
+			return err
+		}
+		if len(all) >= maxReminders {
+			return fmt.Errorf("at most %d reminders can be kept: cancel one first", maxReminders)
 		}
 		r.ID, err = tx.NewReminder(r)
 		return err
@@ -101,7 +104,8 @@ func (req request) first(now time.Time) (due time.Time, err error) {
 		if err != nil {
 			return due, fmt.Errorf("repeat is not a cron line (%w): write minute, hour, day, month and weekday, as in 0 8 * * 1-5", err)
 		}
-		if due = schedule.Next(now); schedule.Next(due).Sub(due) < minRepeat {
+		due = schedule.Next(now)
+		if schedule.Next(due).Sub(due) < minRepeat {
 			return due, errors.New("a reminder can repeat at most once a minute")
 		}
 	}
@@ -112,7 +116,8 @@ func (req request) first(now time.Time) (due time.Time, err error) {
 		due, err = parseTime(req.At, now.Location())
 	case req.In != "":
 		wait, bad := time.ParseDuration(req.In)
-		if due = now.Add(wait); bad != nil {
+		due = now.Add(wait)
+		if bad != nil {
 			err = fmt.Errorf("in is %q: write hours and minutes, as in 1h30m", req.In)
 		}
 	}
