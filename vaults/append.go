@@ -1,6 +1,7 @@
 package vaults
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,14 +19,51 @@ import (
 // appending makes creating a note and adding to it one step.
 var appending sync.Mutex
 
-// Append adds text, unchanged, as a new paragraph of t's daily note, and returns
-// the note's absolute path. A missing note is created from the template; one
-// that iCloud has evicted is an error. The note keeps its encoding and line
-// endings.
+// Append adds text as a new paragraph of t's daily note, and returns the note's
+// absolute path. A missing note is created from the template; one that iCloud
+// has evicted is an error. The note keeps its encoding and line endings.
+//
+// The text is unchanged, except as [Capture] asks: it may start with the time,
+// and under a heading a line that would end the section is escaped.
 //
 // The files, given by absolute path, are embedded below the text. Those outside
 // the vault are first copied into its attachment folder.
 func (v *Vault) Append(t time.Time, text string, files []string) (string, error) {
+	if v.capture.Time != "" && (text != "" || len(files) > 0) {
+		text = withTime(v.localesByName(t)[0].format(t, v.capture.Time), text)
+	}
+	return v.add(t, v.capture.Heading, text, files)
+}
+
+// AppendTask is like [Vault.Append], and makes each line of text an open task.
+func (v *Vault) AppendTask(t time.Time, text string, files []string) (string, error) {
+	var tasks strings.Builder
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		switch {
+		case line == "":
+		case isTask(line):
+			tasks.WriteString(line + "\n")
+		default:
+			tasks.WriteString("- [ ] " + strings.TrimPrefix(line, "- ") + "\n")
+		}
+	}
+	return v.add(t, cmp.Or(v.capture.TodoHeading, v.capture.Heading), tasks.String(), files)
+}
+
+// withTime puts the time before text: on a line of its own if text starts with
+// Markdown that works only at the start of a line.
+func withTime(clock, text string) string {
+	first, _, _ := strings.Cut(text, "\n")
+	level, _ := parseHeading(first)
+	isList := strings.HasPrefix(first, "- ") || strings.HasPrefix(first, "1. ")
+	if text == "" || level > 0 || isList || blockMark(first, false) != "" || strings.IndexAny(first, ">|") == 0 {
+		return clock + "\n" + text
+	}
+	return clock + " " + text
+}
+
+func (v *Vault) add(t time.Time, heading, text string, files []string) (string, error) {
 	if text == "" && len(files) == 0 {
 		return "", errors.New("there is nothing to add to the note")
 	}
@@ -41,13 +79,16 @@ func (v *Vault) Append(t time.Time, text string, files []string) (string, error)
 	old, err := textfile.Read(note)
 	isNew := errors.Is(err, fs.ErrNotExist)
 	if isNew {
-		old, err = v.newNote(t)
+		old, err = v.newNote(v.capture.day(t))
 	}
 	if err != nil {
 		return "", err
 	}
 
 	entry := endLine(text)
+	if heading != "" {
+		entry = confine(entry, heading)
+	}
 	for _, file := range files {
 		inside, err := v.attach(t, file)
 		if err != nil {
@@ -55,14 +96,16 @@ func (v *Vault) Append(t time.Time, text string, files []string) (string, error)
 		}
 		entry += v.Embed(inside, note) + "\n"
 	}
-	entry = gapAfter(old) + entry
+	at, addition := placement(old, heading, entry)
 	if isNew {
 		// If Obsidian has just created the note, add to that one.
-		if err := create(note, old+entry); !errors.Is(err, fs.ErrExist) {
+		if err := create(note, old[:at]+addition+old[at:]); !errors.Is(err, fs.ErrExist) {
 			return note, err
 		}
+	} else if at == len(old) {
+		return note, textfile.Append(note, addition)
 	}
-	return note, textfile.Append(note, entry)
+	return note, safefs.Update(note, func(data []byte) ([]byte, error) { return insert(data, heading, entry) })
 }
 
 func endLine(text string) string {
@@ -70,17 +113,6 @@ func endLine(text string) string {
 		return text
 	}
 	return text + "\n"
-}
-
-// gapAfter returns what leaves a blank line after text.
-func gapAfter(text string) string {
-	switch {
-	case text == "" || strings.HasSuffix(text, "\n\n"):
-		return ""
-	case strings.HasSuffix(text, "\n"):
-		return "\n"
-	}
-	return "\n\n"
 }
 
 func create(note, text string) error {
@@ -129,5 +161,5 @@ func (v *Vault) attach(t time.Time, file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return safefs.Place(copied, dir, filepath.Base(file))
+	return safefs.Place(copied, dir, v.FreeName(filepath.Base(file)))
 }

@@ -3,6 +3,7 @@ package vaults
 import (
 	"fmt"
 	"io/fs"
+	"iter"
 	"net/url"
 	"os"
 	"path"
@@ -122,23 +123,55 @@ func (v *Vault) visible(names ...string) (string, bool) {
 // search returns the files whose paths end in target, shallowest first.
 func (v *Vault) search(target string) (found []string) {
 	want := "/" + fold(target)
-	seen := 0
-	_ = fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, d fs.DirEntry, err error) error {
-		switch seen++; {
-		case seen > maxEntries:
-			return fs.SkipAll
-		case err != nil || name == ".":
-		case d.IsDir() && (d.Name()[0] == '.' || d.Name() == "node_modules"):
-			return fs.SkipDir
-		case !d.IsDir():
-			if have := "/" + fold(name); strings.HasSuffix(have, want) || strings.HasSuffix(have, want+".md") {
-				found = append(found, name)
-			}
+	for name := range v.files() {
+		if have := "/" + fold(name); strings.HasSuffix(have, want) || strings.HasSuffix(have, want+".md") {
+			found = append(found, name)
 		}
-		return nil
-	})
+	}
 	slices.SortStableFunc(found, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	return found
+}
+
+// files yields the path from the root of each file outside hidden folders.
+func (v *Vault) files() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		seen := 0
+		_ = fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, d fs.DirEntry, err error) error {
+			switch seen++; {
+			case seen > maxEntries:
+				return fs.SkipAll
+			case err != nil || name == ".":
+			case d.IsDir() && (d.Name()[0] == '.' || d.Name() == "node_modules"):
+				return fs.SkipDir
+			case !d.IsDir() && !yield(name):
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
+}
+
+// FreeName returns a name for a new file that no file in the whole vault has:
+// name, made safe, or else "name 1.ext", "name 2.ext" and so on. A link holds
+// only a name, so a namesake in any folder could take over an old note's embed.
+func (v *Vault) FreeName(name string) string {
+	name = safefs.CleanName(name)
+	if !v.IsVault {
+		return name // its links are paths
+	}
+	ext := path.Ext(name)
+	stem := strings.TrimSuffix(name, ext)
+	prefix := fold(stem)
+	taken := map[string]bool{}
+	for file := range v.files() {
+		if other := fold(unstub(path.Base(file))); strings.HasPrefix(other, prefix) {
+			taken[other] = true
+		}
+	}
+	for n := 1; taken[fold(name)]; n++ {
+		name = fmt.Sprintf("%s %d%s", stem, n, ext)
+	}
+	return name
 }
 
 func fold(name string) string { return strings.Map(unicode.ToLower, nfc(name)) }

@@ -1,6 +1,7 @@
 package vaults
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -63,9 +64,10 @@ func (v *Vault) readSettings(config string) {
 		v.warn("the daily notes' format is longer than %d bytes; using %s", maxFormat, defaultFormat)
 		v.daily.Format = ""
 	}
-	if v.unavailable != nil {
-		return
-	}
+}
+
+// checkSettings warns of folders and a template that cannot be used.
+func (v *Vault) checkSettings() {
 	v.checkFolder("daily notes' folder", v.daily.Folder)
 	if !strings.HasPrefix(v.app.AttachmentFolder, "./") { // where that leads depends on the note
 		v.checkFolder("attachment folder", v.app.AttachmentFolder)
@@ -92,18 +94,44 @@ func (v *Vault) readPeriodic(config string) bool {
 	if v.read(config+"/community-plugins.json", &enabled, false); !slices.Contains(enabled, "periodic-notes") {
 		return false
 	}
-	var plugin struct {
-		Daily struct {
-			dailySettings
-			Enabled bool `json:"enabled"`
-		} `json:"daily"`
-	}
-	if v.read(config+"/plugins/periodic-notes/data.json", &plugin, true); !plugin.Daily.Enabled {
+	var plugin periodicSettings
+	v.read(config+"/plugins/periodic-notes/data.json", &plugin, true)
+	day := plugin.day()
+	if !day.Enabled {
 		return false
 	}
-	v.daily = plugin.Daily.dailySettings
-	v.daily.periodic = true
+	v.daily = dailySettings{Folder: day.Folder, Format: day.Format, Template: cmp.Or(day.TemplatePath, day.Template), periodic: true}
 	return true
+}
+
+// periodicSettings are those of the Periodic Notes plugin.
+type periodicSettings struct {
+	Daily periodicDay `json:"daily"` // before version 1.0
+
+	ActiveSet string `json:"activeCalendarSet"`
+	Sets      []struct {
+		ID  string      `json:"id"`
+		Day periodicDay `json:"day"`
+	} `json:"calendarSets"`
+}
+
+type periodicDay struct {
+	dailySettings
+	Enabled      bool   `json:"enabled"`
+	TemplatePath string `json:"templatePath"` // since version 1.0
+}
+
+// day returns the daily notes' settings in the active calendar set.
+func (p periodicSettings) day() periodicDay {
+	if len(p.Sets) == 0 {
+		return p.Daily
+	}
+	for _, set := range p.Sets {
+		if set.ID == p.ActiveSet {
+			return set.Day
+		}
+	}
+	return p.Sets[0].Day
 }
 
 // read fills in what it can from a settings file, and warns about the rest.

@@ -6,6 +6,7 @@
 package vaults
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -27,8 +28,9 @@ type Vault struct {
 	IsVault  bool     // the folder has Obsidian's settings
 	Warnings []string // settings that were missing or unusable
 
-	app   appSettings
-	daily dailySettings
+	app     appSettings
+	daily   dailySettings
+	capture Capture
 	// unavailable is set if the settings exist but cannot be read now. Defaults
 	// would then put notes in the wrong place.
 	unavailable error
@@ -36,16 +38,22 @@ type Vault struct {
 
 // Open reads the settings of the folder at the absolute path dir. It reads a few
 // small files and keeps nothing open, so call it again to see new settings.
-func Open(dir string) *Vault {
-	v := &Vault{Dir: filepath.Clean(dir), Name: nfc(filepath.Base(dir))}
+func Open(dir string) *Vault { return OpenWith(dir, Capture{}) }
+
+// OpenWith is like [Open], and applies c over the vault's own settings.
+func OpenWith(dir string, c Capture) *Vault {
+	v := &Vault{Dir: filepath.Clean(dir), Name: nfc(filepath.Base(dir)), capture: c}
 	if config := configFolder(v.Dir); config != "" {
 		v.IsVault = true
 		v.readSettings(config)
 	} else {
 		v.app = appSettings{AttachmentFolder: "attachments", MarkdownLinks: true, LinkFormat: relativeLinks}
 	}
-	if v.daily.Format = strings.TrimSpace(v.daily.Format); v.daily.Format == "" {
-		v.daily.Format = defaultFormat
+	v.app.AttachmentFolder = cmp.Or(c.Attachments, v.app.AttachmentFolder)
+	v.daily.Folder = cmp.Or(c.Folder, v.daily.Folder)
+	v.daily.Format = cmp.Or(c.Format, strings.TrimSpace(v.daily.Format), defaultFormat)
+	if v.IsVault && v.unavailable == nil {
+		v.checkSettings()
 	}
 	return v
 }
@@ -56,11 +64,17 @@ func (v *Vault) DailyNote(t time.Time) (string, error) {
 	if v.unavailable != nil {
 		return "", v.unavailable
 	}
-	note, err := v.resolve(v.noteName(t, v.localesByName(t)[0]))
+	note, err := v.resolve(v.dailyName(t))
 	if err != nil {
 		return "", fmt.Errorf("check the daily notes' folder and format in Obsidian's settings: %w", err)
 	}
 	return note, nil
+}
+
+// dailyName returns the path from the root of the note to which the time t belongs.
+func (v *Vault) dailyName(t time.Time) string {
+	day := v.capture.day(t)
+	return v.noteName(day, v.localesByName(day)[0])
 }
 
 // noteName returns a daily note's path from the root, with slashes.
@@ -76,7 +90,7 @@ func (v *Vault) AttachmentDir(t time.Time) (string, error) {
 	}
 	dir := fromRoot(v.app.AttachmentFolder)
 	if dir == "." || strings.HasPrefix(dir, "./") {
-		dir = path.Join(path.Dir(v.noteName(t, v.localesByName(t)[0])), dir)
+		dir = path.Join(path.Dir(v.dailyName(t)), dir)
 	}
 	abs, err := v.resolve(dir)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/util/i18n"
 	"wegate/routing"
+	"wegate/vaults"
 )
 
 // The files of a home that this package reads.
@@ -99,7 +100,12 @@ type Project struct {
 	AllowCommands    []string
 	RequireTools     RequireTools
 	EmptyMessage     string
+
+	Capture vaults.Capture
 }
+
+// OpenVault returns the project's folder as a vault, with Capture applied.
+func (p *Project) OpenVault() *vaults.Vault { return vaults.OpenWith(p.Dir, p.Capture) }
 
 // RequireTools says whether an answer needs a successful tool call.
 type RequireTools struct {

@@ -107,6 +107,7 @@ func (l *loader) project(t *table) *Project {
 	for _, item := range t.get("mcp").items() {
 		p.MCP = append(p.MCP, item.mcpServer())
 	}
+	p.readCapture(t.get("capture").table())
 	if p.GuestPermissions == agent.All {
 		t.get("guest_permissions").warn("every guest can run any command as you: prefer allow_commands")
 	}
