@@ -136,7 +136,7 @@ func TestErrorsHoldNoToken(t *testing.T) {
 		w.server.Refuse(ilinktest.GetQRCode, -1, "bad old-secret", 1)
 		_, qrErr := w.client.NewQR(w.Context(), []string{"old-secret"})
 		text := errors.Join(w.send("hi"), qrErr).Error()
-		if strings.Contains(text, token) || strings.Contains(text, "old-secret") || len(text) > 400 || strings.Count(text, "bad [token]") != 2 {
+		if strings.Contains(text, token) || strings.Contains(text, "old-secret") || len(text) > 400 || strings.Count(text, "bad [redacted]") != 2 {
 			w.Errorf("got %q", text)
 		}
 	})

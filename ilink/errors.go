@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"wegate/internal/util/redact"
 )
 
 // What an error from a Client can be, by [errors.Is]. Any other is a passing fault.
@@ -92,12 +94,5 @@ func (c *Client) failed(op string, err error) error {
 
 // scrub makes the server's own words fit for an error.
 func (c *Client) scrub(message string) string {
-	return fmt.Sprintf("%.*s", maxErrorRunes, redact(message, c.Token))
-}
-
-func redact(message, token string) string {
-	if token == "" {
-		return message
-	}
-	return strings.ReplaceAll(message, token, "[token]")
+	return fmt.Sprintf("%.*s", maxErrorRunes, redact.Remove(message, c.Token))
 }

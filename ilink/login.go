@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"wegate/internal/util/redact"
 )
 
 const (
@@ -68,7 +70,7 @@ func (c *Client) NewQR(ctx context.Context, knownTokens []string) (*QR, error) {
 		if e, ok := errors.AsType[*Error](err); ok && e.Message != "" {
 			e.Message = resp.ErrMsg
 			for _, token := range body.Tokens {
-				e.Message = redact(e.Message, token)
+				e.Message = redact.Remove(e.Message, token)
 			}
 			e.Message = c.scrub(e.Message)
 		}

@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+
+	"wegate/internal/util/redact"
 )
 
 // What an error can match with [errors.Is]. Any other is a passing fault.
@@ -119,16 +121,12 @@ func refusal(op string, code int, message string, secrets ...string) error {
 	if code == 0 {
 		return nil
 	}
-	return &Error{Op: op, Code: code, Message: redact(message, secrets)}
+	return &Error{Op: op, Code: code, Message: scrub(message, secrets)}
 }
 
-func redact(s string, secrets []string) string {
-	for _, secret := range secrets {
-		if secret != "" {
-			s = strings.NewReplacer(secret, "[redacted]", url.QueryEscape(secret), "[redacted]").Replace(s)
-		}
-	}
-	return clip(s, maxErrorText)
+// scrub makes the server's own words fit for an error.
+func scrub(text string, secrets []string) string {
+	return clip(redact.Remove(text, secrets...), maxErrorText)
 }
 
 // transportError drops the URL, whose query holds the credentials, from an
@@ -137,7 +135,7 @@ func transportError(op string, err error, secrets ...string) error {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	if clean := redact(err.Error(), secrets); clean != err.Error() {
+	if clean := scrub(err.Error(), secrets); clean != err.Error() {
 		err = errors.New(clean)
 	}
 	return fmt.Errorf("wecom %s: %w", op, err)

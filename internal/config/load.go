@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"wegate/internal/util/i18n"
+	"wegate/internal/util/redact"
 	"wegate/internal/util/textfile"
 )
 
@@ -144,7 +145,7 @@ func (l *loader) finish() (*Config, error) {
 	for _, list := range [][]Problem{l.problems, l.warnings} {
 		slices.SortStableFunc(list, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
 		for i := range list {
-			list[i].Message = redact(list[i].Message, c.secrets)
+			list[i].Message = redact.Remove(list[i].Message, c.secrets...)
 		}
 	}
 	if len(l.problems) > 0 {

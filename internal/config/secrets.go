@@ -6,11 +6,9 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-)
 
-// minSecretLength keeps placeholders such as "none" from being redacted out of
-// ordinary text.
-const minSecretLength = 6
+	"wegate/internal/util/redact"
+)
 
 // secretName reports whether the name of a variable, header or key suggests a secret.
 func secretName(name string) bool {
@@ -46,8 +44,7 @@ func (v value) eachVar(f func(name string)) {
 
 func (l *loader) addSecret(s string) {
 	s = strings.TrimSpace(strings.TrimPrefix(s, "Bearer "))
-	// Ollama's guide gives its own name as the key to send.
-	if len(s) >= minSecretLength && s != "ollama" {
+	if redact.IsSecret(s) {
 		l.secrets[s] = true
 	}
 }
@@ -94,11 +91,4 @@ func (l *loader) childEnv() []string {
 		name, _, _ := strings.Cut(entry, "=")
 		return l.hidden[varKey(name)]
 	})
-}
-
-func redact(s string, secrets []string) string {
-	for _, secret := range secrets {
-		s = strings.ReplaceAll(s, secret, "***")
-	}
-	return s
 }

@@ -64,7 +64,7 @@ func under(name string, folders ...string) bool {
 var libraries = []string{"ilink", "wecom", "routing", "context", "vaults"}
 
 func TestImports(t *testing.T) {
-	leaves := []string{"internal/util/textfile", "internal/util/safefs"}
+	leaves := []string{"internal/util/textfile", "internal/util/safefs", "internal/util/redact"}
 	forTests := []string{
 		"internal/testkit/rig", "internal/testkit/realtest", "internal/testkit/modeltest", "tools/demo", "internal/agent/agenttest",
 		"internal/chat/chattest", "ilink/ilinktest", "wecom/wecomtest", "context/internal/filetest", "test",
@@ -79,9 +79,9 @@ func TestImports(t *testing.T) {
 			var broken string
 			switch {
 			case under(name, libraries...) && isOwn && !under(own, libraries...) && !under(own, leaves...):
-				broken = "a library uses only the two leaves of internal/"
+				broken = "a library uses only the three leaves of internal/"
 			case under(name, leaves...) && isOwn && !under(own, leaves...):
-				broken = "a leaf uses only the other leaf"
+				broken = "a leaf uses only the other leaves"
 			case under(name, "routing") && under(imported, "os", "net", "io/fs", "syscall"):
 				broken = "routing does no I/O"
 			case under(name, "internal/agent", "internal/channel", "internal/turn") && under(own, "internal/store", "internal/gateway"):

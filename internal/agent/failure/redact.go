@@ -1,54 +1,12 @@
 package failure
 
-import (
-	"regexp"
-	"strings"
-	"sync"
+import "wegate/internal/util/redact"
+
+// Redacted is [redact.Mark], and MinSecret is [redact.MinPiece].
+const (
+	Redacted  = redact.Mark
+	MinSecret = redact.MinPiece
 )
 
-// Redacted stands where a key was.
-const Redacted = "[redacted]"
-
-// MinSecret is the length from which a secret, or a piece of one, is removed.
-// Shorter keys are placeholders for local servers, such as "ollama".
-const MinSecret = 8
-
-var keyShapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`[\w-]*\*{3,}[\w-]+|[\w-]+\*{3,}`, // masked by the provider, with the ends left in
-		`\b(?:sk|ak|pk|xai|gsk|hf|nvapi|ghp|csk)[-_][\w*.-]{7,}\w`,
-		`\bAIza[\w-]{16,}`,
-		`\beyJ[\w-]{8,}\.[\w.-]+`,
-		`\b[0-9a-f]{32}\.\w{12,}`,
-		`\borg[-_][A-Za-z0-9]{16,}`,
-		`(?i:(bearer |(?:api[ _-]?key|token|secret|[?&]key)["']?(?: provided)?\s*[:=]\s*["']?))[\w.+/=-]{16,}`,
-	}, "|"))
-})
-
-// Redact removes from an error's text the given secrets, pieces of them, and
-// whatever else is shaped like a key or an account id.
-func Redact(text string, secrets ...string) string {
-	for _, secret := range secrets {
-		text = removePieces(text, secret)
-	}
-	return keyShapes().ReplaceAllString(text, "${1}"+Redacted)
-}
-
-// removePieces replaces every run of MinSecret bytes or more that occurs in secret.
-func removePieces(text, secret string) string {
-	var b strings.Builder
-	for i := 0; i < len(text); {
-		end := i + MinSecret
-		if end > len(text) || !strings.Contains(secret, text[i:end]) {
-			b.WriteByte(text[i])
-			i++
-			continue
-		}
-		for end < len(text) && strings.Contains(secret, text[i:end+1]) {
-			end++
-		}
-		b.WriteString(Redacted)
-		i = end
-	}
-	return b.String()
-}
+// Redact is [redact.Error].
+func Redact(text string, secrets ...string) string { return redact.Error(text, secrets...) }

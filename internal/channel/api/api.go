@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/http"
 	"sync"
 	"time"
 
 	"wegate/internal/chat"
+	"wegate/internal/util/listen"
 )
 
 const (
@@ -106,7 +106,7 @@ func (c *Channel) setHealth(addr string, h chat.Health) {
 
 // Run implements chat.Channel.
 func (c *Channel) Run(ctx context.Context, in chat.Inbox) error {
-	listener, err := net.Listen("tcp", c.opts.Listen)
+	listener, err := listen.On("tcp", c.opts.Listen)
 	if err != nil {
 		return c.fail(err)
 	}

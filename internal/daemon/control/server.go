@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"wegate/internal/util/listen"
 )
 
 const maxRequest = 8 << 20
@@ -68,7 +70,7 @@ func (s *Server) Listen(socket string) (err error) {
 		return err
 	}
 	_ = os.Remove(socket) // left by a process that was killed
-	if s.listener, err = net.Listen("unix", socket); err != nil {
+	if s.listener, err = listen.On("unix", socket); err != nil {
 		return err
 	}
 	if err := restrict(socket); err != nil {
@@ -81,7 +83,7 @@ func (s *Server) Listen(socket string) (err error) {
 		for {
 			conn, err := s.listener.Accept()
 			if err != nil {
-				return
+				return // it was closed
 			}
 			s.count(+1)
 			s.wg.Go(func() {

@@ -15,6 +15,7 @@ import (
 
 	"wegate/internal/config"
 	"wegate/internal/daemon"
+	"wegate/internal/util/listen"
 )
 
 const maxHeader = 64 << 10 // other programs on loopback add their cookies to ours
@@ -32,7 +33,7 @@ type Server struct {
 
 // Listen opens a port on 127.0.0.1, or with 0 any free one. Serve closes it.
 func Listen(o daemon.Options, port uint16) (*Server, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(int(port)))
+	listener, err := listen.On("tcp", "127.0.0.1:"+strconv.Itoa(int(port)))
 	if err != nil {
 		return nil, fmt.Errorf("%w: choose another --port, or leave it out for any free one", err)
 	}

@@ -11,6 +11,6 @@ type Launch struct {
 
 // What an error from this package can wrap.
 var (
-	ErrNotFound = errors.New("the agent's program was not found")
-	ErrCrashed  = errors.New("the agent stopped unexpectedly")
+	ErrNotFound = errors.New("the program was not found")
+	ErrCrashed  = errors.New("the program stopped unexpectedly")
 )

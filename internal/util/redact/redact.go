@@ -1,59 +1,33 @@
-// Package redact keeps wegate's own secrets out of logs, chats and records.
+// Package redact keeps secrets out of logs, chats and records.
 package redact
 
 import (
-	"io"
-	"slices"
+	"net/url"
 	"strings"
-	"sync/atomic"
 )
 
-// shortest is the length below which a value is too likely to occur by chance.
-const shortest = 8
+// Mark stands where a secret was.
+const Mark = "[redacted]"
 
-// Filter replaces known secrets in text. Its zero value knows none.
-type Filter struct{ known atomic.Pointer[[]string] }
+// minSecret is the length below which a value is too likely to occur by chance.
+const minSecret = 6
 
-// Learn adds secrets. None is ever forgotten, since a replaced key may still work.
-func (f *Filter) Learn(secrets ...string) {
-	for {
-		old := f.known.Load()
-		var all []string
-		if old != nil {
-			all = append(all, *old...)
-		}
-		for _, s := range secrets {
-			if len(s) >= shortest && !slices.Contains(all, s) {
-				all = append(all, s)
-			}
-		}
-		if f.known.CompareAndSwap(old, &all) {
-			return
-		}
-	}
-}
+// IsSecret reports whether a value that was given as a secret is worth
+// removing from ordinary text. Placeholders such as "none" are not, and nor is
+// "ollama", which that program's guide gives as the key to send.
+func IsSecret(value string) bool { return len(value) >= minSecret && value != "ollama" }
 
-// Clean returns text without the secrets.
-func (f *Filter) Clean(text string) string {
-	if known := f.known.Load(); known != nil {
-		for _, s := range *known {
-			text = strings.ReplaceAll(text, s, "[redacted]")
+// Remove replaces each secret, however short, both as it is and as it would be
+// written in a URL's query.
+func Remove(text string, secrets ...string) string {
+	for _, secret := range secrets {
+		if secret == "" {
+			continue
+		}
+		text = strings.ReplaceAll(text, secret, Mark)
+		if escaped := url.QueryEscape(secret); escaped != secret {
+			text = strings.ReplaceAll(text, escaped, Mark)
 		}
 	}
 	return text
-}
-
-// Writer returns a writer that cleans each write, which must be a whole line.
-func (f *Filter) Writer(w io.Writer) io.Writer { return cleaner{f, w} }
-
-type cleaner struct {
-	filter *Filter
-	to     io.Writer
-}
-
-func (c cleaner) Write(line []byte) (int, error) {
-	if _, err := io.WriteString(c.to, c.filter.Clean(string(line))); err != nil {
-		return 0, err
-	}
-	return len(line), nil
 }
