@@ -237,12 +237,13 @@ headers = { Authorization = "Bearer header-secret", Accept = "application/json" 
 
 func TestWarnings(t *testing.T) {
 	for config, want := range map[string]string{
-		base + `keywords = ["日语学习，学习日语"]`:                     ":4: projects.notes.keywords",
-		base + `conversations = ["wecom:ofice:x"]`:            "unknown WeCom robot or app",
-		base + "[api]\nlisten = \"127.0.0.1:1\"":              "nobody can use the API",
-		base + `description = "x"` + "\n[mcp.a]\nurl='${U}'":  "the environment, which wins",
-		"[projects.a]\ndir = '~/a'":                           "has no agent",
-		"[projects.a]\ndir='~/a'\nagent=['capture','claude']": "never tried",
+		base + `keywords = ["日语学习，学习日语"]`:                      ":4: projects.notes.keywords",
+		base + `conversations = ["wecom:ofice:x"]`:             "unknown WeCom robot or app",
+		base + "[api]\nlisten = \"127.0.0.1:1\"":               "nobody can use the API",
+		base + `description = "x"` + "\n[mcp.a]\nurl='${U}'":   "the environment, which wins",
+		base + `allow_commands = ["cd crm && python3 x.py *"]`: "holds several commands",
+		"[projects.a]\ndir = '~/a'":                            "has no agent",
+		"[projects.a]\ndir='~/a'\nagent=['capture','claude']":  "never tried",
 	} {
 		got := load(t, config, "U=http://a\n", "U=http://b").Warnings
 		if !slices.ContainsFunc(got, func(w string) bool { return strings.Contains(w, want) }) {

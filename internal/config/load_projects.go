@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/permission"
 	"wegate/vaults"
 )
 
@@ -96,6 +97,11 @@ func (l *loader) project(t *table) *Project {
 	for _, keyword := range p.Keywords {
 		if strings.ContainsAny(keyword, "，、；“”") {
 			t.get("keywords").warn(`%q is one keyword, with full-width punctuation in it: write several as ["a", "b"]`, keyword)
+		}
+	}
+	for _, pattern := range p.AllowCommands {
+		if err := permission.CheckPattern(pattern); err != nil {
+			t.get("allow_commands").warn("this entry permits nothing: %v", err)
 		}
 	}
 	for _, item := range t.get("patterns").items() {
