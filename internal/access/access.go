@@ -4,9 +4,9 @@ package access
 
 import (
 	"slices"
-	"strings"
 
 	"wegate/internal/agent"
+	"wegate/internal/channel"
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/store"
@@ -55,21 +55,6 @@ func Load(cfg *config.Config, st *store.Store) (*Rules, error) {
 	return r, nil
 }
 
-// Resolve turns wechat:@name into that account's conversation, and returns any
-// other as it is. It reports false if no account has the name.
-func (r *Rules) Resolve(c chat.Conversation) (chat.Conversation, bool) {
-	name, named := strings.CutPrefix(c.ID, "@")
-	if c.Channel != routing.WeChat || !named {
-		return c, true
-	}
-	for _, a := range r.Accounts {
-		if a.Name == name {
-			return a.Conversation(), true
-		}
-	}
-	return c, false
-}
-
 func (r *Rules) resolvePatterns(patterns []string) (resolved []string) {
 	for _, pattern := range patterns {
 		if c, err := routing.ParseConversation(pattern); err == nil {
@@ -84,7 +69,7 @@ func (r *Rules) resolvePatterns(patterns []string) (resolved []string) {
 // OwnerChat returns the direct chat in which the owner gets notices.
 func (r *Rules) OwnerChat() (chat.Conversation, bool) {
 	for _, c := range r.owners {
-		if c.Channel == routing.WeChat || c.Channel == routing.WeCom {
+		if channel.TraitsOf(c).Messenger {
 			return c, true
 		}
 	}
@@ -93,7 +78,7 @@ func (r *Rules) OwnerChat() (chat.Conversation, bool) {
 
 // IsOwner reports whether a sender is the owner.
 func (r *Rules) IsOwner(sender chat.Conversation) bool {
-	return sender.Channel == routing.Terminal || slices.Contains(r.owners, sender)
+	return channel.TraitsOf(sender).AlwaysOwner || slices.Contains(r.owners, sender)
 }
 
 // Caller is a sender in a conversation.
@@ -117,26 +102,26 @@ func (r *Rules) Caller(c, sender chat.Conversation) Caller {
 // Shadows lists the keywords that take messages from one another.
 func (r *Rules) Shadows() []routing.Shadow { return r.table.Shadows() }
 
-// Projects lists the projects that the visitor may use. A stranger has none.
-func (v Caller) Projects() []string { return v.table.Reach(v.Conversation, v.Private) }
+// Projects lists the projects that the caller may use. A stranger has none.
+func (c Caller) Projects() []string { return c.table.Reach(c.Conversation, c.Private) }
 
 // DefaultProject returns the conversation's default project, or "" for a stranger.
-func (v Caller) DefaultProject() string { return v.table.Home(v.Conversation, v.Private) }
+func (c Caller) DefaultProject() string { return c.table.Home(c.Conversation, c.Private) }
 
 // FindProject returns the reachable project with a name or alias.
-func (v Caller) FindProject(name string) (string, bool) {
-	return v.table.Find(name, v.Conversation, v.Private)
+func (c Caller) FindProject(name string) (string, bool) {
+	return c.table.Find(name, c.Conversation, c.Private)
 }
 
-// Route chooses the project for the visitor's message. It reports false for a stranger.
-func (v Caller) Route(m routing.Message, s routing.State) (routing.Route, bool) {
-	m.Conversation, m.OwnerDirect = v.Conversation, v.Private
-	return v.table.Route(m, s)
+// Route chooses the project for the caller's message. It reports false for a stranger.
+func (c Caller) Route(m routing.Message, s routing.State) (routing.Route, bool) {
+	m.Conversation, m.OwnerDirect = c.Conversation, c.Private
+	return c.table.Route(m, s)
 }
 
-// Level returns what the visitor's turns may do in a project.
-func (v Caller) Level(p *config.Project) agent.Level {
-	if v.Owner {
+// Level returns what the caller's turns may do in a project.
+func (c Caller) Level(p *config.Project) agent.Level {
+	if c.Owner {
 		return p.Permissions
 	}
 	return p.GuestPermissions

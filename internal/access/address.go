@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"wegate/internal/channel"
 	"wegate/internal/channel/wecom/webhook"
 	"wegate/internal/chat"
 	"wegate/internal/config"
@@ -28,7 +29,7 @@ func (r *Rules) Address(t config.Target) (chat.Conversation, error) {
 	switch {
 	case !known:
 		return c, fmt.Errorf("no WeChat account is linked as %s: `wegate status` lists the names", c)
-	case c.Channel == routing.API || c.Channel == routing.Terminal:
+	case !channel.TraitsOf(c).Messenger:
 		return c, fmt.Errorf("%s can only be answered, not written to: name a WeChat or WeCom conversation", c)
 	}
 	return c, nil

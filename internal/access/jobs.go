@@ -7,8 +7,8 @@ import (
 	"wegate/internal/config"
 )
 
-// JobFor returns the first job whose on_message fits a visitor's text, among
-// those in the projects that the visitor reaches, or nil.
+// JobFor returns the first job whose on_message fits a caller's text, among
+// those in the projects that the caller reaches, or nil.
 func (r *Rules) JobFor(who Caller, text string) *config.Job {
 	if strings.TrimSpace(text) == "" {
 		return nil

@@ -1,8 +1,9 @@
-// Package channel keeps a set of channels running, and changes it without
-// disturbing those that stay.
+// Package channel keeps the configured channels running, and says what each
+// kind of channel allows. Its subpackages are the channels.
 package channel
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -15,125 +16,150 @@ import (
 // restartAfter is how long a channel that could not start is left alone.
 const restartAfter = 5 * time.Second
 
-// Spec is a channel that should be there.
-type Spec struct {
-	Name string
-	// Settings changes whenever New would make a different channel.
-	Settings string
-	// New is called only once any earlier channel of this name has stopped.
-	New func() (chat.Channel, error)
-	// SendOnly leaves the channel's Run uncalled.
-	SendOnly bool
-}
-
 // Status is one channel's condition.
 type Status struct {
 	Name string `json:"name"`
 	chat.Health
 }
 
-// Manager holds the channels. Set its fields before the first Apply.
+// Manager holds a set of channels, and changes it without disturbing those that
+// stay. Set Inbox and Log before the first Apply.
 type Manager struct {
 	Inbox func(channel string) chat.Inbox
 	Log   *slog.Logger
+	// Listeners are shared by the channels that take callbacks.
+	Listeners Listeners
 
 	applying sync.Mutex
 	mu       sync.RWMutex
-	lines    []*line
+	entries  []*entry
 }
 
-type line struct {
-	Spec
+type entry struct {
+	spec    Spec
 	channel chat.Channel // nil if New failed
 	stop    func()
-	fault   error // why it is not running; guarded by Board.mu
+	fault   error // why it is not running; guarded by Manager.mu
 }
 
-// Apply makes the board hold exactly these channels. Apply(nil) stops them all.
-func (b *Manager) Apply(specs []Spec) {
-	b.applying.Lock()
-	defer b.applying.Unlock()
-	kept := map[string]*line{}
+// Apply makes the manager hold exactly these channels. Apply(nil) stops them all.
+func (m *Manager) Apply(specs []Spec) {
+	m.applying.Lock()
+	defer m.applying.Unlock()
+	kept := m.stopOthers(specs)
+
+	var entries, added []*entry
+	for _, spec := range specs {
+		e := kept[spec.Name]
+		if e == nil {
+			e = &entry{spec: spec, stop: func() {}}
+			if made, err := spec.New(); err != nil {
+				e.fault = err
+			} else {
+				e.channel = made
+			}
+			added = append(added, e)
+		}
+		entries = append(entries, e)
+	}
+	m.mu.Lock()
+	m.entries = entries
+	m.mu.Unlock()
+
+	// They start only now, so that the answer to a first message finds its channel.
+	for _, e := range added {
+		switch {
+		case e.fault != nil:
+			m.Log.Error("a channel cannot be used", "channel", e.spec.Name, "error", e.fault)
+		case !e.spec.SendOnly:
+			m.start(e)
+		}
+	}
+}
+
+// stopOthers stops the channels that specs lack or change, and returns the rest by name.
+func (m *Manager) stopOthers(specs []Spec) map[string]*entry {
+	kept := map[string]*entry{}
 	var stopping sync.WaitGroup
-	for _, l := range b.lines {
-		if slices.ContainsFunc(specs, func(s Spec) bool { return s.Name == l.Name && s.Settings == l.Settings }) {
-			kept[l.Name] = l
+	for _, e := range m.entries {
+		same := func(s Spec) bool { return s.Name == e.spec.Name && s.Settings == e.spec.Settings }
+		if slices.ContainsFunc(specs, same) {
+			kept[e.spec.Name] = e
 		} else {
-			stopping.Go(l.stop)
+			stopping.Go(e.stop)
 		}
 	}
 	stopping.Wait()
-
-	lines := make([]*line, len(specs))
-	for i, spec := range specs {
-		if lines[i] = kept[spec.Name]; lines[i] == nil {
-			lines[i] = &line{Spec: spec, stop: func() {}}
-			lines[i].channel, lines[i].fault = spec.New()
-		}
-	}
-	b.mu.Lock()
-	b.lines = lines
-	b.mu.Unlock()
-	for _, l := range lines { // only now, so that what they receive finds them on the board
-		switch {
-		case kept[l.Name] != nil:
-		case l.fault != nil:
-			b.Log.Error("a channel cannot be used", "channel", l.Name, "error", l.fault)
-		case !l.SendOnly:
-			b.start(l)
-		}
-	}
+	return kept
 }
 
-func (b *Manager) start(l *line) {
+func (m *Manager) start(e *entry) {
 	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	l.stop = func() { cancel(); <-done }
-	go func() {
-		defer close(done)
-		for logged := ""; ctx.Err() == nil; {
-			err := l.channel.Run(ctx, b.Inbox(l.Name))
-			if err != nil && err.Error() != logged {
-				logged = err.Error()
-				b.Log.Error("a channel cannot start, and will be tried again", "channel", l.Name, "error", err)
-			}
-			b.setFault(l, err)
-			select {
-			case <-time.After(restartAfter):
-				b.setFault(l, nil)
-			case <-ctx.Done():
-			}
-		}
-	}()
+	var running sync.WaitGroup
+	running.Go(func() { m.keepRunning(ctx, e) })
+	e.stop = func() {
+		cancel()
+		running.Wait()
+	}
 }
 
-func (b *Manager) setFault(l *line, err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	l.fault = err
+func (m *Manager) keepRunning(ctx context.Context, e *entry) {
+	var logged string
+	for ctx.Err() == nil {
+		err := e.channel.Run(ctx, m.Inbox(e.spec.Name))
+		if err != nil && err.Error() != logged {
+			logged = err.Error()
+			m.Log.Error("a channel cannot start, and will be tried again", "channel", e.spec.Name, "error", err)
+		}
+		m.setFault(e, err)
+		select {
+		case <-time.After(restartAfter):
+			m.setFault(e, nil)
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (m *Manager) setFault(e *entry, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	e.fault = err
 }
 
 // Channel returns the channel with a name, or nil.
-func (b *Manager) Channel(name string) chat.Channel {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	for _, l := range b.lines {
-		if l.Name == name {
-			return l.channel
+func (m *Manager) Channel(name string) chat.Channel {
+	return m.find(func(s *Spec) bool { return s.Name == name })
+}
+
+// For returns the channel through which c is reached, or nil. heardOn names the
+// channel on which c last wrote, if it has written.
+func (m *Manager) For(c chat.Conversation, heardOn string) chat.Channel {
+	if own := m.find(func(s *Spec) bool { return s.User == c }); own != nil {
+		return own
+	}
+	return m.Channel(cmp.Or(heardOn, defaultName(c)))
+}
+
+func (m *Manager) find(match func(*Spec) bool) chat.Channel {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	for _, e := range m.entries {
+		if match(&e.spec) {
+			return e.channel
 		}
 	}
 	return nil
 }
 
 // Statuses returns the condition of every channel.
-func (b *Manager) Statuses() (list []Status) {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	for _, l := range b.lines {
-		if l.fault != nil {
-			list = append(list, Status{l.Name, chat.Health{State: chat.Failing, Detail: l.fault.Error()}})
+func (m *Manager) Statuses() (list []Status) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	for _, e := range m.entries {
+		if e.fault != nil {
+			list = append(list, Status{e.spec.Name, chat.Health{State: chat.Failing, Detail: e.fault.Error()}})
 		} else {
-			list = append(list, Status{l.Name, l.channel.Health()})
+			list = append(list, Status{e.spec.Name, e.channel.Health()})
 		}
 	}
 	return list

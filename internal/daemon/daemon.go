@@ -16,7 +16,6 @@ import (
 	"wegate/internal/changes"
 	"wegate/internal/channel"
 	"wegate/internal/channel/terminal"
-	"wegate/internal/channel/wecom/app"
 	"wegate/internal/config"
 	"wegate/internal/daemon/control"
 	"wegate/internal/daemon/home"
@@ -68,7 +67,6 @@ type Daemon struct {
 	reminders  *remind.Service
 	channels   channel.Manager
 	terminal   *terminal.Channel
-	listeners  app.Listeners
 	control    control.Server
 
 	background     sync.WaitGroup

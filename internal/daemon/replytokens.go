@@ -32,7 +32,7 @@ func (h *Daemon) takeReplyTokens(_ context.Context, tokens ReplyTokens) (struct{
 			c := chat.Conversation{Channel: routing.WeChat, ID: user}
 			line, err := tx.SendWindow(c)
 			if err == nil && line.ReplyToken == "" {
-				err = tx.RecordInbound(c, accountChannel(rules, rules.Accounts[i]), false, token)
+				err = tx.RecordInbound(c, rules.ChannelAccount(rules.Accounts[i]).ChannelName(), false, token)
 			}
 			if err != nil {
 				return err

@@ -9,12 +9,12 @@ import (
 
 	"wegate/internal/access"
 	"wegate/internal/channel"
+	"wegate/internal/channel/kinds"
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/daemon/control"
 	"wegate/internal/store"
 	"wegate/internal/turn/billing"
-	"wegate/routing"
 )
 
 // maxUnknown is how many conversations that were turned away Status lists.
@@ -133,26 +133,24 @@ func (h *Daemon) status(rules *access.Rules) (s Status, err error) {
 
 func (h *Daemon) channelStatuses(rules *access.Rules) []channel.Status {
 	list := []channel.Status{}
-	if h.serving {
-		list = h.channels.Statuses()
-	} else {
-		for _, spec := range h.specs(rules) {
-			list = append(list, channel.Status{Name: spec.Name, Health: chat.Health{State: chat.Failing, Detail: "the gateway is not running"}})
-		}
-	}
-	list = slices.DeleteFunc(list, func(s channel.Status) bool { return s.Name == string(routing.Terminal) })
-	if len(list) == 0 || NeedsLogin(rules) {
+	if NeedsLogin(rules) {
 		unlinked := chat.Health{State: chat.NeedsLogin, Detail: "run `wegate login`"}
-		list = slices.Insert(list, 0, channel.Status{Name: string(routing.WeChat), Health: unlinked})
+		list = append(list, channel.Status{Name: channel.OwnerWeChat, Health: unlinked})
+	}
+	if h.serving {
+		isTerminal := func(s channel.Status) bool { return s.Name == h.terminal.Name() }
+		return append(list, slices.DeleteFunc(h.channels.Statuses(), isTerminal)...)
+	}
+	stopped := chat.Health{State: chat.Failing, Detail: "the gateway is not running"}
+	for _, spec := range kinds.Specs(rules.ChannelEnv()) {
+		list = append(list, channel.Status{Name: spec.Name, Health: stopped})
 	}
 	return list
 }
 
 // NeedsLogin reports whether WeChat is wanted but the owner is not linked: they
-// have logged out, or there is no other door.
+// have logged out, or no other channel receives messages.
 func NeedsLogin(rules *access.Rules) bool {
-	if owner, _ := rules.OwnerChat(); owner.Channel == routing.WeChat {
-		return !slices.ContainsFunc(rules.Accounts, func(a store.Account) bool { return a.Conversation() == owner })
-	}
-	return len(rules.Accounts)+len(rules.WeCom.Robots)+len(rules.WeCom.Apps) == 0 && rules.API.Listen == ""
+	owner, _ := rules.OwnerChat()
+	return kinds.NeedsLogin(rules.ChannelEnv(), owner)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"wegate/internal/access"
+	"wegate/internal/channel"
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/outbox"
@@ -15,7 +16,6 @@ import (
 	"wegate/internal/util/keyqueue"
 	"wegate/internal/util/markdown"
 	"wegate/internal/util/redact"
-	"wegate/routing"
 )
 
 // Options are the parts that a Sender works with.
@@ -137,7 +137,7 @@ func (b *batch) add(n store.Notice, target config.Target, project string, thrott
 }
 
 func (b *batch) post(n store.Notice, p outbox.Post) {
-	if p.To.Channel == routing.WeChat || p.To.Channel == routing.WeCom { // a program or a terminal gets it unchanged
+	if channel.TraitsOf(p.To).Messenger { // a program or a terminal gets it unchanged
 		p.Text, _ = markdown.Readable(p.Text, nil)
 	}
 	prepared := b.outbox.Prepare(p)

@@ -10,11 +10,11 @@ import (
 	"unicode/utf8"
 
 	"wegate/internal/agent"
+	"wegate/internal/channel"
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/store"
 	"wegate/internal/util/i18n"
-	"wegate/routing"
 )
 
 // Limits on what can be set.
@@ -70,7 +70,7 @@ func (s *Service) set(c chat.Conversation, req request) (said string, err error)
 	if r.DueAt, err = req.first(time.Now().In(rules.Location)); err != nil {
 		return "", err
 	}
-	if c.Channel == routing.Terminal || c.Channel == routing.API { // these can only be answered
+	if !channel.TraitsOf(c).Messenger { // it can only be answered
 		if r.To, err = rules.Address(config.Target{Kind: config.ToOwner}); err != nil {
 			return "", err
 		}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"wegate/internal/util/i18n"
-	"wegate/routing"
 )
 
 //go:embed templates assets
@@ -34,10 +33,9 @@ func parse(lang i18n.Language) *template.Template {
 		"line": func(text string) string {
 			return i18n.Clip(strings.Join(strings.Fields(i18n.Clip(text, 1000)), " "), 140)
 		},
-		"whole":    func(text string) string { return whole(lang, text) },
-		"money":    money,
-		"ofWeChat": func(channel string) bool { return strings.HasPrefix(channel, string(routing.WeChat)) },
-		"list":     func(items ...string) []string { return items },
+		"whole": func(text string) string { return whole(lang, text) },
+		"money": money,
+		"list":  func(items ...string) []string { return items },
 	}).ParseFS(files, "templates/*.html"))
 }
 

@@ -3,66 +3,44 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"wegate/ilink"
 	"wegate/internal/channel"
-	"wegate/internal/channel/wecom/app"
+	"wegate/internal/channel/kinds"
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/store"
 )
 
-// doorTimeout bounds a call to WeChat or WeCom.
-const doorTimeout = 15 * time.Second
+// loginTimeout bounds the calls that try one channel's credentials.
+const loginTimeout = 15 * time.Second
 
-// doorChecks try the logins that can be tried without harm. A robot's cannot:
-// a second connection evicts the gateway's.
-func (e *exam) doorChecks() (checks []check) {
-	for _, a := range e.rules.Accounts {
-		checks = append(checks, check{"login wechat:@" + a.Name, func(ctx context.Context, f *findings) { e.account(ctx, a, f) }})
-	}
-	for _, a := range e.rules.WeCom.Apps {
-		checks = append(checks, check{"login wecom:" + a.Name, func(ctx context.Context, f *findings) { checkApp(ctx, a, f) }})
+// loginChecks try the credentials that can be tried without harm.
+func (e *exam) loginChecks() (checks []check) {
+	env := e.rules.ChannelEnv()
+	env.Version = e.Version
+	for _, spec := range kinds.Specs(env) {
+		if c := spec.Check; c != nil {
+			checks = append(checks, check{"login " + c.Name, func(ctx context.Context, f *findings) { tryLogin(ctx, c, f) }})
+		}
 	}
 	return checks
 }
 
-// account asks for a typing ticket, which needs a good token and, unlike a
-// poll, takes no message and shows the user nothing.
-func (e *exam) account(ctx context.Context, a store.Account, f *findings) {
-	ctx, cancel := context.WithTimeout(ctx, doorTimeout)
+func tryLogin(ctx context.Context, c *channel.Check, f *findings) {
+	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
 	defer cancel()
-	client := ilink.Client{Token: a.Token, BaseURL: cmp.Or(a.BaseURL, e.rules.WeChat.BaseURL), ChannelVersion: e.rules.WeChat.ChannelVersion}
-	_, err := client.TypingTicket(ctx, a.UserID, "")
-	refusal, _ := errors.AsType[*ilink.Error](err)
-	switch {
-	case errors.Is(err, ilink.ErrStaleToken):
-		f.fault("WeChat no longer accepts this login", "run `wegate login`, and scan the code with the same account")
-	case err == nil || refusal != nil && refusal.HTTPStatus == 0: // there is no ticket until the user has written
-		f.ok("WeChat accepts it")
-	default:
-		f.warn("WeChat could not be asked: "+err.Error(), "check the network and any proxy")
+	switch d := c.Run(ctx); d.Verdict {
+	case channel.Works:
+		f.ok(d.Detail)
+	case channel.Unknown:
+		f.warn(d.Detail, d.Remedy)
+	case channel.Broken:
+		f.fault(d.Detail, d.Remedy)
 	}
-}
-
-func checkApp(ctx context.Context, a config.App, f *findings) {
-	ctx, cancel := context.WithTimeout(ctx, doorTimeout)
-	defer cancel()
-	channel, err := app.New(app.Options{
-		Name: a.Name, CorpID: a.CorpID, AgentID: a.AgentID, Secret: a.Secret, Token: a.Token, AESKey: a.AESKey, BaseURL: a.BaseURL,
-	})
-	if err == nil {
-		err = channel.Check(ctx)
-	}
-	if err != nil {
-		f.fault(err.Error(), fmt.Sprintf("compare [wecom.apps.%s] with the app's page in WeCom's admin console", a.Name))
-	}
-	f.otherwise("WeCom accepts its secret and this machine's address")
 }
 
 func (e *exam) gateway(ctx context.Context, f *findings) {
@@ -104,7 +82,7 @@ func (f *findings) judgeChannel(c channel.Status, s daemon.Status) {
 	}
 	ownerLinked := slices.ContainsFunc(s.Accounts, func(a daemon.Account) bool { return a.Owner })
 	switch {
-	case c.State == chat.NeedsLogin && (!s.Running || c.Name == "wechat" && !ownerLinked):
+	case c.State == chat.NeedsLogin && (!s.Running || c.Name == channel.OwnerWeChat && !ownerLinked):
 		f.warn("no WeChat account is linked for the owner", "run `wegate login`")
 	case !s.Running: // the rest is known only to a gateway
 	case c.State == chat.Connected:

@@ -92,7 +92,7 @@ func (e *exam) plan() []check {
 	var configured, agents []check
 	if e.rules != nil {
 		agents = e.agentChecks()
-		configured = slices.Concat(e.projectChecks(), agents, e.spareChecks(), e.serverChecks(), e.jobChecks(), e.doorChecks())
+		configured = slices.Concat(e.projectChecks(), agents, e.spareChecks(), e.serverChecks(), e.jobChecks(), e.loginChecks())
 	}
 	if e.CanStart {
 		return append(agents, check{"store", e.storeFormat})

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"wegate/internal/channel"
 	"wegate/internal/channel/wecom/common"
 	"wegate/internal/chat"
 	"wegate/wecom"
@@ -31,7 +32,7 @@ type Options struct {
 	// callbacks must be passed to ServeHTTP.
 	Listen string
 	// Listeners must be the same value for all apps that may share an address.
-	Listeners *Listeners
+	Listeners *channel.Listeners
 
 	BaseURL    string       // default: WeCom's
 	HTTPClient *http.Client // default: http.DefaultClient
@@ -41,7 +42,7 @@ type Options struct {
 // Channel is a [chat.Channel].
 type Channel struct {
 	name, listen string
-	listeners    *Listeners
+	listeners    *channel.Listeners
 	app          *wecom.App
 	handler      http.Handler
 	fault        common.Fault
@@ -69,7 +70,7 @@ func New(o Options) (*Channel, error) {
 	if err != nil {
 		return nil, fmt.Errorf("wecom.apps.%s: %w", o.Name, err)
 	}
-	c := &Channel{name: o.Name, listen: o.Listen, listeners: cmp.Or(o.Listeners, &Listeners{}), app: app}
+	c := &Channel{name: o.Name, listen: o.Listen, listeners: cmp.Or(o.Listeners, &channel.Listeners{}), app: app}
 	log := common.Logger(o.Log, o.Name)
 	sometimes := &rate.Sometimes{First: 10, Interval: 10 * time.Second} // anyone can cause these
 	c.handler = app.Handler(c.receive, func(err error) {
@@ -132,7 +133,7 @@ func (c *Channel) start(in chat.Inbox) (leave func(), err error) {
 	defer c.mu.Unlock()
 	leave = func() {}
 	if c.listen != "" {
-		if c.addr, leave, err = c.listeners.join(c.listen, c); err != nil {
+		if c.addr, leave, err = c.listeners.Join(c.listen, "/wecom/"+c.name, c); err != nil {
 			c.deaf = fmt.Errorf("%w: free that address, or change wecom.apps.%s.listen", err, c.name)
 			return nil, c.deaf
 		}
@@ -144,10 +145,6 @@ func (c *Channel) start(in chat.Inbox) (leave func(), err error) {
 // ServeHTTP answers WeCom's requests to /wecom/NAME.
 func (c *Channel) ServeHTTP(w http.ResponseWriter, r *http.Request) { c.handler.ServeHTTP(w, r) }
 
-// storeTimeout outlasts WeCom's patience: a message that is stored late is
-// still better than one that is lost.
-const storeTimeout = 30 * time.Second
-
 func (c *Channel) receive(ctx context.Context, m wecom.Message) error {
 	c.mu.Lock()
 	in := c.inbox
@@ -155,7 +152,8 @@ func (c *Channel) receive(ctx context.Context, m wecom.Message) error {
 	if in == nil {
 		return errors.New("the channel is not running")
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+	// This goes on after WeCom has hung up: to store a message late is better than to lose it.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), channel.CallbackTimeout)
 	defer cancel()
 	return in.Receive(ctx, chat.Batch{Messages: []chat.Message{common.Message(c.name, m)}})
 }

@@ -10,6 +10,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"wegate/internal/channel"
 	"wegate/internal/channel/wecom/app"
 	"wegate/internal/chat"
 	"wegate/internal/chat/chattest"
@@ -173,7 +174,7 @@ func TestAppsShareAnAddress(t *testing.T) {
 	s := newServer(t)
 	crm, hr := s.NewApp(wecomtest.AppOptions{}), s.NewApp(wecomtest.AppOptions{})
 	crmOptions, hrOptions := options(s, crm), options(s, hr)
-	crmOptions.Listeners = new(app.Listeners)
+	crmOptions.Listeners = new(channel.Listeners)
 	hrOptions.Name, hrOptions.Listeners = "hr", crmOptions.Listeners
 	first, crmInbox, stopCRM := start(t, crm, crmOptions)
 	second, hrInbox, stopHR := start(t, hr, hrOptions)
