@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"io"
 	"mime"
-	"net/http"
 	"net/url"
 	"path"
 	"strings"
 	"unicode"
+
+	"wegate/internal/util/filetype"
 )
 
 // Sizes in bytes.
@@ -41,10 +42,8 @@ func (f File) check() error {
 }
 
 func (f File) isImage(limit int64) bool {
-	var head [16]byte
-	n, _ := f.Content.ReadAt(head[:], 0) // a failure shows when the whole is read
-	kind := http.DetectContentType(head[:n])
-	return f.Size <= limit && (kind == "image/png" || kind == "image/jpeg")
+	media := filetype.Read(f.Content).Media
+	return f.Size <= limit && (media == "image/png" || media == "image/jpeg")
 }
 
 // upload tries f as a picture if it is one, and otherwise or then as a file.

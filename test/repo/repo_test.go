@@ -64,7 +64,7 @@ func under(name string, folders ...string) bool {
 var libraries = []string{"ilink", "wecom", "routing", "context", "vaults"}
 
 func TestImports(t *testing.T) {
-	leaves := []string{"internal/util/textfile", "internal/util/safefs", "internal/util/redact"}
+	leaves := []string{"internal/util/textfile", "internal/util/safefs", "internal/util/redact", "internal/util/filetype"}
 	forTests := []string{
 		"internal/testkit/rig", "internal/testkit/realtest", "internal/testkit/modeltest", "tools/demo", "internal/agent/agenttest",
 		"internal/chat/chattest", "ilink/ilinktest", "wecom/wecomtest", "context/internal/filetest", "test",
@@ -79,7 +79,7 @@ func TestImports(t *testing.T) {
 			var broken string
 			switch {
 			case under(name, libraries...) && isOwn && !under(own, libraries...) && !under(own, leaves...):
-				broken = "a library uses only the three leaves of internal/"
+				broken = "a library uses only a few leaves of internal/"
 			case under(name, leaves...) && isOwn && !under(own, leaves...):
 				broken = "a leaf uses only the other leaves"
 			case under(name, "routing") && under(imported, "os", "net", "io/fs", "syscall"):

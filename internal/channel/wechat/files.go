@@ -1,19 +1,18 @@
 package wechat
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 
 	"wegate/ilink"
 	"wegate/internal/chat"
+	"wegate/internal/util/filetype"
 )
 
 // upload is what the next attempt to send a file must know of the last one.
@@ -74,11 +73,7 @@ func (c *Channel) upload(ctx context.Context, out chat.Outgoing) (*ilink.Media, 
 		return nil, fmt.Errorf("%w: %w", chat.ErrRejected, err)
 	}
 	defer f.Close()
-	var head sniffer
-	if _, err := io.Copy(&head, io.LimitReader(f, sniffBytes)); err != nil {
-		return nil, fmt.Errorf("%w: %w", chat.ErrRejected, err)
-	}
-	kind, _ := head.format()
+	kind := kindOf(filetype.Read(f))
 	return c.client.Upload(ctx, ilink.Upload{To: out.To.ID, Kind: kind, Name: name, Content: f, Size: info.Size()})
 }
 
@@ -89,64 +84,22 @@ func (c *Channel) Download(ctx context.Context, a chat.Attachment, w io.Writer) 
 	if json.Unmarshal([]byte(a.Ref), &media) != nil {
 		return "", errors.New("the attachment is not one of WeChat's")
 	}
-	var head sniffer
+	var head filetype.Head
 	if err := c.client.Download(ctx, media, io.MultiWriter(&head, w)); err != nil {
 		return "", err
 	}
-	_, extension := head.format()
+	// WeChat's own labels are unreliable: it calls SILK audio Speex.
+	extension := cmp.Or(filetype.Of(head).Extension, ".bin")
 	return cmp.Or(a.Name, string(a.Kind)+extension), nil
 }
 
-const sniffBytes = 512
-
-// sniffer keeps the start of what is written to it. WeChat's own labels are
-// unreliable: it calls SILK audio Speex.
-type sniffer []byte
-
-func (s *sniffer) Write(p []byte) (int, error) {
-	*s = append(*s, p[:min(len(p), sniffBytes-len(*s))]...)
-	return len(p), nil
-}
-
-// format returns the kind as which the content is best sent, and its extension.
-func (s *sniffer) format() (ilink.Kind, string) {
-	head := []byte(*s)
-	at := func(offset int, magic string) bool {
-		return bytes.HasPrefix(head[min(offset, len(head)):], []byte(magic))
-	}
+// kindOf returns the kind as which a file is best sent.
+func kindOf(t filetype.Type) ilink.Kind {
 	switch {
-	case at(0, "#!SILK"), at(1, "#!SILK"):
-		return ilink.File, ".silk"
-	case at(0, "#!AMR"):
-		return ilink.File, ".amr"
-	case at(4, "ftypM4A"), at(4, "ftypM4B"):
-		return ilink.File, ".m4a"
-	case at(4, "ftyphei"), at(4, "ftypmif1"):
-		return ilink.File, ".heic"
-	case at(4, "ftypavi"):
-		return ilink.File, ".avif"
-	case at(4, "ftypqt"):
-		return ilink.Video, ".mov"
-	case at(4, "ftypiso"), at(4, "ftypmp4"), at(4, "ftypavc1"), at(4, "ftypM4V"):
-		return ilink.Video, ".mp4"
-	case at(0, "\xff\xfb"), at(0, "\xff\xf3"), at(0, "ID3"):
-		return ilink.File, ".mp3"
+	case t.IsWebImage():
+		return ilink.Image
+	case t.Media == "video/mp4", t.Media == "video/quicktime", t.Media == "video/x-m4v":
+		return ilink.Video
 	}
-	switch http.DetectContentType(head) {
-	case "image/jpeg":
-		return ilink.Image, ".jpg"
-	case "image/png":
-		return ilink.Image, ".png"
-	case "image/gif":
-		return ilink.Image, ".gif"
-	case "image/webp":
-		return ilink.Image, ".webp"
-	case "video/mp4":
-		return ilink.Video, ".mp4"
-	case "audio/wave":
-		return ilink.File, ".wav"
-	case "application/ogg":
-		return ilink.File, ".ogg"
-	}
-	return ilink.File, ".bin"
+	return ilink.File
 }

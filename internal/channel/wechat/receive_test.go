@@ -139,7 +139,7 @@ func TestTranslation(t *testing.T) {
 		"voice":             {items{ilinktest.Voice("你好")}, chat.Message{Text: "你好", Voice: true, Attachments: audio}, "voice.silk"},
 		"voice, no words":   {items{ilinktest.Voice("")}, chat.Message{Attachments: audio}, "voice.silk"},
 		"image with text":   {items{oldImage, ilinktest.Text("a"), ilinktest.Text("b")}, chat.Message{Text: "a\nb", Attachments: image}, "image.jpg"},
-		"video":             {items{ilinktest.Video([]byte("....ftypisom"))}, chat.Message{Attachments: []chat.Attachment{{Kind: chat.Video, Size: 12}}}, "video.mp4"},
+		"video":             {items{ilinktest.Video([]byte("\x00\x00\x00\x0cftypisom"))}, chat.Message{Attachments: []chat.Attachment{{Kind: chat.Video, Size: 12}}}, "video.mp4"},
 		"hostile name":      {items{ilinktest.File("../../x", jpeg)}, chat.Message{Attachments: []chat.Attachment{{Kind: chat.File, Name: "../../x", Size: 10}}}, "../../x"},
 		"sticker":           {items{{Kind: 99}}, chat.Message{Unreadable: true}, ""},
 		"no items":          {nil, chat.Message{Unreadable: true}, ""},

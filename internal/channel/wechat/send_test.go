@@ -51,8 +51,8 @@ func TestSend(t *testing.T) {
 		})
 	}
 	for content, want := range map[string]ilinktest.Kind{
-		"\x89PNG\r\n\x1a\n": ilinktest.KindImage, "GIF89a": ilinktest.KindImage, "....ftypmp42": ilinktest.KindVideo,
-		"....ftypM4A ": ilinktest.KindFile, "....ftypheic": ilinktest.KindFile, "<svg/>": ilinktest.KindFile, "": ilinktest.KindFile,
+		"\x89PNG\r\n\x1a\n": ilinktest.KindImage, "GIF89a": ilinktest.KindImage, "\x00\x00\x00\x0cftypmp42": ilinktest.KindVideo,
+		"\x00\x00\x00\x0cftypM4A ": ilinktest.KindFile, "\x00\x00\x00\x0cftypheic": ilinktest.KindFile, "<svg/>": ilinktest.KindFile, "": ilinktest.KindFile,
 	} {
 		inWorld(t, "content decides the kind", func(w *world) {
 			w.phone.Say("hello")

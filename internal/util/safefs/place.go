@@ -25,7 +25,7 @@ func Place(src, dir, name string) (string, error) {
 		return "", err
 	}
 	if os.Rename(src, path) == nil {
-		syncDir(dir)
+		syncDir(os.Open, dir)
 		return path, nil
 	}
 	// src may be on another disk.

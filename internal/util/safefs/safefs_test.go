@@ -144,3 +144,29 @@ func TestPlaceNeverReplaces(t *testing.T) {
 		t.Errorf("a failure left %v", left)
 	}
 }
+
+func TestWriteInStaysInItsRoot(t *testing.T) {
+	dir, outside := t.TempDir(), t.TempDir()
+	secret := filepath.Join(outside, "secret")
+	must(t, os.WriteFile(secret, []byte("old"), 0o600))
+	root, err := os.OpenRoot(dir)
+	must(t, err)
+	defer root.Close()
+	must(t, SymlinkIn(root, outside, "folder"))
+	must(t, SymlinkIn(root, secret, "file"))
+	fill := func(f *os.File) error {
+		_, err := f.WriteString("new")
+		return err
+	}
+
+	if err := WriteIn(root, "folder/secret", 0o644, fill); err == nil {
+		t.Error("it wrote through a link to another folder")
+	}
+	must(t, WriteIn(root, "file", 0o644, fill))
+	if content(secret) != "old" || content(filepath.Join(dir, "file")) != "new" {
+		t.Error("the link itself was not what was replaced")
+	}
+	if left, _ := os.ReadDir(dir); len(left) != 2 {
+		t.Errorf("the folder holds %v", left)
+	}
+}

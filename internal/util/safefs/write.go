@@ -20,55 +20,85 @@ func WriteFile(path string, data []byte, perm fs.FileMode) error {
 	})
 }
 
-// Write replaces a file with what fill writes, all at once and synced to disk,
-// or else leaves it as it was. A symlink stays, and its target is written. An
-// existing file keeps its mode; perm is for a new one. The folder must exist.
+// Write is [WriteIn] for a path anywhere. A symlink stays, and its target is written.
 func Write(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 	target, err := Real(path)
 	if err != nil {
 		return err
 	}
-	old, err := os.Stat(target)
-	if err == nil {
-		if !old.Mode().IsRegular() {
-			return fmt.Errorf("write %s: not a regular file", path)
-		}
-		perm = old.Mode().Perm()
+	if old, err := os.Stat(target); err == nil && !old.Mode().IsRegular() {
+		return fmt.Errorf("write %s: not a regular file", path)
 	}
-	temp, err := writeTemp(filepath.Dir(target), perm, fill)
+	root, err := os.OpenRoot(filepath.Dir(target))
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
-	if old != nil {
-		_ = os.Chmod(temp, perm) // undoes the umask, where the file system has modes
+	defer root.Close()
+	err = WriteIn(root, filepath.Base(target), perm, func(f *os.File) error { return fill(f) })
+	if err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
 	}
-	if err := os.Rename(temp, target); err != nil {
-		return errors.Join(err, os.Remove(temp))
-	}
-	syncDir(filepath.Dir(target))
 	return nil
 }
 
-// writeTemp makes a hidden, synced file in dir. After an error there is none.
-func writeTemp(dir string, perm fs.FileMode, fill func(io.Writer) error) (path string, err error) {
-	path = filepath.Join(dir, ".wegate-"+rand.Text()[:12]+".tmp")
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	if err != nil {
-		return "", err
+// WriteIn replaces whatever has a name in root with what fill writes, all at
+// once and synced to disk, or else leaves it as it was. An existing file keeps
+// its mode, unless fill changes it; perm is for a new one. The folder must exist.
+func WriteIn(root *os.Root, name string, perm fs.FileMode, fill func(*os.File) error) error {
+	old, err := root.Lstat(name)
+	keepMode := err == nil && old.Mode().IsRegular()
+	if keepMode {
+		perm = old.Mode().Perm()
 	}
-	if err = fill(f); err == nil {
+	temp := tempBeside(name)
+	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	if keepMode {
+		_ = f.Chmod(perm) // undoes the umask, where the file system has modes
+	}
+	if err := fillAndClose(f, fill); err != nil {
+		return errors.Join(err, root.Remove(temp))
+	}
+	return replace(root, temp, name)
+}
+
+// SymlinkIn replaces whatever has a name in root with a symlink, all at once.
+func SymlinkIn(root *os.Root, target, name string) error {
+	temp := tempBeside(name)
+	if err := root.Symlink(target, temp); err != nil {
+		return err
+	}
+	return replace(root, temp, name)
+}
+
+// tempBeside returns an unused hidden name in the same folder.
+func tempBeside(name string) string {
+	return filepath.Join(filepath.Dir(name), ".wegate-"+rand.Text()[:12]+".tmp")
+}
+
+func fillAndClose(f *os.File, fill func(*os.File) error) error {
+	err := fill(f)
+	if err == nil {
 		err = f.Sync()
 	}
-	if err = errors.Join(err, f.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(path))
+	return errors.Join(err, f.Close())
+}
+
+// replace renames temp to name, or else removes it.
+func replace(root *os.Root, temp, name string) error {
+	if err := root.Rename(temp, name); err != nil {
+		return errors.Join(err, root.Remove(temp))
 	}
-	return path, nil
+	syncDir(root.Open, filepath.Dir(name))
+	return nil
 }
 
 // syncDir makes a rename durable. Windows and some network drives cannot sync
 // a folder, and the rename has happened either way, so failure is not reported.
-func syncDir(dir string) {
-	if f, err := os.Open(dir); err == nil {
+func syncDir(open func(string) (*os.File, error), dir string) {
+	if f, err := open(dir); err == nil {
 		_ = f.Sync()
 		_ = f.Close()
 	}
