@@ -2,13 +2,13 @@ package model
 
 import (
 	"encoding/base64"
-	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/failure"
+	"wegate/internal/util/filetype"
 )
 
 const (
@@ -50,13 +50,13 @@ func (m *model) loadPictures(files []string) (pictures []picture, all bool) {
 		if at, err := locate(m.Dir, file); err == nil {
 			data, _ = at.read(room) // one that cannot be read is no picture below
 		}
-		kind := http.DetectContentType(data)
-		if !slices.Contains([]string{"image/jpeg", "image/png", "image/gif", "image/webp"}, kind) {
+		kind := filetype.Of(data)
+		if !kind.IsWebImage() {
 			all = false
 			continue
 		}
 		room -= int64(len(data))
-		pictures = append(pictures, picture{file, "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data)})
+		pictures = append(pictures, picture{file, "data:" + kind.Media + ";base64," + base64.StdEncoding.EncodeToString(data)})
 	}
 	return pictures, all
 }

@@ -1,11 +1,10 @@
 package stdio
 
 import (
-	"io"
-	"net/http"
 	"os"
 
 	"wegate/internal/agent"
+	"wegate/internal/util/filetype"
 )
 
 // Other pictures still reach the agent, as paths in the header.
@@ -29,26 +28,24 @@ func Pictures(p agent.Prompt) []Picture {
 			if len(pictures) == maxPictures {
 				return pictures
 			}
-			switch mediaType := sniffSmall(path); mediaType {
-			case "image/png", "image/jpeg", "image/gif", "image/webp":
-				pictures = append(pictures, Picture{path, mediaType})
+			if kind := typeIfSmall(path); kind.IsWebImage() {
+				pictures = append(pictures, Picture{path, kind.Media})
 			}
 		}
 	}
 	return pictures
 }
 
-// sniffSmall returns the media type of a file, or "" if it is large or unreadable.
-func sniffSmall(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxPictureBytes {
-		return ""
+// typeIfSmall returns the type of a file, or none if it is large or unreadable.
+func typeIfSmall(path string) filetype.Type {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxPictureBytes {
+		return filetype.Type{}
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return ""
+		return filetype.Type{}
 	}
 	defer f.Close()
-	head := make([]byte, 512)
-	n, _ := io.ReadFull(f, head)
-	return http.DetectContentType(head[:n])
+	return filetype.Read(f)
 }
