@@ -8,8 +8,12 @@ CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
 GOLANGCI_VERSION := v2.12.2
 GOLANGCI_DIR := $(CACHE)/wegate-tools/golangci-lint-$(GOLANGCI_VERSION)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+TEST_BINARY := $(CURDIR)/bin/test/wegate$(shell go env GOEXE)
+# The race detector leaves out SQLite. That is C translated to Go: it keeps its
+# data outside Go's heap, where no race is seen, and is very slow when watched.
+RACE := $(if $(filter -race,$(TESTFLAGS)),-race -gcflags='modernc.org/sqlite/lib=-race=false -dwarf=false')
 
-.PHONY: build run demo test soak bench lint install clean
+.PHONY: build run demo test test-binary compile-tests soak bench lint install-lint install clean
 
 build:
 	$(BUILD) -o bin/wegate ./cmd/wegate
@@ -21,8 +25,16 @@ demo: build
 	go run ./tools/demo bin/wegate
 
 # TESTFLAGS=-race adds the race detector, which needs a C compiler.
-test:
-	go test -count=1 $(TESTFLAGS) ./...
+test: test-binary
+	WEGATE_BINARY='$(TEST_BINARY)' go test -count=1 $(RACE) $(TESTFLAGS) ./...
+
+# One binary serves the end-to-end tests of every package.
+test-binary:
+	go build $(RACE) -ldflags '-s -w' -o '$(TEST_BINARY)' ./cmd/wegate
+
+# Compiles what `make lint` and `make test-real` share, so that they can run side by side.
+compile-tests:
+	go list -export -test -tags real ./... >/dev/null
 
 # `make test` runs the same with a few kills.
 soak:
@@ -34,9 +46,11 @@ bench:
 	go test -run '^$$' -bench 'LongRun' -benchtime 1x -timeout 30m ./test/bench
 	go test -run '^$$' -bench . -timeout 30m ./internal/changes
 
-lint: $(GOLANGCI_DIR)/bin/golangci-lint
-	$< run ./...
-	go vet -tags real ./...
+# Its govet runs every check of `go vet`.
+lint: install-lint
+	'$(GOLANGCI_DIR)/bin/golangci-lint' run ./...
+
+install-lint: $(GOLANGCI_DIR)/bin/golangci-lint
 
 # conda-forge has it ready-made; building it takes minutes.
 $(GOLANGCI_DIR)/bin/golangci-lint:

@@ -61,7 +61,9 @@ func TestScripts(t *testing.T) {
 }
 
 func TestDemo(t *testing.T) {
-	out, err := exec.Command("go", "run", "wegate/tools/demo", rig.Binary(t)).CombinedOutput()
+	demo := exec.Command("go", "run", "wegate/tools/demo", rig.Binary(t))
+	demo.Env = append(demo.Environ(), "CGO_ENABLED=0") // as for `make build`, whose packages it then reuses
+	out, err := demo.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
