@@ -52,19 +52,20 @@ var errChanged = errors.New("the file has changed")
 // swap replaces a file that holds expected with data. It returns what the
 // replaced file held in the end, since a program that had it open can still write.
 func swap(path string, expected, data []byte) (replaced []byte, err error) {
-	info, err := os.Stat(path)
+	root, err := os.OpenRoot(filepath.Dir(path))
 	if err != nil {
 		return nil, err
 	}
-	temp, err := writeTemp(filepath.Dir(path), info.Mode().Perm(), func(w io.Writer) error {
-		_, err := w.Write(data)
+	defer root.Close()
+	name := filepath.Base(path)
+	temp, err := writeTemp(root, name, 0o600, func(f *os.File) error {
+		_, err := f.Write(data)
 		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("write %s: %w", path, err)
 	}
-	defer os.Remove(temp)                  // unless it has been renamed
-	_ = os.Chmod(temp, info.Mode().Perm()) // undoes the umask, where the file system has modes
+	defer func() { _ = root.Remove(temp) }() // unless it has been renamed
 
 	old, err := os.OpenFile(path, os.O_RDWR, 0) // a read-only file is not replaced
 	if err != nil {
@@ -80,12 +81,11 @@ func swap(path string, expected, data []byte) (replaced []byte, err error) {
 	}
 	if runtime.GOOS == "windows" { // where no open file can be replaced
 		_ = old.Close()
-		return current, os.Rename(temp, path)
+		return current, replace(root, temp, name)
 	}
-	if err := os.Rename(temp, path); err != nil {
+	if err := replace(root, temp, name); err != nil {
 		return nil, err
 	}
-	syncDir(filepath.Dir(path))
 	if _, err := old.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}

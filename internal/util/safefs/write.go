@@ -45,21 +45,9 @@ func Write(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 // once and synced to disk, or else leaves it as it was. An existing file keeps
 // its mode, unless fill changes it; perm is for a new one. The folder must exist.
 func WriteIn(root *os.Root, name string, perm fs.FileMode, fill func(*os.File) error) error {
-	old, err := root.Lstat(name)
-	keepMode := err == nil && old.Mode().IsRegular()
-	if keepMode {
-		perm = old.Mode().Perm()
-	}
-	temp := tempBeside(name)
-	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	temp, err := writeTemp(root, name, perm, fill)
 	if err != nil {
 		return err
-	}
-	if keepMode {
-		_ = f.Chmod(perm) // undoes the umask, where the file system has modes
-	}
-	if err := fillAndClose(f, fill); err != nil {
-		return errors.Join(err, root.Remove(temp))
 	}
 	return replace(root, temp, name)
 }
@@ -71,6 +59,27 @@ func SymlinkIn(root *os.Root, target, name string) error {
 		return err
 	}
 	return replace(root, temp, name)
+}
+
+// writeTemp makes the synced file that is to replace name. After an error there is none.
+func writeTemp(root *os.Root, name string, perm fs.FileMode, fill func(*os.File) error) (temp string, err error) {
+	old, err := root.Lstat(name)
+	keepMode := err == nil && old.Mode().IsRegular()
+	if keepMode {
+		perm = old.Mode().Perm()
+	}
+	temp = tempBeside(name)
+	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return "", err
+	}
+	if keepMode {
+		_ = f.Chmod(perm) // undoes the umask, where the file system has modes
+	}
+	if err := fillAndClose(f, fill); err != nil {
+		return "", errors.Join(err, root.Remove(temp))
+	}
+	return temp, nil
 }
 
 // tempBeside returns an unused hidden name in the same folder.
