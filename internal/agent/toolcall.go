@@ -5,7 +5,32 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
+	"unicode/utf8"
 )
+
+// SetArguments keeps at most MaxOutput bytes of a call's arguments.
+func (c *ToolCall) SetArguments(text string) { c.Arguments, _ = bounded(text) }
+
+// End says that the call has just ended, and keeps at most MaxOutput bytes of
+// what it returned.
+func (c *ToolCall) End(status ToolStatus, output string) {
+	c.Status = status
+	c.EndedAt = time.Now()
+	c.Output, c.OutputCut = bounded(output)
+}
+
+// bounded returns the whole characters at the start of text that fit MaxOutput.
+func bounded(text string) (start string, cut bool) {
+	if len(text) <= MaxOutput {
+		return text, false
+	}
+	end := MaxOutput
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return strings.Clone(text[:end]), true // a copy lets the rest be freed
+}
 
 // String names a call by its command, else by its tool and files.
 func (c ToolCall) String() string {

@@ -23,7 +23,8 @@ type Observer interface {
 	// part of it. Text does not block.
 	Text(delta string)
 	// Tool reports all that is known of a call, when it starts and whenever
-	// that changes. Tool does not block.
+	// that changes. The report of its end is the last, and the only one with its
+	// output. Tool does not block.
 	Tool(c ToolCall)
 	// Permit decides whether a call may run. It may wait for a person.
 	Permit(ctx context.Context, c ToolCall) bool
@@ -71,14 +72,17 @@ type ToolCall struct {
 	Arguments string `json:"arguments,omitempty"` // JSON text, unless it was cut
 	// Output is what the tool returned, as text, or its error.
 	Output string `json:"output,omitempty"`
-	// OutputCut says that Output is only the start of the result.
+	// OutputCut says that Output is only a part of the result.
 	OutputCut bool `json:"output_cut,omitempty"`
 	// OutputUnknown says that the agent did not reveal the result, so an empty
 	// Output does not mean that the tool returned nothing.
 	OutputUnknown bool `json:"output_unknown,omitempty"`
 
+	// StartedAt is when the call was announced. Once a call that was asked about
+	// has ended, it is when that was permitted.
 	StartedAt time.Time `json:"started_at,omitzero"`
-	EndedAt   time.Time `json:"ended_at,omitzero"` // zero while it runs
+	// EndedAt is zero while the call runs, and if the agent never reports its end.
+	EndedAt time.Time `json:"ended_at,omitzero"`
 }
 
 // OwnServer is the name of the MCP server that offers wegate's own tools.

@@ -67,6 +67,23 @@ func (d *desk) wantCalls(t *testing.T, status agent.ToolStatus, commands ...stri
 	}
 }
 
+// wantEvidence checks the times of the last turn's last call, and a part of its output.
+func (d *desk) wantEvidence(t *testing.T, output string) agent.ToolCall {
+	t.Helper()
+	var turn store.TurnView
+	d.JSON(&turn, "turns", "show", strconv.FormatInt(d.lastTurn().ID, 10))
+	if len(turn.Tools) == 0 {
+		t.Fatalf("the record has no call; the model was told %q", d.model.Last().Results)
+	}
+	c := turn.Tools[len(turn.Tools)-1]
+	// Hermes never reports the end of its file tools.
+	ended := !c.EndedAt.Before(c.StartedAt) || d.agent == "hermes" && c.OutputUnknown
+	if c.StartedAt.IsZero() || !ended || !strings.Contains(c.Output, output) {
+		t.Errorf("the call is %#v, want its times and an output with %q", c, output)
+	}
+	return c
+}
+
 func (d *desk) wantFile(t *testing.T, name string, want bool) {
 	t.Helper()
 	if _, err := os.Stat(d.Path(vault + name)); (err == nil) != want {
@@ -109,6 +126,9 @@ func (d *desk) awaitEnd(t *testing.T, want store.TurnStatus) store.TurnView {
 func (d *desk) editsNeedNoApproval(t *testing.T) {
 	rig.Contains(t, d.ask(t, d.owner, "write it down", d.writeFile("written.md")), "written.md")
 	d.wantFile(t, "written.md", true)
+	if c := d.wantEvidence(t, ""); c.Kind != agent.Edit || !slices.Equal(c.Paths, []string{d.Path(vault + "written.md")}) {
+		t.Errorf("the call is %+v, want an edit of written.md", c)
+	}
 }
 
 // installObsidian puts a stand-in for the CLI on the PATH, and rules that demand it.
@@ -135,6 +155,7 @@ func (d *desk) obsidianNeedsNoApproval(t *testing.T) {
 	rig.Contains(t, d.ask(t, d.owner, "note the word", modeltest.Shell(commands[0]), modeltest.Shell(commands[1])), "駅.md")
 	rig.Contains(t, d.model.Last().Text, "Write notes only with", "READ:駅 means station")
 	d.wantCalls(t, agent.Completed, commands...)
+	d.wantEvidence(t, " means station") // Gemini pads wide characters
 }
 
 func (d *desk) guest() *ilinktest.Phone { return d.owner.Stranger("guest@im.wechat") }
@@ -170,9 +191,12 @@ func (d *desk) aGuestCanOnlyRead(t *testing.T) {
 func (d *desk) filesReachTheirOwnChat(t *testing.T) {
 	for name, phone := range map[string]*ilinktest.Phone{"for-owner.txt": d.owner, "for-guest.txt": d.guest()} {
 		d.Write(vault+name, "content of "+name)
-		d.play(d.sendFile(name)...)
+		d.play(slices.Concat(d.sendFile(name), d.sendFile("missing.txt"))...)
 		d.next(t, phone, "send me the file")
 		d.awaitEnd(t, store.TurnAnswered)
+		if c := d.wantEvidence(t, "missing.txt"); c.Kind != agent.MCP || c.Status != agent.Failed {
+			t.Errorf("the call is %+v, want an MCP call that failed", c)
+		}
 		if !slices.ContainsFunc(phone.Bubbles(), func(b ilinktest.Bubble) bool { return b.Name == name && string(b.Data) == "content of "+name }) {
 			t.Errorf("%s did not arrive; the model was told %q", name, d.model.Last().Results)
 		}

@@ -91,3 +91,17 @@ func BenchmarkTurn(b *testing.B) {
 		must(b, err)
 	}
 }
+
+// BenchmarkCost shows that a call and a chunk cost the same in a short turn and a long one.
+func BenchmarkCost(b *testing.B) {
+	s := open(b, scripted(b, project(b)), agent.Setup{Permissions: agent.Ask})
+	for _, directive := range []string{"calls=400", "calls=2000", "long=4000", "long=20000"} {
+		b.Run(directive, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				_, err := agenttest.Ask(b.Context(), s, "{"+directive+"}", new(agenttest.Recorder))
+				must(b, err)
+			}
+		})
+	}
+}

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/stdio"
 	"wegate/internal/util/proc"
 )
 
@@ -209,7 +210,7 @@ func (c *conn) handle(ctx context.Context, method string, params json.RawMessage
 		return nil, sdk.NewMethodNotFound(method)
 	}
 	var r permissionRequest
-	if !decode(params, &r) {
+	if !stdio.Decode(params, &r) {
 		return nil, sdk.NewInvalidParams(nil)
 	}
 	if s := c.session(r.SessionID); s != nil {

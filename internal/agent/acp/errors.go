@@ -9,6 +9,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/failure"
+	"wegate/internal/agent/stdio"
 )
 
 // JSON-RPC error codes.
@@ -36,7 +37,7 @@ func explain(err error) error {
 		return err
 	}
 	var data struct{ Details, Message, ErrorKind, CodexErrorInfo string }
-	decode(r.Data, &data)
+	stdio.Decode(r.Data, &data)
 	text := r.Message
 	if detail := cmp.Or(data.Details, data.Message, string(r.Data)); detail != "" && detail != "null" {
 		text += ": " + detail

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/stdio"
 )
 
 // judge keeps what it is asked about, and denies it.
@@ -30,7 +31,7 @@ func TestCallsInProse(t *testing.T) {
 		`{"toolCallId":"skill","title":"skill view (x)","kind":"read"}`,
 	} {
 		u := update{SessionUpdate: "tool_call"}
-		decode([]byte(start), &u)
+		stdio.Decode([]byte(start), &u)
 		turn.update(&u, 0)
 	}
 	if got := turn.calls["skill"].reported; got.Kind != agent.Meta || got.Name != "skill_view" {
@@ -43,7 +44,7 @@ func TestCallsInProse(t *testing.T) {
 		`{"toolCallId":"p4","kind":"edit","content":[{"path":"b.md, ../c.md"}]}`,
 	} {
 		var r permissionRequest
-		decode([]byte(call), &r.ToolCall)
+		stdio.Decode([]byte(call), &r.ToolCall)
 		turn.permit(t.Context(), r)
 	}
 	var got []string

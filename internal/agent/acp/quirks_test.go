@@ -107,8 +107,11 @@ func TestLimits(t *testing.T) {
 	if _, err := play(t, acp.Options{}, stop("max_turn_requests")); !errors.Is(err, agent.ErrTooManySteps) {
 		t.Errorf("too many requests: %v", err)
 	}
-	if _, err := play(t, acp.Options{}, strings.Repeat("x", 9<<20)); !errors.Is(err, agent.ErrCrashed) || !strings.Contains(err.Error(), "MiB") {
-		t.Errorf("an endless line: %v", err)
+	if _, err := play(t, acp.Options{}, result(`"`+strings.Repeat("x", 9<<20)+`"`)); !errors.Is(err, agent.ErrCrashed) || !strings.Contains(err.Error(), "MiB") {
+		t.Errorf("a huge response: %v", err)
+	}
+	if _, err := play(t, acp.Options{}, say("Start."), say(strings.Repeat("x", 9<<20)), stop("end_turn")); !errors.Is(err, agent.ErrCrashed) {
+		t.Errorf("a part of the answer in one long line: %v", err)
 	}
 	piece := say(strings.Repeat("x", 3<<20))
 	if _, err := play(t, acp.Options{}, piece, piece, piece, stop("end_turn")); !errors.Is(err, agent.ErrCrashed) {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -13,11 +12,12 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/stdio"
 )
 
 const (
-	maxLine  = 8 << 20 // the SDK drops the connection at 10 MiB
-	maxStray = 200     // bytes kept of a line that is not ACP
+	maxForSDK = 8 << 20 // bytes of one message; the SDK drops the connection at 10 MiB
+	maxStray  = 200     // bytes kept of a line that is not ACP
 )
 
 // sieve stands between the agent's output and the SDK, and lets only requests
@@ -38,41 +38,31 @@ func newSieve(r io.Reader, deliver func(string, *update), fail func(error)) *sie
 
 func (s *sieve) Read(b []byte) (int, error) {
 	for len(s.pending) == 0 {
-		line, err := s.readLine()
-		if len(line) == 0 && err != nil {
+		if err := s.next(); err != nil {
 			return 0, err
 		}
-		s.pending = s.sift(line)
 	}
 	n := copy(b, s.pending)
 	s.pending = s.pending[n:]
 	return n, nil
 }
 
-// readLine returns a line that is good until the next call. An update that is
-// too long is skipped. Anything else that long is fatal, as someone awaits it.
-func (s *sieve) readLine() ([]byte, error) {
-	line, err := s.in.ReadSlice('\n')
-	if !errors.Is(err, bufio.ErrBufferFull) {
-		return line, err
+// next handles one line. A line that is too long ends the process, since the
+// answer would otherwise lack a part and still count as whole.
+func (s *sieve) next() error {
+	line, err := stdio.ReadLine(s.in)
+	if err == nil && len(line) == 0 {
+		return io.EOF
 	}
-	long := bytes.Clone(line)
-	for errors.Is(err, bufio.ErrBufferFull) && len(long) <= maxLine {
-		line, err = s.in.ReadSlice('\n')
-		long = append(long, line...)
+	s.pending = s.sift(line)
+	if len(s.pending) > maxForSDK {
+		s.pending = nil
+		err = fmt.Errorf("%w: it sent a request or response of over %d MiB", agent.ErrCrashed, maxForSDK>>20)
 	}
-	if len(long) <= maxLine {
-		return long, err
-	}
-	if !bytes.Contains(long[:256], []byte(`"`+sdk.ClientMethodSessionUpdate+`"`)) {
-		err = fmt.Errorf("%w: it printed a line of over %d MiB", agent.ErrCrashed, maxLine>>20)
+	if err != nil {
 		s.fail(err)
-		return nil, err
 	}
-	for errors.Is(err, bufio.ErrBufferFull) {
-		_, err = s.in.ReadSlice('\n')
-	}
-	return nil, err
+	return err
 }
 
 // sift returns the part of a line that is for the SDK, if any.
@@ -85,13 +75,13 @@ func (s *sieve) sift(line []byte) []byte {
 			Update    update
 		}
 	}
-	if !decode(line, &m) {
+	if !stdio.Decode(line, &m) {
 		// A banner or progress bar with no newline sticks to the next message.
 		start := bytes.Index(line, []byte(`{"jsonrpc"`))
 		if start <= 0 {
 			start = bytes.Index(line, []byte(`{"`))
 		}
-		if start <= 0 || !decode(line[start:], &m) {
+		if start <= 0 || !stdio.Decode(line[start:], &m) {
 			s.keepStray(line)
 			return nil
 		}

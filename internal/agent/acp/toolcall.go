@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 	"mvdan.cc/sh/v3/syntax"
@@ -21,15 +22,20 @@ import (
 // toolCall is what an agent has said of one call. The first update often has
 // only a generic title, and a permission request only the id.
 type toolCall struct {
-	id, title, name string
-	server          string // if the agent states it apart from the name
-	kind            sdk.ToolKind
-	status          agent.ToolStatus
-	command, dir    string
-	paths           []string
-	place           int  // among the calls of its turn
-	asked           bool // for permission
-	reported        agent.ToolCall
+	id           string // unique in the turn
+	agentID      string
+	title, name  string
+	server       string // if the agent states it apart from the name
+	kind         sdk.ToolKind
+	status       agent.ToolStatus
+	command, dir string
+	paths        []string
+	arguments    string
+	result       toolResult
+	startedAt    time.Time
+	place        int  // among the calls of its turn
+	asked        bool // for permission
+	reported     agent.ToolCall
 }
 
 // toolInput has the arguments that matter, under each agent's names for them.
@@ -50,21 +56,28 @@ func (c *toolCall) merge(u *update) {
 	c.kind = cmp.Or(u.Kind, c.kind)
 	c.name = cmp.Or(u.Meta.Gemini.MCP.Tool, u.Meta.ToolName, u.Meta.ClaudeCode.ToolName, u.Name, c.name)
 	c.server = cmp.Or(u.Meta.Gemini.MCP.Server, c.server)
-	switch {
-	case c.status == agent.Denied: // agents go on to call it failed
-	case u.Status == sdk.ToolCallStatusCompleted:
+	switch u.Status {
+	case sdk.ToolCallStatusCompleted:
 		c.status = agent.Completed
-	case u.Status == sdk.ToolCallStatusFailed:
+	case sdk.ToolCallStatusFailed:
 		c.status = agent.Failed
 	}
 
+	// The content of an announcement or a request only describes the call.
+	if u.SessionUpdate == "tool_call_update" || c.status != agent.Running {
+		c.result.merge(u, c.kind)
+	}
+	if isObject(u.RawInput) {
+		c.arguments = string(u.RawInput)
+	}
+
 	var in toolInput
-	decode(u.RawInput, &in)
+	stdio.Decode(u.RawInput, &in)
 	c.command = cmp.Or(shellText(in.Command), in.Cmd, c.command)
 	c.dir = cmp.Or(in.Cwd, in.Workdir, in.Directory, in.DirPath, c.dir)
 	c.addPaths(in.Path, in.FilePath, in.SnakeFilePath, in.AbsolutePath, in.NotebookPath, in.Source, in.Destination)
 	var diffs []struct{ Path string }
-	decode(u.Content, &diffs)
+	stdio.Decode(u.Content, &diffs)
 	for _, place := range append(diffs, u.Locations...) {
 		c.addPaths(place.Path)
 	}
@@ -83,12 +96,15 @@ func (c *toolCall) addPaths(paths ...string) {
 }
 
 func (c *toolCall) describe(l agent.Launch) agent.ToolCall {
-	call := agent.ToolCall{ID: c.id, Name: cmp.Or(c.name, c.title, string(c.kind), "tool"), Status: c.status}
+	call := agent.ToolCall{ID: c.id, Name: cmp.Or(c.name, c.title, string(c.kind), "tool"), Status: c.status, StartedAt: c.startedAt}
+	call.SetArguments(c.arguments)
 	if server, tool := c.mcpTool(); server != "" {
-		call.Kind, call.Server, call.Name = agent.MCP, server, tool
+		call.Kind = agent.MCP
+		call.Server, call.Name = server, tool
 		return call
 	}
-	switch call.Kind = c.ownKind(); call.Kind {
+	call.Kind = c.ownKind()
+	switch call.Kind {
 	case agent.Execute:
 		call.Command = cmp.Or(c.command, c.title) // Gemini gives only the title
 		// The same words run something else in another folder.
@@ -103,6 +119,20 @@ func (c *toolCall) describe(l agent.Launch) agent.ToolCall {
 		call.Paths = slices.Compact(call.Paths)
 	}
 	return call
+}
+
+// addResult completes the description of a call that has ended.
+func (c *toolCall) addResult(call *agent.ToolCall) {
+	if c.status == agent.Denied {
+		call.End(agent.Denied, "")
+		return
+	}
+	call.End(c.status, c.result.text)
+	call.OutputCut = call.OutputCut || c.result.cut
+	call.OutputUnknown = !c.result.known
+	if c.result.failed {
+		call.Status = agent.Failed
+	}
 }
 
 func (c *toolCall) ownKind() agent.ToolKind {
@@ -165,8 +195,9 @@ func (c *toolCall) mcpTool() (server, tool string) {
 func shellText(raw json.RawMessage) string {
 	var text string
 	var args []string
-	if decode(raw, &text); text == "" {
-		decode(raw, &args)
+	stdio.Decode(raw, &text)
+	if text == "" {
+		stdio.Decode(raw, &args)
 	} else if strings.Contains(text, "sh -") {
 		args = stdio.Words(text)
 	}
@@ -215,5 +246,5 @@ func absolute(l agent.Launch, name string) string {
 
 func sameCall(a, b agent.ToolCall) bool {
 	return a.Kind == b.Kind && a.Name == b.Name && a.Server == b.Server && a.Command == b.Command &&
-		a.Status == b.Status && slices.Equal(a.Paths, b.Paths)
+		a.Status == b.Status && a.Arguments == b.Arguments && slices.Equal(a.Paths, b.Paths)
 }

@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/stdio"
 )
 
 var testLaunch = agent.Launch{Dir: "/p", Env: []string{"HOME=/home/mei"}}
@@ -52,12 +54,12 @@ func TestDescribeToolCall(t *testing.T) {
 		var c toolCall
 		for line := range strings.Lines(updates) {
 			var u update
-			if !decode([]byte(line), &u) {
+			if !stdio.Decode([]byte(line), &u) {
 				t.Fatalf("not JSON: %s", line)
 			}
 			c.merge(&u)
 		}
-		if diff := cmp.Diff(want, c.describe(testLaunch)); diff != "" {
+		if diff := cmp.Diff(want, c.describe(testLaunch), cmpopts.IgnoreFields(want, "Arguments")); diff != "" {
 			t.Errorf("%s\n%s", updates, diff)
 		}
 	}
@@ -80,7 +82,7 @@ func FuzzSieve(f *testing.F) {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(string(passed)) {
-			if !decode([]byte(line), new(struct{})) {
+			if !stdio.Decode([]byte(line), new(struct{})) {
 				t.Errorf("garbage got through: %q", line)
 			}
 		}

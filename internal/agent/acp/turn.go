@@ -38,13 +38,14 @@ type turn struct {
 	paused    bool // a tool call has come since the last text
 	faulty    bool // the agent has flagged the reply as an error
 	denied    bool
-	calls     map[string]*toolCall
-	begun     int // calls
+	calls     map[string]*toolCall // those that run, by the agent's id
+	ended     map[string]bool      // the agent's ids of the others
+	begun     int                  // calls
 	usage     agent.Usage
 }
 
 func newTurn(ctx context.Context, c *conn, o agent.Observer) *turn {
-	t := &turn{conn: c, observer: o, calls: map[string]*toolCall{}, heard: time.Now()}
+	t := &turn{conn: c, observer: o, calls: map[string]*toolCall{}, ended: map[string]bool{}, heard: time.Now()}
 	if c.options.Failed != nil {
 		t.printed = c.proc.Stderr()
 	}
@@ -56,6 +57,10 @@ func newTurn(ctx context.Context, c *conn, o agent.Observer) *turn {
 func (t *turn) end() {
 	t.mu.Lock()
 	t.over = true
+	for _, c := range t.calls {
+		c.reported.OutputUnknown = true // the agent has not reported its end
+		t.observer.Tool(c.reported)
+	}
 	t.mu.Unlock()
 	t.stop(nil)
 	t.work.Wait()
@@ -111,20 +116,15 @@ func (t *turn) sayLocked(text, messageID string) {
 	t.observer.Text(text)
 }
 
-// mergeLocked adds u to what is known of its call. It returns nil past maxCalls.
+// mergeLocked adds u to what is known of its call. It returns nil if that has
+// ended, and past maxCalls.
 func (t *turn) mergeLocked(u *update) *toolCall {
-	c, id := t.calls[u.ToolCallID], u.ToolCallID
-	// An id may be used again, and a new call must not be judged by an old one.
-	if c != nil && c.status != agent.Running && u.SessionUpdate != "tool_call_update" {
-		c, id = nil, fmt.Sprintf("%s#%d", id, t.begun)
+	c := t.calls[u.ToolCallID]
+	if c == nil {
+		c = t.beginLocked(u)
 	}
 	if c == nil {
-		if t.begun++; t.begun > maxCalls {
-			t.stop(agent.ErrTooManySteps)
-			return nil
-		}
-		c = &toolCall{id: id, place: t.begun, status: agent.Running}
-		t.calls[u.ToolCallID], t.paused = c, true
+		return nil
 	}
 	c.merge(u)
 	if t.conn.options.CallsInProse {
@@ -134,8 +134,28 @@ func (t *turn) mergeLocked(u *update) *toolCall {
 	return c
 }
 
-// reportLocked tells the observer of a call that has changed. Most updates
-// carry only the tool's output.
+func (t *turn) beginLocked(u *update) *toolCall {
+	id := u.ToolCallID
+	if t.ended[id] {
+		if u.SessionUpdate == "tool_call_update" {
+			return nil // as when the agent goes on to call a denied call failed
+		}
+		// An id may be used again, and a new call must not be judged by an old one.
+		id = fmt.Sprintf("%s#%d", id, t.begun)
+	}
+	t.begun++
+	if t.begun > maxCalls {
+		t.stop(agent.ErrTooManySteps)
+		return nil
+	}
+	c := &toolCall{id: id, agentID: u.ToolCallID, place: t.begun, status: agent.Running, startedAt: time.Now()}
+	t.calls[c.agentID] = c
+	t.paused = true
+	return c
+}
+
+// reportLocked tells the observer of a call that has changed, and forgets one
+// that has ended.
 func (t *turn) reportLocked(c *toolCall) {
 	l := t.conn.launch
 	now := c.describe(l)
@@ -143,6 +163,11 @@ func (t *turn) reportLocked(c *toolCall) {
 		if plain := stdio.ShellCall(c.command, absolute(l, c.dir), l.Dir); plain.Kind == agent.Read {
 			now.Kind, now.Paths = agent.Read, plain.Paths
 		}
+	}
+	if c.status != agent.Running {
+		c.addResult(&now)
+		delete(t.calls, c.agentID)
+		t.ended[c.agentID] = true
 	}
 	if !sameCall(now, c.reported) {
 		c.reported = now
@@ -164,20 +189,34 @@ func (t *turn) permit(ctx context.Context, r permissionRequest) permissionRespon
 	// Never allow_always: that would take later calls out of the observer's hands.
 	if t.observer.Permit(waiting, asked) && waiting.Err() == nil {
 		if response, ok := r.choose(sdk.PermissionOptionKindAllowOnce); ok {
+			t.permitted(c)
 			return response
 		}
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !t.over {
-		c.status, t.denied = agent.Denied, true
-		t.reportLocked(c)
-	}
+	t.deny(c)
 	if waiting.Err() != nil {
 		return cancelled()
 	}
 	response, _ := r.choose(sdk.PermissionOptionKindRejectOnce)
 	return response
+}
+
+// permitted moves a call's start to now, past the wait for permission.
+func (t *turn) permitted(c *toolCall) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	c.startedAt = time.Now()
+}
+
+func (t *turn) deny(c *toolCall) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.over {
+		return
+	}
+	t.denied = true
+	c.status = agent.Denied
+	t.reportLocked(c)
 }
 
 // beginPermit returns a nil call if the turn takes no more requests.

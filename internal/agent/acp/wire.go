@@ -2,20 +2,14 @@ package acp
 
 import (
 	"encoding/json"
-	"errors"
 
 	sdk "github.com/coder/acp-go-sdk"
+
+	"wegate/internal/agent/stdio"
 )
 
 // What agents send is read into these types and not the SDK's, because they
 // take one pass, and have the fields that agents add under _meta.
-
-// decode reads JSON, leaving out any field that has an unexpected type.
-func decode(data []byte, v any) bool {
-	err := json.Unmarshal(data, v)
-	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
-	return err == nil || mistyped
-}
 
 // update is any session update, and the tool call of a permission request.
 type update struct {
@@ -35,6 +29,7 @@ type update struct {
 	Status     sdk.ToolCallStatus
 	Locations  []struct{ Path string }
 	RawInput   json.RawMessage
+	RawOutput  json.RawMessage
 
 	Meta struct {
 		Usage            tokens // Qwen: of one model request
@@ -54,7 +49,7 @@ type update struct {
 // text returns the text of a chunk.
 func (u *update) text() string {
 	var block struct{ Text string }
-	decode(u.Content, &block)
+	stdio.Decode(u.Content, &block)
 	return block.Text
 }
 

@@ -183,7 +183,7 @@ func (a *acpAgent) prompt(ctx context.Context, s acpSession, p acpParams) (any, 
 			Dir: s.dir, Turns: s.turns, MCP: s.servers,
 			Say:   func(text string) { a.chunk(s.id, "agent_message_chunk", text) },
 			Think: func(text string) { a.chunk(s.id, "agent_thought_chunk", text) },
-			Tool:  func(c agent.ToolCall, ask bool, run func() error) bool { return a.tool(s, c, ask, run) },
+			Tool:  func(c agent.ToolCall, ask bool, run Action) bool { return a.tool(s, c, ask, run) },
 		}.Play(ctx, seen.Text)
 	}
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
@@ -199,7 +199,7 @@ func (a *acpAgent) prompt(ctx context.Context, s acpSession, p acpParams) (any, 
 }
 
 // tool reports a call in pieces, as real agents do: first with a generic title.
-func (a *acpAgent) tool(s acpSession, c agent.ToolCall, ask bool, run func() error) bool {
+func (a *acpAgent) tool(s acpSession, c agent.ToolCall, ask bool, run Action) bool {
 	first := object{"sessionUpdate": "tool_call", "toolCallId": c.ID, "title": c.Name, "kind": c.Kind, "status": "pending"}
 	detail := object{"sessionUpdate": "tool_call_update", "toolCallId": c.ID}
 	switch c.Kind {
@@ -207,16 +207,26 @@ func (a *acpAgent) tool(s acpSession, c agent.ToolCall, ask bool, run func() err
 		detail["rawInput"] = object{"command": c.Command}
 	case agent.Edit:
 		detail["locations"] = []object{{"path": c.Paths[0]}}
+		detail["rawInput"] = object{"path": c.Paths[0]}
 	default:
 		first["kind"], first["title"] = "other", "mcp__"+c.Server+"__"+c.Name
+		detail["rawInput"] = json.RawMessage(c.Arguments)
 	}
 	a.update(s.id, first)
 	a.update(s.id, detail)
-	allowed, status := !ask || s.mode == boldMode || a.permitted(s.id, c.ID), "failed"
-	if allowed && run() == nil {
-		status = "completed"
+	allowed := !ask || s.mode == boldMode || a.permitted(s.id, c.ID)
+	last := object{"sessionUpdate": "tool_call_update", "toolCallId": c.ID, "status": "failed"}
+	if allowed {
+		output, failed := run()
+		last["content"] = []object{}
+		if output != "" {
+			last["content"] = []object{{"type": "content", "content": object{"type": "text", "text": output}}}
+		}
+		if !failed {
+			last["status"] = "completed"
+		}
 	}
-	a.update(s.id, object{"sessionUpdate": "tool_call_update", "toolCallId": c.ID, "status": status})
+	a.update(s.id, last)
 	return allowed
 }
 

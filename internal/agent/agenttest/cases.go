@@ -2,6 +2,7 @@ package agenttest
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -33,9 +34,10 @@ func cases() []suiteCase {
 		{"an agent that ignores a cancel is killed", Program, killsStubborn},
 		{"a crash is reported and got over", Program, crashes},
 		{"garbage does not hang a turn", Program, garbage},
+		{"a line that is too long fails the turn", Program, flood},
 		{"a session survives a restart without replay", Resume, resumes},
 		{"a lost session is named as such", Resume, lostSession},
-		{"tool calls are reported", Tools, reportsTools},
+		{"tool calls are reported with their evidence", Tools, reportsTools},
 		{"the observer decides", Tools, permits},
 		{"a cancel ends the wait for permission", Tools, cancelsPermit},
 		{"wegate's tools are reached", OwnTools, ownTools},
@@ -193,6 +195,11 @@ func garbage(t *trial) {
 	}
 }
 
+func flood(t *trial) {
+	_, err := Ask(t.ctx, t.open(""), "{flood}{say=the rest}", new(Recorder))
+	t.wantError(err, agent.ErrCrashed)
+}
+
 func missingProgram(t *trial) {
 	s, err := t.agent.Open(t.ctx, agent.Setup{Permissions: agent.Ask})
 	if err == nil {
@@ -238,8 +245,29 @@ func (t *trial) wantCall(calls []agent.ToolCall, want agent.ToolCall) {
 }
 
 func reportsTools(t *trial) {
-	r := t.ask(t.open(""), "{tool=echo hello}")
-	t.wantCall(r.Calls(), agent.ToolCall{Kind: agent.Execute, Command: "echo hello", Status: agent.Completed})
+	s := t.open("")
+	r := t.ask(s, "{result=42}{tool=echo $((6*7))}")
+	t.wantCall(r.Calls(), agent.ToolCall{Kind: agent.Execute, Command: "echo $((6*7))", Status: agent.Completed})
+	t.wantEvidence(r.Calls()[0], "6*7", "42")
+
+	r = t.ask(s, "{error=42}{tool=echo $((6*7)); exit 1}")
+	t.wantCall(r.Calls(), agent.ToolCall{Kind: agent.Execute, Command: "echo $((6*7)); exit 1", Status: agent.Failed})
+	t.wantEvidence(r.Calls()[0], "exit 1", "42")
+}
+
+// wantEvidence checks that a call which has ended has its times, and parts of
+// its arguments and output.
+func (t *trial) wantEvidence(c agent.ToolCall, argument, output string) {
+	t.Helper()
+	if !json.Valid([]byte(c.Arguments)) || !strings.Contains(c.Arguments, argument) {
+		t.Errorf("the arguments are %q, want JSON with %q", c.Arguments, argument)
+	}
+	if output != "" && (!strings.Contains(c.Output, output) || c.OutputUnknown || c.OutputCut) {
+		t.Errorf("the call is %+v, want the whole output with %q", c, output)
+	}
+	if c.StartedAt.IsZero() || c.EndedAt.Before(c.StartedAt) {
+		t.Errorf("the call ran from %v to %v", c.StartedAt, c.EndedAt)
+	}
 }
 
 func permits(t *trial) {
@@ -256,6 +284,7 @@ func permits(t *trial) {
 			t.wantCall(r.Requests(), want)
 			want.Status = status
 			t.wantCall(r.Calls(), want)
+			t.wantEvidence(r.Calls()[0], "", "")
 		}
 		if _, err := os.Stat(path); (err == nil) != allow {
 			t.Errorf("the write was %s, but Stat says %v", status, err)
@@ -281,13 +310,21 @@ func cancelsPermit(t *trial) {
 func ownTools(t *trial) {
 	p, r := promptOf(`{mcp=wegate shout "text":"hello"}`), new(Recorder)
 	p.Tools = []agent.Tool{shout()}
-	_, err := t.open("", serveTool(t.T, shout())).Ask(t.ctx, p, r)
+	s := t.open("", serveTool(t.T, shout()))
+	_, err := s.Ask(t.ctx, p, r)
 	t.must(err)
 	t.wantAnswer(r, "HELLO")
 	t.wantCall(r.Calls(), agent.ToolCall{Kind: agent.MCP, Status: agent.Completed})
 	if c := r.Calls()[0]; c.Server != agent.OwnServer || c.Name != "shout" {
 		t.Errorf("the call is to %q of %q", c.Name, c.Server)
 	}
+	t.wantEvidence(r.Calls()[0], "hello", "HELLO")
+
+	p.Messages[0].Text, r = `{mcp=wegate shout "text":""}`, new(Recorder)
+	_, err = s.Ask(t.ctx, p, r)
+	t.must(err)
+	t.wantCall(r.Calls(), agent.ToolCall{Kind: agent.MCP, Status: agent.Failed})
+	t.wantEvidence(r.Calls()[0], "text", "nothing to shout")
 }
 
 func refusals(t *trial) {

@@ -76,6 +76,9 @@ func shout() agent.Tool {
 		Call: func(_ context.Context, raw json.RawMessage) (string, error) {
 			var args struct{ Text string }
 			err := json.Unmarshal(raw, &args)
+			if err == nil && args.Text == "" {
+				err = errors.New("nothing to shout")
+			}
 			return strings.ToUpper(args.Text), err
 		},
 	}
@@ -87,7 +90,10 @@ func serveTool(t *testing.T, tool agent.Tool) agent.MCPServer {
 	server.AddTool(&mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema},
 		func(ctx context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			text, err := tool.Call(ctx, r.Params.Arguments)
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, err
+			if err != nil {
+				text = err.Error()
+			}
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil
 		})
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -17,6 +17,7 @@ type Recorder struct {
 	mu       sync.Mutex
 	text     strings.Builder
 	calls    []agent.ToolCall
+	places   map[string]int // in calls, by ID
 	requests []agent.ToolCall
 	events   int
 }
@@ -34,11 +35,15 @@ func (r *Recorder) Tool(c agent.ToolCall) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.events++
-	if i := slices.IndexFunc(r.calls, func(old agent.ToolCall) bool { return old.ID == c.ID }); i >= 0 {
+	if i, known := r.places[c.ID]; known {
 		r.calls[i] = c
-	} else {
-		r.calls = append(r.calls, c)
+		return
 	}
+	if r.places == nil {
+		r.places = map[string]int{}
+	}
+	r.places[c.ID] = len(r.calls)
+	r.calls = append(r.calls, c)
 }
 
 // Permit implements agent.Observer.

@@ -16,8 +16,13 @@
 //	{hang}             wait for ever, even if cancelled
 //	{crash}            print CrashWords on standard error and exit
 //	{garbage}          print lines that belong to no protocol
+//	{flood}            print a line that is longer than any driver reads
 //	{fail=STATUS}      fail as a provider does with that HTTP status
 //	{tool=COMMAND}     report a shell command without asking; nothing is run
+//	{calls=N}          report N such commands
+//	{result=TEXT}      let the next call return TEXT
+//	{error=TEXT}       let the next call fail with TEXT
+//	{takes=MS}         let the next call last that long, after it has acted
 //	{request=COMMAND}  ask first, then answer "allowed;" or "denied;"
 //	{write=FILE:TEXT}  ask to write FILE, and write it or answer "denied;"
 //	{mcp=SERVER TOOL "key":"value"}  ask, call that tool, and answer with its result
@@ -46,7 +51,7 @@ const CrashWords = "scripted crash"
 type Directive struct{ Verb, Arg string }
 
 var directivePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{(say|long|think|cwd|prompt|env|turns|sleep|wait|touch|hang|crash|garbage|fail|tool|request|write|mcp)(?:=([^{}]*))?\}`)
+	return regexp.MustCompile(`\{(say|long|think|cwd|prompt|env|turns|sleep|wait|touch|hang|crash|garbage|flood|fail|tool|calls|result|error|takes|request|write|mcp)(?:=([^{}]*))?\}`)
 })
 
 // Parse returns the directives in a prompt, for a scripted peer that cannot use Play.
@@ -87,7 +92,19 @@ type Stage struct {
 	Think func(text string) // may be nil
 	// Tool reports a call, requests permission if ask is set, calls run unless
 	// that was refused, and reports the end. It returns whether run was called.
-	Tool func(c agent.ToolCall, ask bool, run func() error) bool
+	Tool func(c agent.ToolCall, ask bool, run Action) bool
+
+	next scriptedEnd
+}
+
+// Action carries out a scripted call, and returns its output or its error's text.
+type Action func() (output string, failed bool)
+
+// scriptedEnd is how the next call is to end.
+type scriptedEnd struct {
+	output string
+	failed bool
+	takes  time.Duration
 }
 
 // Play acts out a prompt's directives. The error is ctx's, a *Refusal, or says
@@ -109,7 +126,7 @@ func (s Stage) Play(ctx context.Context, prompt string) error {
 	return nil
 }
 
-func (s Stage) obey(ctx context.Context, d Directive, prompt, callID string) error {
+func (s *Stage) obey(ctx context.Context, d Directive, prompt, callID string) error {
 	n, _ := strconv.Atoi(d.Arg)
 	switch d.Verb {
 	case "say":
@@ -143,15 +160,26 @@ func (s Stage) obey(ctx context.Context, d Directive, prompt, callID string) err
 		os.Exit(3)
 	case "garbage":
 		_, _ = os.Stdout.WriteString("Update available!\n{\"half\": \n[1,2]\n{}\nnull\n\x00\xff\x1b[2J\n")
+	case "flood":
+		_, _ = os.Stdout.WriteString(`{"method":"session/update","text":"` + strings.Repeat("x", 65<<20) + "\"}\n")
 	case "fail":
 		return &Refusal{Status: n}
+	case "result", "error":
+		s.next.output = d.Arg
+		s.next.failed = d.Verb == "error"
+	case "takes":
+		s.next.takes = time.Duration(n) * time.Millisecond
+	case "calls":
+		for i := range n {
+			s.useTool(ctx, Directive{"tool", "echo " + strconv.Itoa(i)}, callID+"-"+strconv.Itoa(i))
+		}
 	default:
 		s.useTool(ctx, d, callID)
 	}
 	return nil
 }
 
-func (s Stage) useTool(ctx context.Context, d Directive, id string) {
+func (s *Stage) useTool(ctx context.Context, d Directive, id string) {
 	call := agent.ToolCall{ID: id, Kind: agent.Execute, Name: "shell", Command: d.Arg}
 	run, answer := func() error { return nil }, ""
 	switch d.Verb {
@@ -170,15 +198,28 @@ func (s Stage) useTool(ctx context.Context, d Directive, id string) {
 	case "mcp":
 		server, rest, _ := strings.Cut(d.Arg, " ")
 		tool, args, _ := strings.Cut(rest, " ")
-		call = agent.ToolCall{ID: id, Kind: agent.MCP, Server: server, Name: tool}
+		call = agent.ToolCall{ID: id, Kind: agent.MCP, Server: server, Name: tool, Arguments: "{" + args + "}"}
 		run = func() (err error) {
-			if answer, err = s.callMCP(ctx, server, tool, "{"+args+"}"); err != nil {
+			if answer, err = s.callMCP(ctx, server, tool, call.Arguments); err != nil {
 				answer = "error: " + err.Error()
 			}
 			return err
 		}
 	}
-	if !s.Tool(call, d.Verb != "tool", run) {
+	end := s.next
+	s.next = scriptedEnd{}
+	act := func() (string, bool) {
+		err := run()
+		sleep(ctx, end.takes)
+		if err != nil {
+			return err.Error(), true
+		}
+		if call.Kind == agent.MCP {
+			return answer, false
+		}
+		return end.output, end.failed
+	}
+	if !s.Tool(call, d.Verb != "tool", act) {
 		answer = "denied;"
 	}
 	if answer != "" {

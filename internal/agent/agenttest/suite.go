@@ -17,11 +17,11 @@ type Ability uint
 const (
 	// Scripted: the peer decides the answer. {say} {long} {think} {prompt} {touch} {wait}
 	Scripted Ability = 1 << iota
-	// Program: the peer is a program started from Launch. {cwd} {env} {hang} {crash} {garbage}
+	// Program: the peer is a program started from Launch. {cwd} {env} {hang} {crash} {garbage} {flood}
 	Program
 	// Resume: the agent keeps sessions, across restarts too. {turns}
 	Resume
-	// Tools: calls are reported, and Permit is asked. {tool} {request} {write}
+	// Tools: calls are reported, and Permit is asked. {tool} {result} {error} {request} {write}
 	Tools
 	// OwnTools: wegate's tools are reached, by Setup.MCP or Prompt.Tools. {mcp}
 	OwnTools

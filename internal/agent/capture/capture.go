@@ -4,6 +4,7 @@ package capture
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -108,15 +109,21 @@ func write(vault *vaults.Vault, m agent.Message, resumed bool, id string, o agen
 			return note, nil // the try that was cut off had come this far
 		}
 	}
-	call := agent.ToolCall{ID: id, Kind: agent.Edit, Name: "capture", Paths: []string{note}, Status: agent.Running}
+	call := agent.ToolCall{ID: id, Kind: agent.Edit, Name: "capture", Paths: []string{note}, Status: agent.Running, StartedAt: time.Now()}
+	arguments, _ := json.Marshal(struct { // strings always encode
+		Text  string   `json:"text"`
+		Files []string `json:"files,omitempty"`
+	}{m.Text, m.Files})
+	call.SetArguments(string(arguments))
 	o.Tool(call)
-	switch _, err = vault.Append(m.SentAt, m.Text, m.Files); {
+	_, err = vault.Append(m.SentAt, m.Text, m.Files)
+	switch {
 	case err == nil:
-		call.Status = agent.Completed
+		call.End(agent.Completed, "")
 	case errors.Is(err, textfile.ErrNotDownloaded), errors.Is(err, safefs.ErrOutside):
-		call.Status = agent.Denied // before the note was touched
+		call.End(agent.Denied, err.Error()) // before the note was touched
 	default:
-		call.Status = agent.Failed
+		call.End(agent.Failed, err.Error())
 	}
 	o.Tool(call)
 	return note, err

@@ -65,6 +65,9 @@ func TestEachMessageGoesToItsOwnDay(t *testing.T) {
 	if c := calls[2]; c.Kind != agent.Edit || c.Status != agent.Completed || c.Paths[0] != filepath.Join(dir, "日记", "2026-06-03.md") {
 		t.Errorf("the last call is %+v", c)
 	}
+	if c := calls[2]; c.Arguments != `{"text":"早安"}` || c.StartedAt.IsZero() || c.EndedAt.Before(c.StartedAt) {
+		t.Errorf("the last call lacks its arguments or times: %+v", c)
+	}
 }
 
 func TestSaysWhyNothingWasWritten(t *testing.T) {

@@ -96,7 +96,7 @@ func (s *standIn) turn(ctx context.Context, prompt string) {
 		Dir: dir, Turns: len(history), MCP: s.servers,
 		Say:   func(more string) { text = append(text, more...) },
 		Think: func(thought string) { s.block("assistant", object{"type": "thinking", "thinking": thought}) },
-		Tool: func(c agent.ToolCall, _ bool, run func() error) bool {
+		Tool: func(c agent.ToolCall, _ bool, run agenttest.Action) bool {
 			flush()
 			return s.tool(c, run)
 		},
@@ -118,13 +118,13 @@ func (s *standIn) turn(ctx context.Context, prompt string) {
 }
 
 // tool asks twice, as Claude does when the user has an "ask" rule for the tool.
-func (s *standIn) tool(c agent.ToolCall, run func() error) bool {
-	name, input := "Bash", object{"command": c.Command}
+func (s *standIn) tool(c agent.ToolCall, run agenttest.Action) bool {
+	name, input := "Bash", any(object{"command": c.Command})
 	switch c.Kind {
 	case agent.Edit:
 		name, input = "Write", object{"file_path": c.Paths[0]}
 	case agent.MCP:
-		name = "mcp__" + c.Server + "__" + c.Name
+		name, input = "mcp__"+c.Server+"__"+c.Name, json.RawMessage(c.Arguments)
 	}
 	s.block("assistant", object{"type": "tool_use", "id": c.ID, "name": name, "input": input})
 	var hook hookOutput
@@ -134,7 +134,11 @@ func (s *standIn) tool(c agent.ToolCall, run func() error) bool {
 		s.ask(object{"subtype": "can_use_tool", "tool_use_id": c.ID, "tool_name": name, "input": input}, &verdict)
 	}
 	allowed := verdict.Behavior == "allow"
-	s.block("user", object{"type": "tool_result", "tool_use_id": c.ID, "is_error": !allowed || run() != nil})
+	output, failed := "Denied.", true
+	if allowed {
+		output, failed = run()
+	}
+	s.block("user", object{"type": "tool_result", "tool_use_id": c.ID, "content": output, "is_error": failed})
 	return allowed
 }
 

@@ -43,12 +43,16 @@ func describe(id, name string, input json.RawMessage, cwd, project string) agent
 			call.Kind = agent.Meta
 		}
 	}
-	call.ID, call.Name, call.Status = id, name, agent.Running
+	call.ID = id
+	call.Name = name
+	call.Status = agent.Running
+	call.SetArguments(string(input))
 	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
 		// Both names may hold "__". Cutting at the last one keeps a server called
 		// wegate__x from passing for wegate's own.
 		if i := strings.LastIndex(rest, "__"); i >= 0 {
-			call.Kind, call.Server, call.Name = agent.MCP, rest[:i], rest[i+2:]
+			call.Kind = agent.MCP
+			call.Server, call.Name = rest[:i], rest[i+2:]
 		}
 	}
 	return call

@@ -22,7 +22,7 @@ type turn struct {
 	id      string // of the user's message
 	dir     string
 	guard   guard
-	allowed sync.Map // the id of each call that Permit allowed, and that call
+	allowed sync.Map // the id of each running call that Permit allowed, and that call
 
 	queued    bool // the message waits behind a turn that Claude began by itself
 	spoke     bool
@@ -38,7 +38,7 @@ func (t *turn) follow(e event) {
 		t.retryWait = 0
 		t.assistant(e)
 	case e.Type == "user":
-		t.toolResults(e.Message.Content)
+		t.toolResults(e)
 	case e.Subtype == "api_retry":
 		t.retry(e)
 	case e.Type == "command_lifecycle" && e.Command == t.id:
@@ -60,15 +60,20 @@ func (t *turn) assistant(e event) {
 	}
 }
 
-func (t *turn) toolResults(blocks []block) {
-	for _, b := range blocks {
-		if call, known := t.Call(b.ToolUseID); known && b.Type == "tool_result" {
-			call.Status = agent.Completed
-			if b.IsError {
-				call.Status = agent.Failed
-			}
-			t.Tool(call)
+func (t *turn) toolResults(e event) {
+	for _, b := range e.Message.Content {
+		t.allowed.Delete(b.ToolUseID)
+		call, _ := t.Call(b.ToolUseID)
+		if b.Type != "tool_result" || call.Status != agent.Running {
+			continue
 		}
+		status := agent.Completed
+		if b.IsError {
+			status = agent.Failed
+		}
+		call.End(status, string(b.Content))
+		call.OutputCut = call.OutputCut || e.ToolResult.SavedIn != ""
+		t.Tool(call)
 	}
 }
 

@@ -1,6 +1,10 @@
 package claude
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"wegate/internal/agent/stdio"
+)
 
 // What wegate writes.
 
@@ -107,8 +111,12 @@ type event struct {
 	Message struct {
 		Content []block `json:"content"`
 	} `json:"message"`
-	Parent string `json:"parent_tool_use_id"` // set for a subagent's messages
-	Error  string `json:"error"`              // the kind of API error that this reports
+	Parent     string `json:"parent_tool_use_id"` // set for a subagent's messages
+	Error      string `json:"error"`              // the kind of API error that this reports
+	ToolResult struct {
+		// SavedIn is set if the output was so long that the model saw only its start.
+		SavedIn string `json:"persistedOutputPath"`
+	} `json:"tool_use_result"`
 
 	// command_lifecycle
 	Command string `json:"command_uuid"`
@@ -150,8 +158,9 @@ type block struct {
 	Input json.RawMessage `json:"input"`
 
 	// tool_result
-	ToolUseID string `json:"tool_use_id"`
-	IsError   bool   `json:"is_error"`
+	ToolUseID string        `json:"tool_use_id"`
+	IsError   bool          `json:"is_error"`
+	Content   stdio.Content `json:"content"`
 }
 
 // question is a control request from Claude.

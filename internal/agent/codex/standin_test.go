@@ -119,7 +119,7 @@ func (th *scriptedThread) turn(ctx context.Context, prompt string, asks bool) {
 		Think: func(thought string) {
 			th.notify("item/completed", object{"item": object{"type": "reasoning", "text": thought}})
 		},
-		Tool: func(c agent.ToolCall, ask bool, run func() error) bool {
+		Tool: func(c agent.ToolCall, ask bool, run agenttest.Action) bool {
 			flush()
 			return th.tool(c, ask && asks, run)
 		},
@@ -142,7 +142,7 @@ func (th *scriptedThread) turn(ctx context.Context, prompt string, asks bool) {
 	th.notify("turn/completed", object{"turn": turn})
 }
 
-func (th *scriptedThread) tool(c agent.ToolCall, ask bool, run func() error) bool {
+func (th *scriptedThread) tool(c agent.ToolCall, ask bool, run agenttest.Action) bool {
 	wrapped := "/bin/bash -lc '" + strings.ReplaceAll(c.Command, "'", `'"'"'`) + "'"
 	it := object{"type": "commandExecution", "command": wrapped, "cwd": th.dir}
 	method, p := "item/commandExecution/requestApproval", object{"itemId": c.ID, "command": wrapped, "cwd": th.dir}
@@ -151,14 +151,23 @@ func (th *scriptedThread) tool(c agent.ToolCall, ask bool, run func() error) boo
 		it = object{"type": "fileChange", "changes": []object{{"path": c.Paths[0]}}}
 		method, p = "item/fileChange/requestApproval", object{"itemId": c.ID}
 	case agent.MCP:
-		it = object{"type": "mcpToolCall", "server": c.Server, "tool": c.Name}
+		it = object{"type": "mcpToolCall", "server": c.Server, "tool": c.Name, "arguments": json.RawMessage(c.Arguments)}
 		method, p = "mcpServer/elicitation/request", object{"serverName": c.Server, "_meta": object{"codex_approval_kind": "mcp_tool_call"}}
 	}
 	it["id"], it["status"] = c.ID, "inProgress"
 	th.notify("item/started", object{"item": it})
 	allowed := !ask || th.approved(method, p)
-	if it["status"] = "failed"; allowed && run() == nil {
-		it["status"] = "completed"
+	it["status"] = "failed"
+	if allowed {
+		output, failed := run()
+		if c.Kind == agent.MCP {
+			it["result"] = object{"content": []object{{"type": "text", "text": output}}}
+		} else {
+			it["aggregatedOutput"] = output
+		}
+		if !failed {
+			it["status"] = "completed"
+		}
 	}
 	th.notify("item/completed", object{"item": it})
 	return allowed

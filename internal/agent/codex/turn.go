@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -118,17 +119,11 @@ func (t *turn) step(it item, completed, own bool) {
 	if !isCall {
 		return
 	}
-	if call.Kind == agent.MCP && !completed {
+	if completed {
+		t.mcpCalls = slices.DeleteFunc(t.mcpCalls, func(id string) bool { return id == call.ID })
+		endCall(&call, it)
+	} else if call.Kind == agent.MCP {
 		t.mcpCalls = append(t.mcpCalls, call.ID)
-	}
-	switch {
-	case !completed:
-	case it.Status == "declined":
-		call.Status = agent.Denied
-	case it.Status == "failed":
-		call.Status = agent.Failed
-	default:
-		call.Status = agent.Completed
 	}
 	t.Tool(call)
 }

@@ -1,6 +1,10 @@
 package codex
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"wegate/internal/agent/stdio"
+)
 
 // What wegate writes.
 
@@ -130,24 +134,42 @@ type tokens struct {
 
 // item is one step of a turn.
 type item struct {
-	Type    string `json:"type"`
-	ID      string `json:"id"`
-	Status  string `json:"status"`
-	Text    string `json:"text"`
-	Command string `json:"command"`
-	Cwd     string `json:"cwd"`
-	Server  string `json:"server"`
-	Tool    string `json:"tool"`
-	Path    string `json:"path"`
-	Changes []struct {
-		Path string `json:"path"`
-		Kind struct {
-			MovePath string `json:"move_path"`
-		} `json:"kind"`
-	} `json:"changes"`
+	Type      string          `json:"type"`
+	ID        string          `json:"id"`
+	Status    string          `json:"status"`
+	Text      string          `json:"text"`
+	Command   string          `json:"command"`
+	Cwd       string          `json:"cwd"`
+	Server    string          `json:"server"`
+	Tool      string          `json:"tool"`
+	Path      string          `json:"path"`
+	Query     string          `json:"query"`
+	Changes   []change        `json:"changes"`
+	Arguments json.RawMessage `json:"arguments"`
+
+	Output string   `json:"aggregatedOutput"` // of a command
+	Result struct { // of an MCP call
+		Content    stdio.Content   `json:"content"`
+		Structured json.RawMessage `json:"structuredContent"`
+		IsError    bool            `json:"isError"`
+	} `json:"result"`
+	Error struct {
+		Message string `json:"message"`
+	} `json:"error"`
+
 	// The threads of subagents.
 	Receivers []string `json:"receiverThreadIds"`
 	Subagent  string   `json:"agentThreadId"`
+}
+
+// change is what a patch does to one file.
+type change struct {
+	Path string `json:"path"`
+	Kind struct {
+		Type     string `json:"type,omitempty"`
+		MovePath string `json:"move_path,omitempty"`
+	} `json:"kind"`
+	Diff string `json:"diff,omitempty"`
 }
 
 type turnError struct {

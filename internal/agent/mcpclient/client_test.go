@@ -53,6 +53,9 @@ func stock() *mcp.Server {
 		"huge": func(string) mcp.CallToolResult {
 			return mcp.CallToolResult{Content: text(strings.Repeat("x", 4<<20+1))}
 		},
+		"flood": func(string) mcp.CallToolResult {
+			return mcp.CallToolResult{Content: text(strings.Repeat("x", 17<<20))}
+		},
 		"env": func(string) mcp.CallToolResult {
 			return mcp.CallToolResult{Content: text(os.Getenv("TOKEN") + os.Getenv("OWN"))}
 		},
@@ -106,7 +109,7 @@ func TestCalls(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if tools, err := c.Tools(ctx); err != nil || len(tools) != 6 || c.Name != "stock" || c.Version != "1.2" {
+			if tools, err := c.Tools(ctx); err != nil || len(tools) != 7 || c.Name != "stock" || c.Version != "1.2" {
 				t.Errorf("%s %s has %v, %v", c.Name, c.Version, tools, err)
 			}
 			if r, err := c.Call(ctx, "echo", json.RawMessage(`{"代码":1}`)); err != nil || r.Text != `{"代码":1}` {
@@ -123,6 +126,9 @@ func TestCalls(t *testing.T) {
 			}
 			if _, err := c.Call(ctx, "huge", nil); !errors.Is(err, mcpclient.ErrTooLarge) {
 				t.Errorf("huge: %v", err)
+			}
+			if _, err := c.Call(ctx, "flood", nil); err == nil || ctx.Err() != nil {
+				t.Errorf("a message that is too long to read: %v", err)
 			}
 		})
 	}

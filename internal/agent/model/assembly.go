@@ -55,9 +55,14 @@ type assembly struct {
 
 	content, reasoningContent, reasoning, thinking strings.Builder
 
-	details []detail
+	details []*partialDetail
 	extra   json.RawMessage
 	calls   []*partialCall
+}
+
+type partialDetail struct {
+	detail
+	text, summary strings.Builder
 }
 
 type partialCall struct {
@@ -115,12 +120,15 @@ func present(raw json.RawMessage) bool { return len(raw) > 0 && string(raw) != "
 
 func (a *assembly) mergeDetail(d detail) {
 	a.size += len(d.Text) + len(d.Summary) + len(d.Data)
-	if n := len(a.details); n > 0 && d.Data == "" && a.details[n-1].Type == d.Type && a.details[n-1].Index == d.Index {
-		last := &a.details[n-1]
-		last.Text, last.Summary, last.Signature = last.Text+d.Text, last.Summary+d.Summary, cmp.Or(d.Signature, last.Signature)
-		return
+	n := len(a.details)
+	continues := n > 0 && d.Data == "" && a.details[n-1].Type == d.Type && a.details[n-1].Index == d.Index
+	if !continues {
+		a.details = append(a.details, &partialDetail{detail: d})
 	}
-	a.details = append(a.details, d)
+	last := a.details[len(a.details)-1]
+	last.text.WriteString(d.Text)
+	last.summary.WriteString(d.Summary)
+	last.Signature = cmp.Or(d.Signature, last.Signature)
 }
 
 func (a *assembly) mergeCall(piece toolCall) {
@@ -178,11 +186,17 @@ func (a *assembly) reply() *reply {
 	a.filter.flush()
 	r := &reply{
 		message: message{Role: "assistant", Content: text(a.content.String()), Extra: a.extra, reasoning: reasoning{
-			text(a.reasoningContent.String()), text(a.reasoning.String()), text(a.thinking.String()), a.details,
+			ReasoningContent: text(a.reasoningContent.String()),
+			Reasoning:        text(a.reasoning.String()),
+			Thinking:         text(a.thinking.String()),
 		}},
 		leaked: a.filter.state == leaking,
 		finish: a.finish,
 		usage:  agent.Usage{InputTokens: a.usage.Input, OutputTokens: a.usage.Output, CostUSD: a.usage.Cost},
+	}
+	for _, d := range a.details {
+		d.Text, d.Summary = d.text.String(), d.summary.String()
+		r.Details = append(r.Details, d.detail)
 	}
 	for _, c := range a.calls {
 		args := bytes.TrimSpace(c.args)
@@ -191,8 +205,11 @@ func (a *assembly) reply() *reply {
 		if !whole {
 			args = []byte("{}") // broken arguments in the history would fail every later request
 		}
-		c.Index, c.Type, c.ID = nil, "function", cmp.Or(c.ID, newID())
-		c.Function.Name, c.Function.Arguments = cmp.Or(c.Function.Name, "unnamed"), arguments(args)
+		c.Index = nil
+		c.Type = "function"
+		c.ID = cmp.Or(c.ID, newID())
+		c.Function.Name = cmp.Or(c.Function.Name, "unnamed")
+		c.Function.Arguments = arguments(args)
 		r.ToolCalls = append(r.ToolCalls, c.toolCall)
 	}
 	return r

@@ -47,7 +47,10 @@ func readResponse(body *bufio.Reader, a *assembly, expect func(time.Duration)) e
 }
 
 func readWhole(body io.Reader, a *assembly) error {
-	data, err := io.ReadAll(io.LimitReader(body, maxEvent))
+	data, err := io.ReadAll(io.LimitReader(body, maxEvent+1))
+	if len(data) > maxEvent {
+		return garbled("the response is larger than 4 MiB")
+	}
 	if err != nil || !json.Valid(data) {
 		return cut("the response is not complete JSON")
 	}

@@ -204,3 +204,12 @@ func TestUnreachable(t *testing.T) {
 		t.Errorf("the error is %#v", err)
 	}
 }
+
+func TestAnOversizedReplyIsAnError(t *testing.T) {
+	huge := quote(strings.Repeat("x", maxEvent))
+	for _, response := range []string{delta(`"content":`+huge) + says("the rest"), `{"choices":[{"message":{"content":` + huge + `}}]}`} {
+		if err := newRig(t, Options{}).ask(response); err == nil || !strings.Contains(err.Error(), "4 MiB") {
+			t.Errorf("got %v", err)
+		}
+	}
+}

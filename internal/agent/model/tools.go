@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"wegate/internal/agent"
 	"wegate/internal/util/safefs"
@@ -112,29 +113,38 @@ func (t *turn) use(ctx context.Context, c toolCall, malformed bool) string {
 		return "Error: the turn was stopped before this call ran"
 	}
 	call, run, err := t.plan(c, malformed)
-	call.ID, call.Status = newID(), agent.Running // a provider's own ids may repeat
+	call.ID = newID() // a provider's own ids may repeat
+	call.Status = agent.Running
+	call.StartedAt = time.Now()
+	call.SetArguments(t.model.client.hideKey(string(c.Function.Arguments)))
 	t.observer.Tool(call)
 	if err == nil && !t.observer.Permit(ctx, call) {
 		err = errDenied
 	}
+	err = cmp.Or(err, ctx.Err())
 	var result string
-	if err = cmp.Or(err, ctx.Err()); err == nil {
+	if err == nil {
 		t.acted = true
+		call.StartedAt = time.Now()
 		result, err = run(ctx)
 	}
-	switch {
-	case err == nil:
-		call.Status = agent.Completed
-	case errors.Is(err, errDenied), errors.Is(err, safefs.ErrOutside):
-		call.Status = agent.Denied
-	default:
-		call.Status = agent.Failed
-	}
-	t.observer.Tool(call)
 	if err != nil {
 		result = agent.Paragraphs("Error: "+err.Error(), result)
 	}
-	return clip(t.model.client.hideKey(cmp.Or(result, "(no output)")), maxResult)
+	result = t.model.client.hideKey(result)
+	call.End(statusOf(err), result)
+	t.observer.Tool(call)
+	return clip(cmp.Or(result, "(no output)"), maxResult)
+}
+
+func statusOf(err error) agent.ToolStatus {
+	switch {
+	case err == nil:
+		return agent.Completed
+	case errors.Is(err, errDenied), errors.Is(err, safefs.ErrOutside):
+		return agent.Denied
+	}
+	return agent.Failed
 }
 
 func (t *turn) plan(c toolCall, malformed bool) (agent.ToolCall, action, error) {

@@ -80,7 +80,7 @@ func (c *Conn) Serve(handle func(line []byte) bool) {
 func (c *Conn) read(handle func(line []byte) bool) error {
 	output := bufio.NewReaderSize(c.process.Stdout, 16<<10)
 	for inRow := 0; inRow <= maxGarbage; {
-		line, err := readLine(output)
+		line, err := ReadLine(output)
 		if len(line) == 0 {
 			return err
 		}
@@ -98,9 +98,10 @@ func (c *Conn) read(handle func(line []byte) bool) error {
 	return fmt.Errorf("%w: it does not speak the protocol", agent.ErrCrashed)
 }
 
-// readLine returns nothing at the end of the output. Unlike a Scanner, it neither
+// ReadLine returns a line that is good until the next call, or nothing at the end
+// of the output. A line that is too long is an error. Unlike a Scanner, it neither
 // searches a long line again and again nor keeps a buffer of that size.
-func readLine(r *bufio.Reader) ([]byte, error) {
+func ReadLine(r *bufio.Reader) ([]byte, error) {
 	var start []byte
 	for len(start) <= maxLine {
 		piece, err := r.ReadSlice('\n')

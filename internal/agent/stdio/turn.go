@@ -22,8 +22,8 @@ type Turn struct {
 
 	mu    sync.Mutex
 	over  bool
-	spoke bool // since the last new call
-	calls map[string]agent.ToolCall
+	spoke bool                      // since the last new call
+	calls map[string]agent.ToolCall // those that have ended keep only their ID and Status
 	usage agent.Usage
 }
 
@@ -49,8 +49,8 @@ func (t *Turn) Say(text string) {
 	t.observer.Text(text)
 }
 
-// Tool reports a call. One that was denied stays denied, although programs go
-// on to report it as failed.
+// Tool reports a call, with the time of its first report as its start. One that
+// was denied stays denied, although programs go on to report it as failed.
 func (t *Turn) Tool(c agent.ToolCall) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -58,9 +58,25 @@ func (t *Turn) Tool(c agent.ToolCall) {
 	if t.over || before.Status == agent.Denied {
 		return
 	}
-	t.spoke = t.spoke && known
+	if !known {
+		t.spoke = false
+	}
+	c.StartedAt = cmp.Or(before.StartedAt, c.EndedAt, time.Now())
 	t.calls[c.ID] = c
+	if c.Status != agent.Running {
+		t.calls[c.ID] = agent.ToolCall{ID: c.ID, Status: c.Status}
+	}
 	t.observer.Tool(c)
+}
+
+// permitted moves a call's start to now, past the wait for permission.
+func (t *Turn) permitted(id string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if c := t.calls[id]; c.Status == agent.Running {
+		c.StartedAt = time.Now()
+		t.calls[id] = c
+	}
 }
 
 // Call returns what is known of a call.
@@ -83,8 +99,10 @@ func (t *Turn) Permit(c agent.ToolCall, answer func(allowed bool)) {
 	}
 	t.permits.Go(func() {
 		allowed := t.ctx.Err() == nil && t.observer.Permit(t.ctx, c) && t.ctx.Err() == nil
-		if !allowed {
-			c.Status = agent.Denied
+		if allowed {
+			t.permitted(c.ID)
+		} else {
+			c.End(agent.Denied, "")
 			t.Tool(c)
 		}
 		answer(allowed)
@@ -130,6 +148,12 @@ func (t *Turn) Wait(c *Conn, interrupt func()) (agent.Usage, error) {
 	}
 	t.mu.Lock()
 	t.over = true
+	for _, call := range t.calls {
+		if call.Status == agent.Running {
+			call.OutputUnknown = true
+			t.observer.Tool(call)
+		}
+	}
 	usage := t.usage
 	t.mu.Unlock()
 	t.stop(nil)
