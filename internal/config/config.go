@@ -132,12 +132,11 @@ const (
 type Agent struct {
 	Name string
 	Type AgentType
-	// Preset is the known program that this agent is, whatever its Name: claude,
-	// codex, qwen, gemini, opencode, hermes or capture. It is empty for others.
+	// Preset is the known program that this agent is, whatever its Name: one of
+	// package programs, or capture. It is empty for others.
 	Preset string
-	// Command is the program and its arguments. A preset's default is ["claude"],
-	// ["codex"], ["qwen", "--acp"], ["gemini", "--acp"], ["opencode", "acp"] or
-	// ["hermes", "acp"]; the claude and codex drivers add their own arguments.
+	// Command is the program and its arguments. The claude and codex drivers add
+	// their own arguments.
 	Command []string
 	Env     map[string]string // for Config.ChildEnv
 

@@ -6,21 +6,14 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/programs"
 )
 
 // presets returns the agents that need no table.
 func presets() map[string]*Agent {
-	agents := map[string]*Agent{
-		"claude":   {Type: Claude, Command: []string{"claude"}},
-		"codex":    {Type: Codex, Command: []string{"codex"}},
-		"qwen":     {Type: ACP, Command: []string{"qwen", "--acp"}},
-		"gemini":   {Type: ACP, Command: []string{"gemini", "--acp"}},
-		"opencode": {Type: ACP, Command: []string{"opencode", "acp"}},
-		"hermes":   {Type: ACP, Command: []string{"hermes", "acp"}},
-		"capture":  {Type: Capture},
-	}
-	for name, a := range agents {
-		a.Name, a.Preset = name, name
+	agents := map[string]*Agent{"capture": {Name: "capture", Preset: "capture", Type: Capture}}
+	for _, p := range programs.All() {
+		agents[p.Name] = &Agent{Name: p.Name, Preset: p.Name, Type: AgentType(p.Driver), Command: p.Command}
 	}
 	return agents
 }
@@ -38,7 +31,7 @@ func (l *loader) agents(v value) {
 
 func readAgent(t *table) *Agent {
 	kind := oneOf(t.get("type"), "", ACP, Claude, Codex, Command, Model)
-	preset := oneOf(t.get("preset"), "", "claude", "codex", "qwen", "gemini", "opencode", "hermes")
+	preset := oneOf(t.get("preset"), "", programs.Names()...)
 	known := presets()
 	a := &Agent{Type: kind}
 	switch byName := known[t.key()]; {

@@ -46,8 +46,8 @@ func (e *Entry) Check(ctx context.Context) error {
 
 func (e *Entry) checkProgram(ctx context.Context) error {
 	switch _, err := proc.LookPath(e.launch); {
-	case err != nil && e.habits.install != "":
-		return fmt.Errorf("%w (to install it: %s)", err, e.habits.install)
+	case err != nil && e.program.Install != "":
+		return fmt.Errorf("%w (to install it: %s)", err, e.program.Install)
 	case err != nil:
 		return fmt.Errorf("%w (see command in [agents.%s])", err, e.Name)
 	case e.Type == config.Command:
@@ -56,17 +56,17 @@ func (e *Entry) checkProgram(ctx context.Context) error {
 	a := e.New(nil)
 	_, err := a.Open(ctx, agent.Setup{Permissions: agent.ReadOnly})
 	_ = a.Close() // which ends the session too
-	if err == nil && e.habits.loggedIn != nil {
-		err = e.habits.loggedIn(ctx, e)
+	if err == nil && e.adapter.loggedIn != nil {
+		err = e.adapter.loggedIn(ctx, e)
 	}
-	login := cmp.Or(e.habits.login, e.Command[0])
+	login := cmp.Or(e.program.Login, e.Command[0])
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(err, errNoLogin), failure.ClassOf(err) == failure.Auth:
 		return fmt.Errorf("%w; run `%s` in a terminal and log in, or give its key in the env of [agents.%s]", err, login, e.Name)
-	case e.habits.install != "":
-		return fmt.Errorf("it does not start: %w; set it up with `%s`, or install it again with `%s`", err, login, e.habits.install)
+	case e.program.Install != "":
+		return fmt.Errorf("it does not start: %w; set it up with `%s`, or install it again with `%s`", err, login, e.program.Install)
 	}
 	return fmt.Errorf("it does not start: %w; try its command in a terminal", err)
 }

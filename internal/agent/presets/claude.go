@@ -13,14 +13,6 @@ const (
 	claudeRulesDepth  = 4
 )
 
-func claudeHabits() preset {
-	return preset{
-		native: claudeNative, warnings: claudeWarnings, loggedIn: claudeLoggedIn,
-		resume: "--resume", places: []string{"CLAUDE_CONFIG_DIR"},
-		install: "npm install -g @anthropic-ai/claude-code", login: "claude auth login",
-	}
-}
-
 func (e *Entry) claudeHome() string { return e.place("CLAUDE_CONFIG_DIR", ".claude") }
 
 func (e *Entry) claudeSettings() []string {
@@ -72,10 +64,12 @@ func claudeWarnings(e *Entry, u Use) (warnings []string) {
 	sandboxed, opened := "", false
 	for _, path := range e.claudeSettings() {
 		s := load(e, path, fromJSON[settings]).Sandbox
-		if s.Enabled != nil {
-			if sandboxed = ""; *s.Enabled {
-				sandboxed = path
-			}
+		switch {
+		case s.Enabled == nil:
+		case *s.Enabled:
+			sandboxed = path
+		default:
+			sandboxed = ""
 		}
 		opened = opened || s.Network.AllowAllUnixSockets || len(s.Network.AllowUnixSockets) > 0 || slices.ContainsFunc(s.ExcludedCommands, namesObsidian)
 	}

@@ -16,14 +16,6 @@ import (
 // codexBudget is the bytes that Codex takes of all a project's instruction files.
 const codexBudget = 32 << 10
 
-func codexHabits() preset {
-	return preset{
-		native: codexNative, warnings: codexWarnings, loggedIn: codexLoggedIn,
-		resume: "resume", places: []string{"CODEX_HOME"},
-		install: "npm install -g @openai/codex", login: "codex login",
-	}
-}
-
 type codexSettings struct {
 	Budget    *int      `toml:"project_doc_max_bytes"`
 	Fallbacks *[]string `toml:"project_doc_fallback_filenames"`
@@ -41,7 +33,9 @@ func parseCodex(text string) (s codexSettings) {
 
 // overlay lets what o sets win.
 func (s *codexSettings) overlay(o codexSettings) {
-	s.Budget, s.Fallbacks, s.Provider = cmp.Or(o.Budget, s.Budget), cmp.Or(o.Fallbacks, s.Fallbacks), cmp.Or(o.Provider, s.Provider)
+	s.Budget = cmp.Or(o.Budget, s.Budget)
+	s.Fallbacks = cmp.Or(o.Fallbacks, s.Fallbacks)
+	s.Provider = cmp.Or(o.Provider, s.Provider)
 }
 
 // codexView is how Codex sees the project.

@@ -12,16 +12,9 @@ import (
 	"wegate/internal/util/safefs"
 )
 
-func geminiHabits() preset {
-	return preset{
-		native: geminiNative, warnings: geminiWarnings,
-		acp: func(*Entry) ([]string, acp.Options, error) {
-			// Nobody is at the screen to log in.
-			return []string{"NO_BROWSER=true"}, acp.Options{GiveUp: geminiGiveUp}, nil
-		},
-		resume: "--resume", places: []string{"GEMINI_CLI_HOME"},
-		install: "npm install -g @google/gemini-cli", login: "gemini",
-	}
+func geminiACP(*Entry) ([]string, acp.Options, error) {
+	// Nobody is at the screen to log in.
+	return []string{"NO_BROWSER=true"}, acp.Options{GiveUp: geminiGiveUp}, nil
 }
 
 // geminiSettings also serves for Qwen, which began as a fork.

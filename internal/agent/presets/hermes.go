@@ -16,14 +16,6 @@ import (
 	"wegate/internal/util/proc"
 )
 
-func hermesHabits() preset {
-	return preset{
-		native: hermesNative, warnings: hermesWarnings, acp: hermesACP,
-		sharesServers: true, resume: "--resume", places: []string{"HERMES_HOME"},
-		install: "pip install 'hermes-agent[acp,mcp]'", login: "hermes model",
-	}
-}
-
 // hermesOverlay is laid over the user's own settings, as an administrator's
 // would be.
 const hermesOverlay = `# wegate writes this file.

@@ -11,17 +11,9 @@ import (
 	"wegate/internal/agent/acp"
 )
 
-func opencodeHabits() preset {
-	return preset{
-		native: opencodeNative, warnings: opencodeWarnings,
-		acp: func(e *Entry) ([]string, acp.Options, error) {
-			env := []string{"OPENCODE_PERMISSION=" + e.opencodePermissions(), "OPENCODE_PRINT_LOGS=1", "OPENCODE_LOG_LEVEL=ERROR"}
-			return env, acp.Options{Stuck: opencodeStuck, ShellReads: true}, nil
-		},
-		sharesServers: true, startsAlone: true,
-		resume: "--session", places: []string{"XDG_DATA_HOME", "XDG_CONFIG_HOME", "OPENCODE_CONFIG"},
-		install: "npm install -g opencode-ai", login: "opencode auth login",
-	}
+func opencodeACP(e *Entry) ([]string, acp.Options, error) {
+	env := []string{"OPENCODE_PERMISSION=" + e.opencodePermissions(), "OPENCODE_PRINT_LOGS=1", "OPENCODE_LOG_LEVEL=ERROR"}
+	return env, acp.Options{Stuck: opencodeStuck, ShellReads: true}, nil
 }
 
 type opencodeSettings struct {

@@ -1,5 +1,5 @@
-// Package presets turns a configured agent into a driver, and knows the habits
-// of the programs that have a preset: what each loads by itself, which
+// Package presets turns a configured agent into a driver, and knows the
+// programs that have a preset: what each loads by itself, which
 // permissions it can enforce, and how to resume its session in a terminal.
 package presets
 
@@ -20,6 +20,7 @@ import (
 	"wegate/internal/agent/command"
 	"wegate/internal/agent/failure"
 	"wegate/internal/agent/model"
+	"wegate/internal/agent/programs"
 	"wegate/internal/config"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
@@ -29,7 +30,8 @@ import (
 // concurrently.
 type Entry struct {
 	*config.Agent
-	habits   preset
+	program  programs.Program // zero if it has no preset
+	adapter  adapter
 	home     string   // wegate's
 	settings sync.Map // the agent's own files, as last parsed
 	launch   agent.Launch
@@ -37,50 +39,38 @@ type Entry struct {
 	stamp    string
 }
 
-// preset is what wegate knows of one program. Any part may be missing.
-type preset struct {
+// adapter is the code that is particular to one program. Any part may be missing,
+// and a program needs no adapter at all.
+type adapter struct {
+	// native returns what the program loads by itself.
 	native func(*Entry) briefing.Native
 	// acp returns the variables that the program needs besides the user's, and its quirks.
 	acp      func(*Entry) (env []string, o acp.Options, err error)
 	warnings func(*Entry, Use) []string
 	// loggedIn is for a program that opens a session without being so.
 	loggedIn func(context.Context, *Entry) error
-
-	// sharesServers says that all sessions in a process get the tool servers of one.
-	sharesServers bool
-	// startsAlone says that two starts at once can break each other, as when both
-	// set up the program's database.
-	startsAlone bool
-	resume      string   // the argument before a session's id
-	places      []string // the variables that say where it keeps sessions
-	install     string   // commands, for the user
-	login       string
 }
 
-func habitsOf(name string) preset {
-	switch name {
-	case "claude":
-		return claudeHabits()
-	case "codex":
-		return codexHabits()
-	case "qwen":
-		return qwenHabits()
-	case "gemini":
-		return geminiHabits()
-	case "opencode":
-		return opencodeHabits()
-	case "hermes":
-		return hermesHabits()
-	}
-	return preset{}
+// adapters are keyed by the names in package programs.
+var adapters = map[string]adapter{
+	"claude":   {native: claudeNative, warnings: claudeWarnings, loggedIn: claudeLoggedIn},
+	"codex":    {native: codexNative, warnings: codexWarnings, loggedIn: codexLoggedIn},
+	"qwen":     {native: qwenNative, warnings: qwenWarnings, acp: qwenACP},
+	"gemini":   {native: geminiNative, warnings: geminiWarnings, acp: geminiACP},
+	"opencode": {native: opencodeNative, warnings: opencodeWarnings, acp: opencodeACP},
+	"hermes":   {native: hermesNative, warnings: hermesWarnings, acp: hermesACP},
 }
 
 // Lookup returns the entry of an agent that cfg defines.
 func Lookup(cfg *config.Config, name, dir string) *Entry {
 	def := cfg.Agents[name]
 	e := &Entry{
-		Agent: def, habits: habitsOf(def.Preset), home: cfg.Home, language: cfg.Language,
-		launch: agent.Launch{Command: def.Command, Env: cfg.ChildEnv(def.Env), Dir: dir},
+		Agent:    def,
+		program:  programs.Named(def.Preset),
+		adapter:  adapters[def.Preset],
+		home:     cfg.Home,
+		language: cfg.Language,
+		launch:   agent.Launch{Command: def.Command, Env: cfg.ChildEnv(def.Env), Dir: dir},
 	}
 	env := sha256.Sum256([]byte(strings.Join(e.launch.Env, "\x00")))
 	e.stamp = fmt.Sprintf("%s%x%s", def.Fingerprint(), env[:12], dir)
@@ -107,10 +97,10 @@ func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
 	case config.Model:
 		return e.model(skills)
 	}
-	if e.habits.acp == nil {
+	if e.adapter.acp == nil {
 		return acp.New(e.launch, acp.Options{Failed: func(end acp.Ending) error { return failure.InReply(end.Reply) }})
 	}
-	env, options, err := e.habits.acp(e)
+	env, options, err := e.adapter.acp(e)
 	if err != nil {
 		return unready{err}
 	}
@@ -120,7 +110,7 @@ func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
 		name, _, _ := strings.Cut(entry, "=")
 		return e.sets(name)
 	}))
-	if e.habits.startsAlone {
+	if e.program.StartsAlone {
 		return queued{acp.New(l, options)}
 	}
 	return acp.New(l, options)
@@ -177,7 +167,7 @@ func (e *Entry) TakesMCP() bool { return e.KeepsHistory() }
 
 // ProcessPerSession reports whether each session needs a process of its own.
 // A tool server's token must never serve another session.
-func (e *Entry) ProcessPerSession() bool { return e.Type == config.Claude || e.habits.sharesServers }
+func (e *Entry) ProcessPerSession() bool { return e.program.ProcessPerSession }
 
 // ReportsTools reports whether wegate sees the agent's tool calls.
 func (e *Entry) ReportsTools() bool { return e.Type != config.Command }
@@ -193,17 +183,17 @@ func (e *Entry) HasObsidianCLI() bool {
 
 // Native returns what the agent loads by itself in the project, as things are now.
 func (e *Entry) Native() briefing.Native {
-	if e.habits.native == nil {
+	if e.adapter.native == nil {
 		return briefing.Native{}
 	}
-	return e.habits.native(e)
+	return e.adapter.native(e)
 }
 
 // Detect returns the first supported agent on env's PATH, else "capture".
 func Detect(env []string) string {
-	for _, name := range []string{"claude", "codex", "qwen", "gemini", "opencode", "hermes"} {
-		if _, err := proc.LookPath(agent.Launch{Command: []string{name}, Env: env}); err == nil {
-			return name
+	for _, p := range programs.All() {
+		if _, err := proc.LookPath(agent.Launch{Command: p.Command, Env: env}); err == nil {
+			return p.Name
 		}
 	}
 	return "capture"

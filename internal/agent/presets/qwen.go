@@ -19,14 +19,6 @@ import (
 // qwenTail is how many bytes are read from the end of a session's record.
 const qwenTail = 32 << 10
 
-func qwenHabits() preset {
-	return preset{
-		native: qwenNative, warnings: qwenWarnings, acp: qwenACP,
-		resume: "--resume", places: []string{"QWEN_HOME", "QWEN_RUNTIME_DIR"},
-		install: "npm install -g @qwen-code/qwen-code", login: "qwen",
-	}
-}
-
 // qwenACP makes Qwen ask about every command. It would run those that it takes
 // for reads unasked, whatever file they show.
 func qwenACP(e *Entry) ([]string, acp.Options, error) {

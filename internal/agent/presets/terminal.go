@@ -16,7 +16,7 @@ func (e *Entry) Terminal(session string) (string, bool) {
 }
 
 func (e *Entry) terminal(session string, powerShell bool) (string, bool) {
-	if e.habits.resume == "" || session == "" || session[0] == '-' {
+	if e.program.ResumeArg == "" || session == "" || session[0] == '-' {
 		return "", false
 	}
 	quote, cd, set := quotePOSIX, "cd %s && ", "%s=%s "
@@ -25,7 +25,7 @@ func (e *Entry) terminal(session string, powerShell bool) (string, bool) {
 	}
 	line := fmt.Sprintf(cd, quote(e.launch.Dir))
 	// The rest of its env may hold keys, which never go into a chat.
-	for _, name := range e.habits.places {
+	for _, name := range e.program.LocationVars {
 		if e.sets(name) {
 			line += fmt.Sprintf(set, name, quote(e.Env[name]))
 		}
@@ -34,7 +34,7 @@ func (e *Entry) terminal(session string, powerShell bool) (string, bool) {
 		line += "& "
 	}
 	var words []string
-	for _, word := range slices.Concat(e.interactive(), []string{e.habits.resume, session}) {
+	for _, word := range slices.Concat(e.interactive(), []string{e.program.ResumeArg, session}) {
 		words = append(words, quote(word))
 	}
 	return line + strings.Join(words, " "), true

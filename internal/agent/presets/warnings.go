@@ -18,8 +18,8 @@ type Use struct {
 // Warnings lists where the agent falls short of a use.
 func (e *Entry) Warnings(u Use) (warnings []string) {
 	switch {
-	case e.habits.warnings != nil:
-		return e.habits.warnings(e, u)
+	case e.adapter.warnings != nil:
+		return e.adapter.warnings(e, u)
 	case e.Type == config.ACP && u.Level != agent.All:
 		return []string{fmt.Sprintf("agent %s is not a program that wegate knows, so permissions = %q holds only for the tool calls that it asks about; "+
 			"if it is one of the presets, say which with preset", e.Name, u.Level)}
