@@ -46,6 +46,7 @@ func (q *queries) ViewWholeRun(id int64, zone *time.Location) (RunView, error) {
 	for i := range v.Steps {
 		c := &v.Steps[i]
 		c.StartedAt, c.EndedAt = c.StartedAt.In(zone), c.EndedAt.In(zone)
+		c.Tools = callsIn(c.Tools, zone)
 	}
 	return v, err
 }

@@ -3,6 +3,8 @@ package store
 import (
 	"slices"
 	"time"
+
+	"wegate/internal/agent"
 )
 
 // TurnView is a turn as it is shown. Its JSON is what `wegate turns` prints.
@@ -29,11 +31,7 @@ func (q *queries) View(t Turn, zone *time.Location) TurnView {
 }
 
 func (q *queries) view(t Turn, zone *time.Location) TurnView {
-	t.Tools = slices.Clone(t.Tools)
-	for i := range t.Tools {
-		c := &t.Tools[i]
-		c.StartedAt, c.EndedAt = c.StartedAt.In(zone), c.EndedAt.In(zone)
-	}
+	t.Tools = callsIn(t.Tools, zone)
 	t.StartedAt, t.EndedAt, t.Transcript = t.StartedAt.In(zone), t.EndedAt.In(zone), nil
 	d, _ := q.Delivery(t.Post) // there may be none
 	return TurnView{Turn: t, ToolCount: len(t.Tools), Delivery: d.State, DeliveryDetail: d.Detail}
@@ -48,4 +46,13 @@ func (q *queries) ViewWhole(t Turn, zone *time.Location) TurnView {
 		}
 	}
 	return v
+}
+
+func callsIn(calls []agent.ToolCall, zone *time.Location) []agent.ToolCall {
+	calls = slices.Clone(calls)
+	for i := range calls {
+		c := &calls[i]
+		c.StartedAt, c.EndedAt = c.StartedAt.In(zone), c.EndedAt.In(zone)
+	}
+	return calls
 }

@@ -49,7 +49,7 @@ func turns(v *visit) (any, error) {
 	p := turnsPage{From: strings.TrimSpace(v.Form.Get("from")), Known: v.knownConversations(), Statuses: turnStatuses}
 	p.Filter = store.TurnFilter{
 		Project: v.Form.Get("project"), Status: store.TurnStatus(v.Form.Get("status")),
-		NoTools: v.Form.Has("no-tools"), Undoable: v.Form.Has("changed"),
+		NoTools: v.Form.Has("no-tools"), Undoable: v.Form.Has("changed"), Jobs: v.Form.Has("jobs"),
 	}
 	if v.config != nil {
 		for _, project := range v.config.Projects {
@@ -76,6 +76,7 @@ func turns(v *visit) (any, error) {
 }
 
 func (v *visit) turnViews(f store.TurnFilter) (views []store.TurnView, err error) {
+	f.SkipCalls = true // View reads what a list needs of them
 	list, err := v.store.Turns(f)
 	for _, t := range list {
 		views = append(views, v.store.View(t, v.zone))
