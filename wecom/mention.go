@@ -37,7 +37,8 @@ func StripMention(text, name string) string {
 		if len(text)-len(rest) != m.start {
 			break
 		}
-		if rest = strings.TrimSpace(text[m.end:]); isCommand(rest) {
+		rest = strings.TrimSpace(text[m.end:])
+		if isCommand(rest) {
 			return rest
 		}
 	}
@@ -49,7 +50,8 @@ type mention struct{ start, name, end int }
 
 func robotMention(text, name string) (mention, bool) {
 	all := findMentions(text)
-	if name = strings.TrimLeft(strings.TrimSpace(name), "@＠"); name != "" {
+	name = strings.TrimLeft(strings.TrimSpace(name), "@＠")
+	if name != "" {
 		for _, sign := range []string{"@", "＠"} {
 			if m, ok := findName(text, sign+name); ok {
 				return m, true
@@ -97,7 +99,8 @@ func findMentions(text string) (all []mention) {
 			continue
 		}
 		next = name + n
-		if all = append(all, mention{i, name, next}); len(all) == maxMentions {
+		all = append(all, mention{i, name, next})
+		if len(all) == maxMentions {
 			break
 		}
 	}

@@ -97,7 +97,8 @@ func (r *Robot) live() (*conn, error) {
 	c, cause := r.conn, r.down
 	r.mu.Unlock()
 	if c != nil {
-		if cause = context.Cause(c.life); cause == nil {
+		cause = context.Cause(c.life)
+		if cause == nil {
 			return c, nil
 		}
 	}

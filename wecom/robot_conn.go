@@ -72,7 +72,10 @@ func (c *conn) keepAlive(ctx context.Context) error {
 	for missed := 0; sleep(c.life, pingEvery) == nil; {
 		if c.ping(ctx) == nil {
 			missed = 0
-		} else if missed++; missed == 2 {
+			continue
+		}
+		missed++
+		if missed == 2 {
 			c.end(errSilent)
 		}
 	}

@@ -41,7 +41,9 @@ func printJobs(w io.Writer, list []jobs.Summary) {
 	}
 	rows := [][]string{{"NAME", "PROJECT", "TRIGGERS", "NEXT", "OPEN", "LAST RUN", "DELIVERY"}}
 	for _, job := range list {
-		next, last, delivery := "", "", ""
+		next := ""
+		last := ""
+		delivery := ""
 		if !job.NextAt.IsZero() {
 			next = job.NextAt.Format(i18n.TimeLayout)
 		}

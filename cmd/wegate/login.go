@@ -60,7 +60,10 @@ them, as conversations = ["wechat:@NAME"].`,
 // link takes a person through a login, and says what the account has become.
 func link(ctx context.Context, w io.Writer, o daemon.Options, name, code string) error {
 	var rules *access.Rules
-	if err := daemon.Read(o, func(r *access.Rules, _ *store.Store) error { rules = r; return nil }); err != nil {
+	if err := daemon.Read(o, func(r *access.Rules, _ *store.Store) error {
+		rules = r
+		return nil
+	}); err != nil {
 		return err
 	}
 	account, err := scan(ctx, w, o, daemon.Login{Rules: rules, Name: name}, code)
@@ -110,7 +113,8 @@ func scan(ctx context.Context, w io.Writer, o daemon.Options, l daemon.Login, co
 	})
 	show := login.Printer(w, l.Rules.Language, o.Home.Join("login.png"))
 	l.Codes, l.Notify = codes, func(s login.Step) {
-		if show(s); s.Kind == login.NeedCode {
+		show(s)
+		if s.Kind == login.NeedCode {
 			readDigits()
 		}
 	}

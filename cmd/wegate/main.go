@@ -77,5 +77,5 @@ Begin with "wegate start". Its files are in $WEGATE_HOME, else ~/.wegate.`,
 	return cmd
 }
 
-// homeless is the PersistentPreRun of a command that needs no home.
-func homeless(*cobra.Command, []string) {}
+// needsNoHome is the PersistentPreRun of a command that needs no home.
+func needsNoHome(*cobra.Command, []string) {}

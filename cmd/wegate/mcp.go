@@ -14,7 +14,7 @@ func mcpCommand() *cobra.Command {
 		Use:              "mcp",
 		Hidden:           true,
 		Args:             cobra.NoArgs,
-		PersistentPreRun: homeless,
+		PersistentPreRun: needsNoHome,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return toolserver.Bridge(cmd.Context(), os.Getenv, cmd.InOrStdin(), cmd.OutOrStdout())
 		},

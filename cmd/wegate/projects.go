@@ -161,7 +161,8 @@ func addProject(ctx context.Context, o daemon.Options, p config.NewProject) erro
 
 func splitList(text string) (items []string) {
 	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",，、", r) }) {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

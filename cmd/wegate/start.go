@@ -89,7 +89,7 @@ func untilEOF(ctx context.Context) context.Context {
 }
 
 // loginWhileServing shows the QR code until an account is linked, here or by
-// another command. If that fails, the gateway goes on serving its other doors.
+// another command. If that fails, the gateway goes on serving its other channels.
 func loginWhileServing(cmd *cobra.Command, o daemon.Options, h *daemon.Daemon) {
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()

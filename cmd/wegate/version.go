@@ -32,7 +32,7 @@ type versionView struct {
 }
 
 func versionCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, PersistentPreRun: homeless}
+	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, PersistentPreRun: needsNoHome}
 	show := report(cmd, func(w io.Writer, v versionView) {
 		fmt.Fprintf(w, "wegate %s (%s, %s, store format %d)\n", v.Version, v.Go, v.Platform, v.StoreFormat)
 	})

@@ -68,7 +68,7 @@ func (h *Daemon) reconnect() error {
 	return h.applyConfig(nil)
 }
 
-// Linked returns a context that ends once this host has linked an account.
+// Linked returns a context that ends once this process has linked an account.
 func (h *Daemon) Linked() context.Context { return h.linked }
 
 func nameFor(a store.Account, linked []store.Account) string {
@@ -96,7 +96,8 @@ func (h *Daemon) unlink(name string) (string, error) {
 	for _, a := range h.Rules().Accounts {
 		names = append(names, a.Name)
 	}
-	switch name = strings.TrimPrefix(name, "@"); {
+	name = strings.TrimPrefix(name, "@")
+	switch {
 	case len(names) == 0:
 		return "", errors.New("no WeChat account is linked")
 	case name == "" && len(names) == 1:

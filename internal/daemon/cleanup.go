@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	tidyEvery = 24 * time.Hour
+	cleanupEvery = 24 * time.Hour
 	// leftoverAge is how long a file that nothing waits for is left alone. It may
 	// be about to get its row, or be wanted by a /retry after its link has expired.
 	leftoverAge = 7 * 24 * time.Hour
@@ -20,7 +20,7 @@ const (
 
 // runCleanup removes old records and leftover files, now and then daily, until ctx ends.
 func (h *Daemon) runCleanup(ctx context.Context) {
-	daily := time.NewTicker(tidyEvery)
+	daily := time.NewTicker(cleanupEvery)
 	defer daily.Stop()
 	for {
 		now := time.Now()

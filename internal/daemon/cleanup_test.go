@@ -17,9 +17,9 @@ import (
 	"wegate/routing"
 )
 
-// tidyHost returns a host that has only what keepTidy needs, and in its store an
+// cleanupDaemon returns a daemon that has only what runCleanup needs, and in its store an
 // open message, a send that is done and one that waits.
-func tidyHost(t *testing.T, retention time.Duration) *Daemon {
+func cleanupDaemon(t *testing.T, retention time.Duration) *Daemon {
 	h := &Daemon{Options: Options{Home: home.Dir(t.TempDir())}, log: slog.New(slog.DiscardHandler)}
 	h.rules.Store(&access.Rules{Config: &config.Config{Retention: retention}})
 	var err error
@@ -43,10 +43,10 @@ func tidyHost(t *testing.T, retention time.Duration) *Daemon {
 func TestRetentionAppliesDaily(t *testing.T) {
 	for retention, want := range map[time.Duration]int{0: 1, 36 * time.Hour: 0, 72 * time.Hour: 1} {
 		synctest.Test(t, func(t *testing.T) {
-			h := tidyHost(t, retention)
+			h := cleanupDaemon(t, retention)
 			ctx, stop := context.WithCancel(t.Context())
 			h.background.Go(func() { h.runCleanup(ctx) })
-			time.Sleep(2*tidyEvery + time.Minute)
+			time.Sleep(2*cleanupEvery + time.Minute)
 			stop()
 			h.background.Wait()
 			if sends, err := h.store.Post("old"); len(sends) != want || err != nil {
@@ -57,7 +57,7 @@ func TestRetentionAppliesDaily(t *testing.T) {
 }
 
 func TestSweepRemovesOnlyOldLeftovers(t *testing.T) {
-	h := tidyHost(t, 0)
+	h := cleanupDaemon(t, 0)
 	old, fresh := time.Now().Add(-2*leftoverAge), time.Now()
 	entries := []struct {
 		name  string

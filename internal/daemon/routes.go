@@ -14,7 +14,7 @@ import (
 	"wegate/internal/store"
 )
 
-// The calls that commands make to the host.
+// The calls that commands make to the daemon.
 const (
 	ChatRoute   control.Route[string, chat.Outgoing]       = "chat"
 	SendRoute   control.Route[SendRequest, store.Delivery] = "send"
@@ -62,18 +62,18 @@ func (h *Daemon) send(ctx context.Context, req SendRequest) (store.Delivery, err
 	if strings.TrimSpace(req.Text) == "" && len(req.Files) == 0 {
 		return store.Delivery{}, errors.New("there is nothing to send: give some text, or --file")
 	}
-	parcel := h.outbox.Prepare(outbox.Post{To: to, Purpose: chat.Notice, Text: h.secrets.Clean(req.Text), Files: req.Files})
-	if parcel.Omitted != nil {
-		h.outbox.Discard(parcel)
-		return store.Delivery{}, fmt.Errorf("nothing was sent: %w", parcel.Omitted)
+	post := h.outbox.Prepare(outbox.Post{To: to, Purpose: chat.Notice, Text: h.secrets.Clean(req.Text), Files: req.Files})
+	if post.Omitted != nil {
+		h.outbox.Discard(post)
+		return store.Delivery{}, fmt.Errorf("nothing was sent: %w", post.Omitted)
 	}
-	if err := h.outbox.Commit(nil, parcel); err != nil {
+	if err := h.outbox.Commit(nil, post); err != nil {
 		return store.Delivery{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, sendPatience)
 	defer cancel()
 	h.outbox.Flush(ctx, to)
-	delivery, err := h.store.Delivery(parcel.Post)
+	delivery, err := h.store.Delivery(post.Post)
 	if delivery.State == store.Waiting {
 		delivery.Detail = cmp.Or(delivery.Detail, "it is queued behind other sends")
 		if !h.serving {

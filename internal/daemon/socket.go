@@ -32,7 +32,10 @@ func Start(ctx context.Context, o Options) (*Daemon, error) {
 		unlockGateway()
 		return nil, err
 	}
-	return open(o, true, func() { unlock(); unlockGateway() })
+	return open(o, true, func() {
+		unlock()
+		unlockGateway()
+	})
 }
 
 // WithSocket makes sure that the home's socket is answered while use runs: by the

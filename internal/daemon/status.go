@@ -81,7 +81,7 @@ func Read(o Options, use func(*access.Rules, *store.Store) error) error {
 	return use(rules, st)
 }
 
-// Status returns the host's health now.
+// Status returns the daemon's health now.
 func (h *Daemon) Status() (Status, error) {
 	s, err := h.status(h.Rules())
 	if fault := h.store.Fault(); fault != nil {
@@ -97,7 +97,10 @@ func (h *Daemon) status(rules *access.Rules) (s Status, err error) {
 		Stuck: []Stuck{}, Unknown: []chat.Conversation{}, Unpaid: []store.Unpaid{},
 	}
 	if h.serving {
-		s.Running, s.PID, s.Version, s.StartedAt = true, os.Getpid(), h.Version, h.started.In(rules.Location)
+		s.Running = true
+		s.PID = os.Getpid()
+		s.Version = h.Version
+		s.StartedAt = h.started.In(rules.Location)
 	}
 	if rules.ReloadError != nil {
 		s.ConfigError = rules.ReloadError.Error()

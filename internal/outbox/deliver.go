@@ -2,7 +2,6 @@ package outbox
 
 import (
 	"errors"
-	"os"
 	"time"
 
 	"wegate/internal/chat"
@@ -16,7 +15,7 @@ const (
 
 	// A send that fails for this long, while its channel is otherwise well, is
 	// given up, so that it cannot block the queue.
-	patience = 30 * time.Minute
+	giveUpAfter = 30 * time.Minute
 )
 
 // Why a send waits, as `wegate send`, `turns` and `status` show it.
@@ -54,42 +53,42 @@ func (o *Outbox) next(c chat.Conversation) (*pause, error) {
 	if err != nil || len(waiting) == 0 {
 		return &pause{empty: true}, err
 	}
-	line, err := o.opts.Store.SendWindow(c)
+	window, err := o.opts.Store.SendWindow(c)
 	if err != nil {
 		return nil, err
 	}
-	channel := o.opts.Channel(c, line.Channel)
+	channel := o.opts.Channel(c, window.Channel)
 	if channel == nil {
-		return &pause{}, o.explain(waiting, whyNoChannel)
+		return &pause{}, o.noteWait(waiting, whyNoChannel)
 	}
 	limits := channel.Limits()
-	left := limits.Budget - line.Spent
-	if line.Held || limits.Budget > 0 && left <= 0 {
-		return &pause{}, o.explain(waiting, whyHeld)
+	left := limits.Budget - window.Spent
+	if window.Held || limits.Budget > 0 && left <= 0 {
+		return &pause{}, o.noteWait(waiting, whyHeld)
 	}
 	if merged, err := o.digest(waiting); merged || err != nil {
 		return nil, err
 	}
 	send, ok := o.choose(waiting, limits.Budget, left)
 	if !ok {
-		return &pause{}, o.explain(waiting, whyReserved)
+		return &pause{}, o.noteWait(waiting, whyReserved)
 	}
-	if wait := time.Until(line.SentAt.Add(limits.Gap)); wait > 0 && wait <= limits.Gap {
+	if wait := time.Until(window.SentAt.Add(limits.Gap)); wait > 0 && wait <= limits.Gap {
 		return &pause{again: wait, soon: true}, nil
 	}
 
-	out := o.outgoing(send, line)
+	out := o.outgoing(send, window)
 	if limits.Budget > 0 && left == 1 && out.Path == "" && (len(waiting) > 1 || o.unanswered(c)) {
 		out.Text += "\n\n" + o.opts.Language().Say(sayMoreWaits)
 	}
 	delivery, err := channel.Send(o.ctx, out)
 	if err != nil {
-		return o.refused(channel, send, waiting, line, err)
+		return o.refused(channel, send, waiting, window, err)
 	}
 	if err := o.accepted(send, delivery); err != nil || len(waiting) > 1 {
 		return nil, err
 	}
-	return &pause{empty: true}, nil // whatever came meanwhile has kicked the lane
+	return &pause{empty: true}, nil // a send that was stored meanwhile starts another pass
 }
 
 // choose returns the oldest send that the budget has room for. While a message
@@ -113,19 +112,23 @@ func (o *Outbox) unanswered(c chat.Conversation) bool {
 	return n > 0
 }
 
-func (o *Outbox) outgoing(s store.Send, line store.SendWindow) chat.Outgoing {
+func (o *Outbox) outgoing(s store.Send, window store.SendWindow) chat.Outgoing {
 	out := chat.Outgoing{
-		ID: s.ClientID, To: s.To, Group: line.Group, ReplyToken: line.ReplyToken,
+		ID: s.ClientID, To: s.To, Group: window.Group, ReplyToken: window.ReplyToken,
 		Purpose: s.Purpose, InReplyTo: s.InReplyTo, Ticket: s.Ticket, Failure: s.Failure, Text: s.Text,
 	}
 	if s.File != "" {
-		out.Text, out.Path, out.Name = "", o.spooled(s), s.File
+		out.Text = ""
+		out.Path = o.spool().path(s)
+		out.Name = s.File
 	}
 	return out
 }
 
 func (o *Outbox) accepted(s store.Send, d chat.Delivery) error {
-	s.State, s.Detail, s.ExternalID = store.Accepted, "", d.ID
+	s.State = store.Accepted
+	s.Detail = ""
+	s.ExternalID = d.ID
 	if d.Unconfirmed {
 		s.State, s.Detail = store.Unconfirmed, "the channel did not confirm it, so it may not have been shown"
 		o.opts.Log.Warn("a send was not confirmed, and may not have been shown", "conversation", s.To)
@@ -135,7 +138,7 @@ func (o *Outbox) accepted(s store.Send, d chat.Delivery) error {
 }
 
 // refused handles a send that failed. It returns what next does.
-func (o *Outbox) refused(channel chat.Channel, s store.Send, waiting []store.Send, line store.SendWindow, cause error) (*pause, error) {
+func (o *Outbox) refused(channel chat.Channel, s store.Send, waiting []store.Send, window store.SendWindow, cause error) (*pause, error) {
 	switch {
 	case o.ctx.Err() != nil:
 		return &pause{}, nil
@@ -145,29 +148,29 @@ func (o *Outbox) refused(channel chat.Channel, s store.Send, waiting []store.Sen
 	case errors.Is(cause, chat.ErrRejected):
 		return nil, o.giveUp(s, cause)
 	case errors.Is(cause, chat.ErrOffline):
-		return &pause{again: offlineRetry}, o.explain(waiting, cause.Error())
+		return &pause{again: offlineRetry}, o.noteWait(waiting, cause.Error())
 	case errors.Is(cause, chat.ErrHeld):
-		if s.File != "" && s.Refused != 0 && s.Refused != line.Heard+1 {
+		if s.File != "" && s.Refused != 0 && s.Refused != window.Heard+1 {
 			return nil, o.giveUp(s, cause) // the user has written since, so it is the file
 		}
-		s.Refused = line.Heard + 1
+		s.Refused = window.Heard + 1
 		o.opts.Log.Warn("sends are held until the user next writes", "conversation", s.To, "error", cause)
 		return nil, o.opts.Store.Write(func(tx *store.Tx) error {
 			if err := tx.SetSend(s); err != nil {
 				return err
 			}
-			return tx.Hold(s.To, line.Heard)
+			return tx.Hold(s.To, window.Heard)
 		})
 	}
 	lasted := o.failing(s.To)
 	if channel.Health().State != chat.Connected {
 		o.update(s.To, func(q *queue) { q.failingSince = time.Now().Add(-min(lasted, time.Minute)) }) // an outage is not the send's fault
-	} else if lasted > patience {
+	} else if lasted > giveUpAfter {
 		return nil, o.giveUp(s, cause)
 	}
 	again := retryAfter(lasted)
 	o.opts.Log.Warn("a send failed, and will be retried", "conversation", s.To, "in", again, "error", cause)
-	return &pause{again: again, soon: true}, o.explain([]store.Send{s}, cause.Error())
+	return &pause{again: again, soon: true}, o.noteWait([]store.Send{s}, cause.Error())
 }
 
 // giveUp marks a send as failed. In a file's place it sends the file's Text,
@@ -185,7 +188,9 @@ func (o *Outbox) giveUp(s store.Send, cause error) error {
 	}
 	var instead []store.Send
 	for _, piece := range split(text.Text, safeLimits) {
-		text.ClientID, text.File, text.Text = "wegate-"+newID(), "", piece
+		text.ClientID = "wegate-" + newID()
+		text.File = ""
+		text.Text = piece
 		instead = append(instead, text)
 	}
 	return o.settle(s, func(tx *store.Tx) error { return tx.Enqueue(instead) })
@@ -207,29 +212,23 @@ func (o *Outbox) settle(s store.Send, also func(*store.Tx) error) error {
 		return err
 	}
 	o.update(s.To, func(q *queue) { q.failingSince = time.Time{} })
-	o.unspool(s)
+	o.spool().remove(s)
 	return nil
 }
 
-func (o *Outbox) unspool(s store.Send) {
-	if s.File != "" {
-		_ = os.Remove(o.spooled(s)) // a leftover only takes space
-	}
-}
-
-// explain records why sends wait.
-func (o *Outbox) explain(waiting []store.Send, why string) error {
-	var news []store.Send
+// noteWait records why sends wait.
+func (o *Outbox) noteWait(waiting []store.Send, why string) error {
+	var changed []store.Send
 	for _, s := range waiting {
 		if s.Detail != why {
 			s.Detail, s.Held = why, s.Held || why == whyHeld
-			news = append(news, s)
+			changed = append(changed, s)
 		}
 	}
-	if len(news) == 0 {
+	if len(changed) == 0 {
 		return nil
 	}
-	return o.opts.Store.Write(func(tx *store.Tx) error { return tx.SetSends(news) })
+	return o.opts.Store.Write(func(tx *store.Tx) error { return tx.SetSends(changed) })
 }
 
 // failing notes a passing fault, and returns how long c's faults have lasted.

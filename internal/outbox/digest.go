@@ -9,7 +9,7 @@ import (
 	"wegate/internal/store"
 )
 
-// digest turns the ranked notices that were held into one post, bad news
+// digest turns the ranked notices that were held into one post, bad changed
 // first, so that a backlog costs few sends. It reports whether it did.
 func (o *Outbox) digest(waiting []store.Send) (bool, error) {
 	var held []store.Send
@@ -33,15 +33,15 @@ func (o *Outbox) digest(waiting []store.Send) (bool, error) {
 		}
 		text.WriteString("\n\n" + s.Text)
 	}
-	parcel := o.Prepare(Post{To: held[0].To, Purpose: chat.Notice, Text: text.String()})
+	prepared := o.Prepare(Post{To: held[0].To, Purpose: chat.Notice, Text: text.String()})
 	for i := range held {
-		held[i].State, held[i].Detail = store.Merged, parcel.Post
+		held[i].State, held[i].Detail = store.Merged, prepared.Post
 	}
-	if err := o.Commit(func(tx *store.Tx) error { return tx.SetSends(held) }, parcel); err != nil {
+	if err := o.Commit(func(tx *store.Tx) error { return tx.SetSends(held) }, prepared); err != nil {
 		return false, err
 	}
 	for _, s := range held {
-		o.unspool(s)
+		o.spool().remove(s)
 	}
 	return true, nil
 }

@@ -28,10 +28,10 @@ type Options struct {
 
 // Outbox is the one way out for every channel.
 type Outbox struct {
-	opts  Options
-	lanes *keyqueue.Queue[chat.Conversation]
-	ctx   context.Context // ends the sends in flight
-	abort context.CancelFunc
+	opts    Options
+	workers *keyqueue.Queue[chat.Conversation]
+	ctx     context.Context // ends the sends in flight
+	abort   context.CancelFunc
 
 	mu     sync.Mutex
 	queues map[chat.Conversation]*queue // only those for which something may wait
@@ -47,27 +47,27 @@ type queue struct {
 func New(opts Options) *Outbox {
 	o := &Outbox{opts: opts, queues: map[chat.Conversation]*queue{}}
 	o.ctx, o.abort = context.WithCancel(context.Background())
-	o.lanes = keyqueue.New(o.pass)
+	o.workers = keyqueue.New(o.pass)
 	return o
 }
 
 // Close stops sending. What has not gone out stays stored.
 func (o *Outbox) Close() {
 	o.abort()
-	o.lanes.Stop()
+	o.workers.Stop()
 }
 
 // Send stores a post, synced, and starts sending it. If also is not nil, it
 // commits together with the post.
 func (o *Outbox) Send(p Post, also func(*store.Tx) error) (post string, err error) {
-	parcel := o.Prepare(p)
-	return parcel.Post, o.Commit(also, parcel)
+	prepared := o.Prepare(p)
+	return prepared.Post, o.Commit(also, prepared)
 }
 
-// Commit is Send for parcels that are already packed.
-func (o *Outbox) Commit(also func(*store.Tx) error, parcels ...PreparedPost) error {
+// Commit is Send for posts that are already prepared.
+func (o *Outbox) Commit(also func(*store.Tx) error, posts ...PreparedPost) error {
 	err := o.opts.Store.Commit(func(tx *store.Tx) error {
-		for _, p := range parcels {
+		for _, p := range posts {
 			if err := tx.Enqueue(p.sends); err != nil {
 				return err
 			}
@@ -77,9 +77,9 @@ func (o *Outbox) Commit(also func(*store.Tx) error, parcels ...PreparedPost) err
 		}
 		return also(tx)
 	})
-	for _, p := range parcels {
+	for _, p := range posts {
 		if err == nil && len(p.sends) > 0 {
-			o.lanes.Wake(p.sends[0].To)
+			o.workers.Wake(p.sends[0].To)
 		}
 	}
 	return err
@@ -91,7 +91,7 @@ func (o *Outbox) Resume(c chat.Conversation) {
 	_, waits := o.queues[c]
 	o.mu.Unlock()
 	if waits {
-		o.lanes.Wake(c)
+		o.workers.Wake(c)
 	}
 }
 
@@ -99,7 +99,7 @@ func (o *Outbox) Resume(c chat.Conversation) {
 func (o *Outbox) ResumeAll() error {
 	waiting, err := o.opts.Store.WaitingConversations()
 	for _, c := range waiting {
-		o.lanes.Wake(c)
+		o.workers.Wake(c)
 	}
 	return err
 }
@@ -109,7 +109,7 @@ func (o *Outbox) ResumeAll() error {
 func (o *Outbox) Flush(ctx context.Context, c chat.Conversation) {
 	done := make(chan struct{})
 	o.update(c, func(q *queue) { q.flushers = append(q.flushers, done) })
-	o.lanes.Wake(c)
+	o.workers.Wake(c)
 	select {
 	case <-done:
 	case <-ctx.Done():
@@ -122,7 +122,7 @@ func (o *Outbox) FlushAll(ctx context.Context) {
 	waiting, _ := o.opts.Store.WaitingConversations() // on a fault they stay stored
 	var wg sync.WaitGroup
 	for _, c := range waiting {
-		if o.lanes.Active(c) {
+		if o.workers.Active(c) {
 			wg.Go(func() { o.Flush(ctx, c) })
 		}
 	}
@@ -138,7 +138,7 @@ func (o *Outbox) update(c chat.Conversation, change func(*queue)) {
 	change(o.queues[c])
 }
 
-// pass is a lane's work: it sends what it can, and releases those who asked
+// pass sends what it can to c, and releases those who asked
 // for a flush before it began.
 func (o *Outbox) pass(c chat.Conversation) time.Duration {
 	var asked int
@@ -151,7 +151,8 @@ func (o *Outbox) pass(c chat.Conversation) time.Duration {
 		for _, done := range q.flushers[:asked] {
 			close(done)
 		}
-		if q.flushers = q.flushers[asked:]; rest.empty && len(q.flushers) == 0 {
+		q.flushers = q.flushers[asked:]
+		if rest.empty && len(q.flushers) == 0 {
 			delete(o.queues, c)
 		}
 	})

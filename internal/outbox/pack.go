@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,8 +12,8 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/chat"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/markdown"
-	"wegate/internal/util/safefs"
 )
 
 // Post is one whole answer or notice, of any length.
@@ -23,7 +22,7 @@ type Post struct {
 	Purpose   chat.Purpose
 	InReplyTo string
 	Text      string
-	Files     []string // absolute paths; they are copied when the post is packed
+	Files     []string // absolute paths; they are copied when the post is prepared
 
 	Ticket  string     // as in chat.Outgoing
 	Failure string     // as in chat.Outgoing
@@ -44,41 +43,43 @@ type PreparedPost struct {
 const (
 	// maxPieces bounds a text on a channel that has no budget.
 	maxPieces = 20
-	// room is left in each piece for a line that the outbox adds.
-	room = 80
+	// footerRoom is left in each piece for a line that the outbox adds.
+	footerRoom = 80
 )
 
 // safeLimits suit every channel that has limits, for when the right one is absent.
 var safeLimits = chat.Limits{TextRunes: 2000, TextBytes: 2048}
 
-// Prepare prepares a post for Commit.
+// Prepare cuts a post into sends and copies its files, ready for Commit.
 func (o *Outbox) Prepare(p Post) PreparedPost {
-	line, _ := o.opts.Store.SendWindow(p.To) // the zero Line will do
-	k := packer{Outbox: o, post: p, parcel: PreparedPost{Post: newID()}, limits: safeLimits}
-	if channel := o.opts.Channel(p.To, line.Channel); channel != nil {
+	window, _ := o.opts.Store.SendWindow(p.To) // after a fault, the zero window will do
+	k := packer{lang: o.opts.Language(), spool: o.spool(), post: p, prepared: PreparedPost{Post: newID()}, limits: safeLimits}
+	if channel := o.opts.Channel(p.To, window.Channel); channel != nil {
 		k.limits = channel.Limits()
 	}
 	files, remarks := k.files()
 	text := agent.Paragraphs(p.Text, strings.Join(remarks, "\n"))
 	allowance := maxPieces
 	if k.limits.Budget > 0 {
-		allowance = max(2, k.limits.Budget-line.Spent-len(files))
+		allowance = max(2, k.limits.Budget-window.Spent-len(files))
 	}
-	k.parcel.sends = append(k.text(text, allowance), files...)
-	return k.parcel
+	k.prepared.sends = append(k.text(text, allowance), files...)
+	return k.prepared
 }
 
+// packer prepares one post.
 type packer struct {
-	*Outbox
-	post   Post
-	limits chat.Limits
-	parcel PreparedPost
+	lang     i18n.Language
+	spool    spool
+	post     Post
+	limits   chat.Limits
+	prepared PreparedPost
 }
 
 func (k *packer) send(text string) store.Send {
 	p := k.post
 	return store.Send{
-		To: p.To, Post: k.parcel.Post, CreatedAt: time.Now(), ClientID: "wegate-" + newID(),
+		To: p.To, Post: k.prepared.Post, CreatedAt: time.Now(), ClientID: "wegate-" + newID(),
 		Purpose: p.Purpose, InReplyTo: p.InReplyTo, Ticket: p.Ticket, Failure: p.Failure,
 		Rank: p.Rank, Project: p.Project, Session: p.Session, Text: text,
 	}
@@ -89,11 +90,10 @@ func (k *packer) send(text string) store.Send {
 func (k *packer) text(text string, allowance int) (sends []store.Send) {
 	pieces := split(text, k.limits)
 	if len(pieces) > allowance && !k.limits.NoFiles {
-		lang := k.opts.Language()
 		file := k.send(strings.Join(pieces[1:], "\n\n"))
-		file.File = lang.Say(sayFullTextName)
-		if err := k.spool(file, strings.NewReader(text)); err == nil {
-			return []store.Send{k.send(pieces[0] + "\n\n" + lang.Say(sayFullTextFollows)), file}
+		file.File = k.lang.Say(sayFullTextName)
+		if err := k.spool.put(file, strings.NewReader(text)); err == nil {
+			return []store.Send{k.send(pieces[0] + "\n\n" + k.lang.Say(sayFullTextFollows)), file}
 		}
 	}
 	for _, piece := range pieces {
@@ -112,22 +112,21 @@ func split(text string, limits chat.Limits) []string {
 		}
 		return limit
 	}
-	return markdown.Split(text, markdown.Limit{Runes: less(limits.TextRunes, room), Bytes: less(limits.TextBytes, 2*room)})
+	return markdown.Split(text, markdown.Limit{Runes: less(limits.TextRunes, footerRoom), Bytes: less(limits.TextBytes, 2*footerRoom)})
 }
 
 // files returns a send for each file, and a remark for each that cannot be sent.
 func (k *packer) files() (sends []store.Send, remarks []string) {
-	lang := k.opts.Language()
 	for _, path := range k.post.Files {
 		name := filepath.Base(path)
 		if k.limits.NoFiles {
-			remarks = append(remarks, lang.Say(sayFileAt, path))
+			remarks = append(remarks, k.lang.Say(sayFileAt, path))
 			continue
 		}
-		send := k.send(lang.Say(sayFileNotSent, name))
+		send := k.send(k.lang.Say(sayFileNotSent, name))
 		send.File = name
 		if err := k.copy(send, path); err != nil {
-			k.parcel.Omitted = errors.Join(k.parcel.Omitted, err)
+			k.prepared.Omitted = errors.Join(k.prepared.Omitted, err)
 			remarks = append(remarks, send.Text)
 			continue
 		}
@@ -150,28 +149,15 @@ func (k *packer) copy(send store.Send, path string) error {
 		return err
 	}
 	defer file.Close()
-	return k.spool(send, file)
+	return k.spool.put(send, file)
 }
-
-// spool keeps a file's content, so that it is sent as it was when it was posted.
-func (o *Outbox) spool(send store.Send, content io.Reader) error {
-	if err := os.MkdirAll(o.opts.Spool, 0o700); err != nil {
-		return err
-	}
-	return safefs.Write(o.spooled(send), 0o600, func(w io.Writer) error {
-		_, err := io.Copy(w, content)
-		return err
-	})
-}
-
-func (o *Outbox) spooled(send store.Send) string { return filepath.Join(o.opts.Spool, send.ClientID) }
 
 // newID returns a unique id. Later ones sort later, which keeps indexes compact.
 func newID() string { return fmt.Sprintf("%011x%s", time.Now().UnixMilli(), rand.Text()[:10]) }
 
-// Discard drops a parcel that will not be committed.
+// Discard drops a prepared post that will not be committed.
 func (o *Outbox) Discard(p PreparedPost) {
 	for _, s := range p.sends {
-		o.unspool(s)
+		o.spool().remove(s)
 	}
 }

@@ -96,7 +96,7 @@ func (s *Server) receiveUpload(owner string, r *http.Request) answer {
 	return answer{fields: object{"type": f.kind, "media_id": s.keep(f), "created_at": fmt.Sprint(s.now().Unix())}}
 }
 
-// post is a message from the program, by any door.
+// post is a message from the program, through any of the protocols.
 type post struct {
 	Type string `json:"msgtype"`
 

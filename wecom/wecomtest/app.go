@@ -102,7 +102,8 @@ func (s *Server) issueToken(r *http.Request) answer {
 		return refuse(CodeInvented)
 	}
 	if query.Get("corpsecret") != a.Secret {
-		if a.badSecrets++; a.badSecrets >= 5 { // the real threshold is not known
+		a.badSecrets++
+		if a.badSecrets >= 5 { // the real threshold is not known
 			a.blockedUntil = s.now().Add(time.Hour)
 		}
 		return refuse(40001)

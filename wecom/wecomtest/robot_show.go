@@ -73,7 +73,9 @@ func (r *Robot) refreshStream(s *stream, p payload) int {
 	case p.Finish && (strings.TrimSpace(visible(p.Content)) == "" || p.Content == s.content):
 		return 0 // acked, yet ignored: the bubble keeps spinning
 	}
-	s.content, s.bubble.Text, s.bubble.Spinning = p.Content, visible(p.Content), !p.Finish
+	s.content = p.Content
+	s.bubble.Text = visible(p.Content)
+	s.bubble.Spinning = !p.Finish
 	r.refresh()
 	return 0
 }

@@ -44,7 +44,8 @@ func (r *Robot) findUpload(body []byte) (u *upload, c chunk) {
 	if json.Unmarshal(body, &c) != nil {
 		return nil, c
 	}
-	if u = r.uploads[c.ID]; u == nil || r.server.since(u.begun) > 30*time.Minute {
+	u = r.uploads[c.ID]
+	if u == nil || r.server.since(u.begun) > 30*time.Minute {
 		return nil, c
 	}
 	return u, c

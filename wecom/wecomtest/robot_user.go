@@ -114,7 +114,10 @@ func (r *Robot) addEvent(group, user, event string, details object) {
 
 func (r *Robot) add(c *callback, group, user string) string {
 	c.id, c.chat = newID("msg/")+"=", cmp.Or(group, user)
-	c.body["msgid"], c.body["aibotid"], c.body["from"], c.body["chattype"] = c.id, r.BotID, object{"userid": user}, "single"
+	c.body["msgid"] = c.id
+	c.body["aibotid"] = r.BotID
+	c.body["from"] = object{"userid": user}
+	c.body["chattype"] = "single"
 	if group != "" {
 		c.body["chatid"], c.body["chattype"] = group, "group"
 	}

@@ -43,7 +43,8 @@ func newClients(tokens map[string]string, perMinute int) []*client {
 // compares digests, and all of them, so its time tells nothing about any token.
 func (c *Channel) authenticate(r *http.Request) (found *client) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if token = strings.TrimSpace(token); !strings.EqualFold(scheme, "Bearer") || token == "" {
+	token = strings.TrimSpace(token)
+	if !strings.EqualFold(scheme, "Bearer") || token == "" {
 		return nil
 	}
 	digest := sha256.Sum256([]byte(token))

@@ -133,7 +133,8 @@ func (h *handler) emit(event string) endpoint {
 		if e != nil {
 			return e
 		}
-		if payload = bytes.TrimSpace(payload); len(payload) > 0 && !json.Valid(payload) {
+		payload = bytes.TrimSpace(payload)
+		if len(payload) > 0 && !json.Valid(payload) {
 			return badRequest(`The body is not JSON. Send an object such as {"id": "TEST-12"}, or nothing.`)
 		}
 		err := ErrNoSuchEvent

@@ -55,7 +55,8 @@ type events struct {
 // show sends what a new version of the answer adds. White space at its ends is
 // held back, because the final answer may be trimmed.
 func (s *events) show(text string) {
-	if text = strings.TrimRightFunc(strings.TrimLeft(text, "\r\n"), unicode.IsSpace); text == "" {
+	text = strings.TrimRightFunc(strings.TrimLeft(text, "\r\n"), unicode.IsSpace)
+	if text == "" {
 		return
 	}
 	if delta := addition(s.shown, text); delta != "" {

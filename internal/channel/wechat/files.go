@@ -30,7 +30,8 @@ func (c *Channel) sendFile(ctx context.Context, out chat.Outgoing, message ilink
 	if last.sendID != out.ID {
 		last = upload{}
 	}
-	if message.Media = last.media; message.Media == nil {
+	message.Media = last.media
+	if message.Media == nil {
 		message.Media, err = c.upload(ctx, out)
 	}
 	switch {

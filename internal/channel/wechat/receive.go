@@ -17,7 +17,7 @@ const (
 	acceptedAfter = 2 * time.Second
 	// Polls that bring no progress start at least this far apart.
 	minPollGap = 200 * time.Millisecond
-	// This many failed polls in a row are no longer a hiccup.
+	// This many failed polls in a row are shown as an outage.
 	failingAfter = 3
 	// The time for what must still be done once a context has ended.
 	partingTime = 2 * time.Second
@@ -62,7 +62,7 @@ func (c *Channel) Run(ctx context.Context, in chat.Inbox) error {
 			failures++
 			sleep(ctx, c.pollFailed(err, failures))
 		}
-		// After an outage, the server may have taken the bot for gone.
+		// After an outage, the server may count the bot as offline.
 		announce = failures > 0 && c.Health().State != chat.NeedsLogin
 	}
 	announcing.Wait()

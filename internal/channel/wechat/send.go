@@ -55,7 +55,8 @@ func (c *Channel) countBounce(out chat.Outgoing, err error) error {
 		b = bounce{sendID: out.ID}
 	}
 	b.times++
-	if c.bounces[out.To.ID] = b; b.times < maxBounces {
+	c.bounces[out.To.ID] = b
+	if b.times < maxBounces {
 		return err
 	}
 	return fmt.Errorf("%w: %w", chat.ErrRejected, err)

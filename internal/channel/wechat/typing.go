@@ -41,7 +41,8 @@ func (c *Channel) Working(ctx context.Context, m chat.Message, _ <-chan string) 
 	}
 	var ticket string
 	c.withTypist(user, func(t *typist) {
-		if t.turns--; t.turns == 0 && t.shown {
+		t.turns--
+		if t.turns == 0 && t.shown {
 			ticket, t.shown = t.ticket, false
 		}
 	})
@@ -91,7 +92,7 @@ func (c *Channel) showTyping(ctx context.Context, user, replyToken string) time.
 		return typingRetry
 	}
 	c.withTypist(user, func(t *typist) { t.shown = true })
-	// Cut off, this call could still arrive, and after the one that ends typing.
+	// This call is not cancelled with ctx, or it could arrive after the one that ends typing.
 	ctx, cancel := outlive(ctx, partingTime/2)
 	defer cancel()
 	if err := c.client.SetTyping(ctx, user, ticket, true); err != nil {

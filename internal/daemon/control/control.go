@@ -59,7 +59,10 @@ func dial(ctx context.Context, socket string) (net.Conn, *json.Decoder, error) {
 
 // Call makes a call that has one reply.
 func (r Route[In, Out]) Call(ctx context.Context, socket string, in In) (out Out, err error) {
-	err = r.Stream(ctx, socket, in, func(reply Out) error { out = reply; return nil })
+	err = r.Stream(ctx, socket, in, func(reply Out) error {
+		out = reply
+		return nil
+	})
 	return out, err
 }
 

@@ -98,7 +98,8 @@ func (s *Server) Listen(socket string) (err error) {
 func (s *Server) count(change int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.open += change; s.lingering && s.open == 0 {
+	s.open += change
+	if s.lingering && s.open == 0 {
 		_ = s.listener.Close()
 	}
 }

@@ -20,8 +20,8 @@ const (
 		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
-// door swaps the token of a link for a session, which lasts as long as the process.
-type door struct {
+// authenticator swaps the token of a link for a session, which lasts as long as the process.
+type authenticator struct {
 	cookie  string // named after the port, since a browser shares cookies between ports
 	session string
 
@@ -30,38 +30,38 @@ type door struct {
 	expires time.Time
 }
 
-func newDoor(port int) *door {
-	return &door{cookie: "wegate_" + strconv.Itoa(port), session: rand.Text()}
+func newAuthenticator(port int) *authenticator {
+	return &authenticator{cookie: "wegate_" + strconv.Itoa(port), session: rand.Text()}
 }
 
-func (d *door) newToken() string {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.token, d.expires = rand.Text(), time.Now().Add(LinkLife)
-	return d.token
+func (a *authenticator) newToken() string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.token, a.expires = rand.Text(), time.Now().Add(LinkLife)
+	return a.token
 }
 
 // enter uses up the request's token and starts a session, if the token is good.
-func (d *door) enter(w http.ResponseWriter, r *http.Request) bool {
-	if !d.spend(r.URL.Query().Get("token")) {
+func (a *authenticator) enter(w http.ResponseWriter, r *http.Request) bool {
+	if !a.useToken(r.URL.Query().Get("token")) {
 		return false
 	}
-	setCookie(w, d.cookie, d.session, 0)
+	setCookie(w, a.cookie, a.session, 0)
 	return true
 }
 
-func (d *door) spend(token string) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if !time.Now().Before(d.expires) || !same(token, d.token) {
+func (a *authenticator) useToken(token string) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !time.Now().Before(a.expires) || !same(token, a.token) {
 		return false
 	}
-	d.expires = time.Time{}
+	a.expires = time.Time{}
 	return true
 }
 
-// knows reports whether the request comes from a browser that has entered.
-func (d *door) knows(r *http.Request) bool { return same(cookie(r, d.cookie), d.session) }
+// hasSession reports whether the request comes from a browser that has entered.
+func (a *authenticator) hasSession(r *http.Request) bool { return same(cookie(r, a.cookie), a.session) }
 
 func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 

@@ -34,14 +34,14 @@ func TestALinkWorksOnce(t *testing.T) {
 
 func TestALinkExpires(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := newDoor(1)
-		if d.spend("") {
-			t.Error("a door without a link let someone in")
+		d := newAuthenticator(1)
+		if d.useToken("") {
+			t.Error("a console without a link let someone in")
 		}
 		for wait, want := range map[time.Duration]bool{LinkLife - time.Second: true, LinkLife: false} {
 			token := d.newToken()
 			time.Sleep(wait)
-			if d.spend(token) != want {
+			if d.useToken(token) != want {
 				t.Errorf("after %v, the link working should be %v", wait, want)
 			}
 		}
@@ -50,7 +50,7 @@ func TestALinkExpires(t *testing.T) {
 
 func TestOtherSitesAreTurnedAway(t *testing.T) {
 	w := newWorld(t)
-	session := &http.Cookie{Name: w.server.door.cookie, Value: w.server.door.session} //nolint:gosec // it is sent, not set
+	session := &http.Cookie{Name: w.server.auth.cookie, Value: w.server.auth.session} //nolint:gosec // it is sent, not set
 	for name, want := range map[string]int{
 		"localhost:9": 200, "[::1]:9": 200, "127.0.0.1": 200, "example.test": 403, "localhost.example.test:9": 403, "127.0.0.1.example.test": 403,
 	} {

@@ -24,7 +24,7 @@ const maxHeader = 64 << 10 // other programs on loopback add their cookies to ou
 type Server struct {
 	options  daemon.Options
 	listener net.Listener
-	door     *door
+	auth     *authenticator
 	linker   linker
 	tallies  tallies
 	// lastGood keeps the language and zone while the config on disk is broken.
@@ -37,13 +37,13 @@ func Listen(o daemon.Options, port uint16) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: choose another --port, or leave it out for any free one", err)
 	}
-	return &Server{options: o, listener: listener, door: newDoor(listener.Addr().(*net.TCPAddr).Port)}, nil
+	return &Server{options: o, listener: listener, auth: newAuthenticator(listener.Addr().(*net.TCPAddr).Port)}, nil
 }
 
 // NewLink returns an address that lets one browser in, once. It replaces any
 // link that has not been used.
 func (s *Server) NewLink() string {
-	return "http://" + s.listener.Addr().String() + enterPath + "?token=" + s.door.newToken()
+	return "http://" + s.listener.Addr().String() + enterPath + "?token=" + s.auth.newToken()
 }
 
 // Serve answers requests until ctx ends.
@@ -84,9 +84,9 @@ func (s *Server) handler() http.Handler {
 	})
 	outside.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		switch entering := r.Method == http.MethodGet && r.URL.Path == enterPath; {
-		case entering && (s.door.knows(r) || s.door.enter(w, r)):
+		case entering && (s.auth.hasSession(r) || s.auth.enter(w, r)):
 			http.Redirect(w, r, "/", http.StatusSeeOther)
-		case s.door.knows(r):
+		case s.auth.hasSession(r):
 			inside.ServeHTTP(w, r)
 		default:
 			render(w, http.StatusUnauthorized, "locked", frame{Lang: s.arrive(r).lang, Locked: true})

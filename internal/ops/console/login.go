@@ -39,21 +39,27 @@ func (l *linker) start(o daemon.Options, rules *access.Rules, name string) {
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	l.state, l.cancel, l.codes = linkState{Running: true, QR: l.state.QR}, cancel, make(chan string, 1)
+	l.state = linkState{Running: true, QR: l.state.QR}
+	l.cancel = cancel
+	l.codes = make(chan string, 1)
 	flow := daemon.Login{Rules: rules, Name: name, Codes: l.codes, Notify: l.note}
 	l.done.Go(func() {
 		defer cancel()
 		account, err := flow.Run(ctx, o)
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.state.Running, l.state.Step.Link, l.state.Account, l.state.err = false, "", account, err
+		l.state.Running = false
+		l.state.Step.Link = ""
+		l.state.Account = account
+		l.state.err = err
 	})
 }
 
 func (l *linker) note(step login.Step) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.state.Step = step; step.Kind == login.Scan {
+	l.state.Step = step
+	if step.Kind == login.Scan {
 		l.state.QR++
 	}
 }

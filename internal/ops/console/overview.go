@@ -53,7 +53,9 @@ func (s *Server) overview(v *visit) (any, error) {
 		return nil, err
 	}
 	for _, d := range p.Days {
-		p.Total.Turns, p.Total.Failed, p.Total.CostUSD = p.Total.Turns+d.Turns, p.Total.Failed+d.Failed, p.Total.CostUSD+d.CostUSD
+		p.Total.Turns = p.Total.Turns + d.Turns
+		p.Total.Failed = p.Total.Failed + d.Failed
+		p.Total.CostUSD = p.Total.CostUSD + d.CostUSD
 	}
 	p.Today, p.Plot = p.Days[len(p.Days)-1], draw(p.Days)
 	if v.config != nil {

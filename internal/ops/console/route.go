@@ -39,7 +39,8 @@ func route(v *visit) (any, error) {
 	from := cmp.Or(p.From, string(routing.Terminal))
 	c, problem := v.conversation(from)
 	sender, senderProblem := v.conversation(cmp.Or(p.Sender, from))
-	if p.Problem = cmp.Or(problem, senderProblem); p.Problem != "" {
+	p.Problem = cmp.Or(problem, senderProblem)
+	if p.Problem != "" {
 		return p, nil
 	}
 	e, admitted, err := gateway.Explain(v.rules, v.store, c, sender, p.Text)

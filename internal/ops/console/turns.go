@@ -60,7 +60,8 @@ func turns(v *visit) (any, error) {
 		p.Projects = append(p.Projects, name) // it has left the config, but not the record
 	}
 	if p.From != "" {
-		if p.Filter.Conversation, p.Problem = v.conversation(p.From); p.Problem != "" {
+		p.Filter.Conversation, p.Problem = v.conversation(p.From)
+		if p.Problem != "" {
 			return p, nil
 		}
 	}

@@ -48,7 +48,7 @@ func (s *Server) arrive(r *http.Request) *visit {
 	return v
 }
 
-// read calls use with the store open. Unlike host.Read it goes on without a
+// read calls use with the store open. Unlike daemon.Read it goes on without a
 // config, since the record is most wanted when something is broken.
 func (s *Server) read(v *visit, use func() error) (err error) {
 	if err := v.ParseForm(); err != nil {
@@ -71,7 +71,10 @@ func (s *Server) page(tab, template string, fill func(*visit) (any, error)) http
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := s.arrive(r)
 		var body any
-		if err := s.read(v, func() (err error) { body, err = fill(v); return err }); err != nil {
+		if err := s.read(v, func() (err error) {
+			body, err = fill(v)
+			return err
+		}); err != nil {
 			v.fail(w, tab, err)
 			return
 		}
@@ -93,7 +96,7 @@ func (s *Server) action(tab string, do func(*visit) error) http.HandlerFunc {
 	}
 }
 
-// refusal is a request that cannot be met, in the visitor's language.
+// refusal is a request that cannot be met, in the reader's language.
 type refusal struct {
 	status int
 	text   string
@@ -132,7 +135,8 @@ func (v *visit) number(name string) (int64, error) {
 // with returns this page's address with one parameter changed, or for 0 left out.
 func (v *visit) with(name string, n int64) string {
 	query := v.URL.Query()
-	if query.Del(name); n != 0 {
+	query.Del(name)
+	if n != 0 {
 		query.Set(name, strconv.FormatInt(n, 10))
 	}
 	return (&url.URL{Path: v.URL.Path, RawQuery: query.Encode()}).String()
@@ -160,7 +164,8 @@ func (v *visit) frame(tab string) frame {
 	if theme := cookie(v.Request, themeCookie); theme == "light" || theme == "dark" {
 		f.Theme = theme
 	}
-	if f.NoConfig = errors.Is(v.configErr, fs.ErrNotExist); v.configErr != nil && !f.NoConfig {
+	f.NoConfig = errors.Is(v.configErr, fs.ErrNotExist)
+	if v.configErr != nil && !f.NoConfig {
 		f.ConfigError = v.configErr.Error()
 	}
 	return f

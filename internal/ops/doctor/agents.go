@@ -41,8 +41,8 @@ func (e *exam) agentChecks() (checks []check) {
 	return checks
 }
 
-// spareChecks try the agents that the config defines, but nothing uses.
-func (e *exam) spareChecks() (checks []check) {
+// unusedAgentChecks try the agents that the config defines, but nothing uses.
+func (e *exam) unusedAgentChecks() (checks []check) {
 	inUse := e.agentsInUse()
 	for _, name := range slices.Sorted(maps.Keys(e.rules.Agents)) {
 		if slices.Contains(inUse, name) || e.rules.Agents[name].Preset == name {
@@ -102,18 +102,18 @@ func ask(ctx context.Context, entry *presets.Entry) error {
 	_, err = session.Ask(ctx, agent.Prompt{
 		Messages:    []agent.Message{{Text: "This is a connection test. Use no tool, and answer with the one word OK."}},
 		Permissions: agent.ReadOnly,
-	}, bystander{})
+	}, denyAll{})
 	return err
 }
 
 func noSkills() []briefing.Skill { return nil }
 
-// bystander follows a turn without interest, and permits nothing.
-type bystander struct{}
+// denyAll follows a turn: it records nothing, and permits nothing.
+type denyAll struct{}
 
-func (bystander) Text(string)                                 {}
-func (bystander) Tool(agent.ToolCall)                         {}
-func (bystander) Permit(context.Context, agent.ToolCall) bool { return false }
+func (denyAll) Text(string)                                 {}
+func (denyAll) Tool(agent.ToolCall)                         {}
+func (denyAll) Permit(context.Context, agent.ToolCall) bool { return false }
 
 func (e *exam) serverChecks() (checks []check) {
 	for _, name := range slices.Sorted(maps.Keys(e.rules.MCP)) {

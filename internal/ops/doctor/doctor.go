@@ -27,8 +27,8 @@ const (
 	checkTimeout = 90 * time.Second
 	// windDown is the time that a check then has to stop what it started.
 	windDown = 5 * time.Second
-	// sideBySide bounds the checks that run at once, since many start a program.
-	sideBySide = 6
+	// maxParallel bounds the checks that run at once, since many start a program.
+	maxParallel = 6
 )
 
 // Level is how much a finding matters.
@@ -74,9 +74,12 @@ func Examine(ctx context.Context, o Options) Report {
 	checks := e.plan()
 	results := make([]findings, len(checks))
 	var running errgroup.Group
-	running.SetLimit(sideBySide)
+	running.SetLimit(maxParallel)
 	for i, c := range checks {
-		running.Go(func() error { results[i] = c.run(ctx); return nil })
+		running.Go(func() error {
+			results[i] = c.run(ctx)
+			return nil
+		})
 	}
 	_ = running.Wait()
 	return e.report(append(loaded.of("config"), slices.Concat(results...)...))
@@ -92,7 +95,7 @@ func (e *exam) plan() []check {
 	var configured, agents []check
 	if e.rules != nil {
 		agents = e.agentChecks()
-		configured = slices.Concat(e.projectChecks(), agents, e.spareChecks(), e.serverChecks(), e.jobChecks(), e.loginChecks())
+		configured = slices.Concat(e.projectChecks(), agents, e.unusedAgentChecks(), e.serverChecks(), e.jobChecks(), e.loginChecks())
 	}
 	if e.CanStart {
 		return append(agents, check{"store", e.storeFormat})
@@ -135,7 +138,8 @@ func rulesOf(cfg *config.Config, storePath string) *access.Rules {
 			continue
 		}
 		rules, err := access.Load(cfg, st)
-		if _ = st.Close(); err == nil {
+		_ = st.Close()
+		if err == nil {
 			return rules
 		}
 	}
@@ -171,7 +175,7 @@ type check struct {
 	look func(context.Context, *findings)
 }
 
-// run gives the check its time. One that outstays it, as on a dead network
+// run gives the check its time. One that takes longer, as on a dead network
 // drive, is left to end with the process.
 func (c check) run(ctx context.Context) findings {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)

@@ -46,7 +46,8 @@ func unreadable(path string) bool {
 }
 
 func (e *exam) storeIntegrity(ctx context.Context, f *findings) {
-	if e.storeFormat(ctx, f); (*f)[0].Level == Fault {
+	e.storeFormat(ctx, f)
+	if (*f)[0].Level == Fault {
 		return
 	}
 	if err := store.CheckIntegrity(ctx, e.Home.Store()); err != nil {

@@ -78,7 +78,8 @@ func (p *planner) agent(provider source.Provider, list bool) (name string, ok bo
 		}
 	}
 	taken := func(name string) bool { return p.cfg.Agents[name] != nil }
-	if name = nameFrom(provider.ID); taken(name) || name == "custom" {
+	name = nameFrom(provider.ID)
+	if taken(name) || name == "custom" {
 		name = freeName(nameFrom(provider.Model), "-", taken)
 	}
 	fields := []config.Field{field("type", "model"), field("base_url", provider.BaseURL), field("model", provider.Model)}

@@ -57,7 +57,8 @@ func (p *planner) scripts() (string, error) {
 func (p *planner) job(j source.Job, mark, scripts string) {
 	project := p.cfg.Project(p.cfg.DefaultProject)
 	if dir := cmp.Or(j.WorkDir, p.from.WorkDir); dir != "" {
-		if project = p.projectAt(dir); project == nil {
+		project = p.projectAt(dir)
+		if project == nil {
 			p.say(Skip, "job", j.Name, "its folder, %s, could not become a project", dir)
 			return
 		}

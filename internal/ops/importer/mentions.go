@@ -63,7 +63,8 @@ func (p *planner) vaultAlong(text string, marks []string, known places) (vault s
 	previous := '/'
 	for i, r := range text + "\n" {
 		ends := i > 0 && !continuesName(previous, r)
-		if previous = r; !ends {
+		previous = r
+		if !ends {
 			continue
 		}
 		dir := filepath.Clean(text[:i])
@@ -100,7 +101,8 @@ func (p *planner) mentioned(text string, known places) (named places) {
 	counts := map[*place]int{}
 	count := func(pl *place) {
 		if pl != nil {
-			if counts[pl]++; counts[pl] == 1 {
+			counts[pl]++
+			if counts[pl] == 1 {
 				named = append(named, pl)
 			}
 		}
@@ -118,7 +120,8 @@ func (p *planner) mentioned(text string, known places) (named places) {
 		if p.from.Vault != "" && strings.Contains(line, "OBSIDIAN_VAULT_PATH") && len(byPath) == 0 {
 			count(known.at(p.from.Vault))
 		}
-		if line = fold(line); len(byPath) == 0 && (strings.Contains(line, "vault") || strings.Contains(line, "库")) {
+		line = fold(line)
+		if len(byPath) == 0 && (strings.Contains(line, "vault") || strings.Contains(line, "库")) {
 			for _, pl := range inOrder(known, func(i int) []int { return patterns[i].FindStringIndex(line) }) {
 				count(pl)
 			}

@@ -29,7 +29,9 @@ func triggers(description, text string) []string {
 		head, text, _ = strings.Cut(rest, "\n---")
 		phrases = appendNew(phrases, listedTriggers(head)...)
 	}
-	inSection, inList, inCode := false, false, false
+	inSection := false
+	inList := false
+	inCode := false
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		isCue := cue().MatchString(line)
@@ -59,7 +61,8 @@ func listedTriggers(head string) (phrases []string) {
 	listing := false
 	for line := range strings.Lines(head) {
 		line = strings.TrimSpace(line)
-		if listing = strings.HasPrefix(line, "trigger") || listing && strings.HasPrefix(line, "-"); listing {
+		listing = strings.HasPrefix(line, "trigger") || listing && strings.HasPrefix(line, "-")
+		if listing {
 			phrases = append(phrases, quotedPhrases(line)...)
 		}
 	}
@@ -80,7 +83,8 @@ func quotedPhrases(line string) (phrases []string) {
 		sentences := sentenceEnd().Split(line[from:at], -1)
 		before := sentences[len(sentences)-1]
 		vetoed = vetoed && len(sentences) == 1 || veto().MatchString(before)
-		if from = at + size; vetoed || setting().MatchString(before) {
+		from = at + size
+		if vetoed || setting().MatchString(before) {
 			continue
 		}
 		for part := range strings.SplitSeq(inside, "、") {

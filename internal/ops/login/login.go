@@ -233,7 +233,7 @@ func (f *flow) tellOnce(ctx context.Context, kind Kind, phrase i18n.Phrase, args
 	}
 }
 
-// explain gives the reason that the flow ended its words.
+// explain turns the reason why the flow ended into an *Error.
 func (f *flow) explain(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e

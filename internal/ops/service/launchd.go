@@ -109,7 +109,10 @@ func (l launchd) start(ctx context.Context) error {
 }
 
 func (l launchd) stop(ctx context.Context) error {
-	unloaded := func(ctx context.Context) bool { _, err := l.launchctl(ctx, "print", l.target()); return err != nil }
+	unloaded := func(ctx context.Context) bool {
+		_, err := l.launchctl(ctx, "print", l.target())
+		return err != nil
+	}
 	if unloaded(ctx) {
 		return nil
 	}

@@ -70,7 +70,7 @@ func (l *Log) open() error {
 	return nil
 }
 
-// Write appends whole lines, which a rotation never parts.
+// Write appends whole lines, which a rotation never splits.
 func (l *Log) Write(lines []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -119,7 +119,7 @@ func (l *Log) close() error {
 // follow, it then writes what is added, until ctx ends.
 func ShowLog(ctx context.Context, w io.Writer, path string, lines int, follow bool) error {
 	r := logReader{path: path}
-	text, err := r.news()
+	text, err := r.readNew()
 	if errors.Is(err, fs.ErrNotExist) && !follow {
 		return fmt.Errorf("there is no log at %s: only the service writes one, once `wegate service start` has run", path)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -137,7 +137,7 @@ func ShowLog(ctx context.Context, w io.Writer, path string, lines int, follow bo
 		}
 		select {
 		case <-time.After(500 * time.Millisecond):
-			text, _ = r.news() // it is absent for a moment in a rotation
+			text, _ = r.readNew() // it is absent for a moment in a rotation
 		case <-ctx.Done():
 			return nil
 		}
@@ -152,8 +152,8 @@ type logReader struct {
 	offset int64
 }
 
-// news returns what has been written since the last call.
-func (r *logReader) news() (text []byte, err error) {
+// readNew returns what has been written since the last call.
+func (r *logReader) readNew() (text []byte, err error) {
 	info, err := os.Stat(r.path)
 	if err != nil {
 		return nil, err

@@ -32,7 +32,10 @@ func Supervise(ctx context.Context, env config.Env) error {
 	current.Store(newRound(ctx))
 
 	var server control.Server
-	stopRoute.Handle(&server, func(context.Context, struct{}) (struct{}, error) { stop(); return current.Load().end() })
+	stopRoute.Handle(&server, func(context.Context, struct{}) (struct{}, error) {
+		stop()
+		return current.Load().end()
+	})
 	restartRoute.Handle(&server, func(context.Context, struct{}) (struct{}, error) { return current.Load().end() })
 	stateRoute.Handle(&server, func(context.Context, struct{}) (State, error) {
 		if current.Load().failed.Load() {
@@ -47,10 +50,12 @@ func Supervise(ctx context.Context, env config.Env) error {
 	for {
 		r := current.Load()
 		again, err := r.run(env)
-		if again = again && ctx.Err() == nil; again {
+		again = again && ctx.Err() == nil
+		if again {
 			current.Store(newRound(ctx))
 		}
-		if close(r.ended); !again {
+		close(r.ended)
+		if !again {
 			return err
 		}
 	}
@@ -75,7 +80,7 @@ func (r *round) end() (struct{}, error) {
 	return <-r.ended, nil
 }
 
-// run reports whether the gateway ended in any way but of its own free will.
+// run reports whether the gateway was stopped or failed, rather than exiting by itself.
 func (r *round) run(env config.Env) (again bool, err error) {
 	defer r.cancel()
 	d, err := Service{scheduler{env}}.Definition()

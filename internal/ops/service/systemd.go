@@ -39,7 +39,7 @@ func (s systemd) decode(unit []byte) (Definition, error) {
 
 func (s systemd) baseEnv(ctx context.Context) []string {
 	vars := pick(s.env, "HOME", "USER", "LOGNAME", "SHELL", "XDG_RUNTIME_DIR")
-	shown, _ := s.systemctl(ctx, "show-environment") // else those few must do
+	shown, _ := s.systemctl(ctx, "show-environment") // after a failure, only the basic variables are known
 	for line := range strings.Lines(shown) {
 		name, value, ok := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
 		if strings.HasPrefix(value, "$'") {
@@ -65,7 +65,7 @@ func (s systemd) start(ctx context.Context) error   { return s.do(ctx, "start") 
 func (s systemd) stop(ctx context.Context) error    { return s.do(ctx, "stop") }
 
 func (s systemd) restart(ctx context.Context) error {
-	if _, err := s.systemctl(ctx, "daemon-reload"); err != nil { // what starts must be what was proved
+	if _, err := s.systemctl(ctx, "daemon-reload"); err != nil { // so that it starts the definition that Prove checked
 		return err
 	}
 	return s.do(ctx, "restart")

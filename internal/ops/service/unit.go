@@ -58,7 +58,8 @@ func readUnit(text, userHome string) (d Definition, err error) {
 	specifiers := strings.NewReplacer("%%", "%", "%h", userHome)
 	continued := ""
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, ";") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, ";") {
 			continue
 		}
 		if rest, ok := strings.CutSuffix(line, `\`); ok {
@@ -66,7 +67,8 @@ func readUnit(text, userHome string) (d Definition, err error) {
 			continue
 		}
 		key, value, _ := strings.Cut(continued+line, "=")
-		if key, continued = strings.TrimSpace(key), ""; key != "ExecStart" && key != "Environment" {
+		key, continued = strings.TrimSpace(key), ""
+		if key != "ExecStart" && key != "Environment" {
 			continue
 		}
 		words, err := unitWords(value)

@@ -32,7 +32,8 @@ const TimeLayout = "2006-01-02 15:04"
 // Clip shortens text to at most n characters and an ellipsis.
 func Clip(text string, n int) string {
 	for i := range text {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			return text[:i] + "…"
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Work does all that is pending for a key. To be called again without a Kick,
+// Work does all that is pending for a key. To be called again without a Wake,
 // it returns how long to wait first; otherwise it returns zero.
 type Work[K comparable] func(key K) (again time.Duration)
 
@@ -18,38 +18,38 @@ type Queue[K comparable] struct {
 	wg      sync.WaitGroup
 
 	mu    sync.Mutex
-	kicks map[K]chan struct{}
+	wakes map[K]chan struct{}
 }
 
-// New returns lanes that call work.
+// New returns a queue that calls work.
 func New[K comparable](work Work[K]) *Queue[K] {
-	return &Queue[K]{work: work, stopped: make(chan struct{}), kicks: map[K]chan struct{}{}}
+	return &Queue[K]{work: work, stopped: make(chan struct{}), wakes: map[K]chan struct{}{}}
 }
 
 // Wake makes sure that a call of the work for key begins after this moment,
 // cutting short any wait. After Stop it does nothing.
-func (l *Queue[K]) Wake(key K) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.Stopping() {
+func (q *Queue[K]) Wake(key K) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.Stopping() {
 		return
 	}
-	if kick, running := l.kicks[key]; running {
+	if wake, running := q.wakes[key]; running {
 		select {
-		case kick <- struct{}{}:
+		case wake <- struct{}{}:
 		default:
 		}
 		return
 	}
-	kick := make(chan struct{}, 1)
-	l.kicks[key] = kick
-	l.wg.Go(func() { l.run(key, kick) })
+	wake := make(chan struct{}, 1)
+	q.wakes[key] = wake
+	q.wg.Go(func() { q.run(key, wake) })
 }
 
 // Stopping reports whether Stop has been called, so that long work can end early.
-func (l *Queue[K]) Stopping() bool {
+func (q *Queue[K]) Stopping() bool {
 	select {
-	case <-l.stopped:
+	case <-q.stopped:
 		return true
 	default:
 		return false
@@ -57,45 +57,45 @@ func (l *Queue[K]) Stopping() bool {
 }
 
 // Stop begins no more work, and waits for the work in progress.
-func (l *Queue[K]) Stop() {
-	l.mu.Lock()
-	if !l.Stopping() {
-		close(l.stopped)
+func (q *Queue[K]) Stop() {
+	q.mu.Lock()
+	if !q.Stopping() {
+		close(q.stopped)
 	}
-	l.mu.Unlock()
-	l.wg.Wait()
+	q.mu.Unlock()
+	q.wg.Wait()
 }
 
-func (l *Queue[K]) run(key K, kick chan struct{}) {
-	for !l.Stopping() {
-		if again := l.work(key); again > 0 {
+func (q *Queue[K]) run(key K, wake chan struct{}) {
+	for !q.Stopping() {
+		if again := q.work(key); again > 0 {
 			select {
 			case <-time.After(again):
-			case <-kick:
-			case <-l.stopped:
+			case <-wake:
+			case <-q.stopped:
 			}
-		} else if l.retire(key, kick) {
+		} else if q.retire(key, wake) {
 			return
 		}
 	}
 }
 
-// retire forgets the lane, unless it was kicked during the work.
-func (l *Queue[K]) retire(key K, kick chan struct{}) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+// retire forgets the key, unless it was woken during the work.
+func (q *Queue[K]) retire(key K, wake chan struct{}) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
 	select {
-	case <-kick:
+	case <-wake:
 		return false
 	default:
-		delete(l.kicks, key)
+		delete(q.wakes, key)
 		return true
 	}
 }
 
 // Active reports whether key's work is in progress, or waits to be called again.
-func (l *Queue[K]) Active(key K) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.kicks[key] != nil
+func (q *Queue[K]) Active(key K) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.wakes[key] != nil
 }

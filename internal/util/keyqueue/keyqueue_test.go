@@ -10,17 +10,17 @@ import (
 func TestKicksDuringWorkGiveOneMoreCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var calls [2]atomic.Int32
-		l := New(func(key int) time.Duration {
+		q := New(func(key int) time.Duration {
 			calls[key].Add(1)
 			time.Sleep(time.Second)
 			return 0
 		})
-		defer l.Stop()
-		l.Wake(0)
+		defer q.Stop()
+		q.Wake(0)
 		synctest.Wait()
-		l.Wake(0)
-		l.Wake(0)
-		l.Wake(1)
+		q.Wake(0)
+		q.Wake(0)
+		q.Wake(1)
 		synctest.Wait()
 		if a, b := calls[0].Load(), calls[1].Load(); a != 1 || b != 1 {
 			t.Fatalf("calls under way = %d and %d, want one for each key", a, b)
@@ -35,16 +35,16 @@ func TestKicksDuringWorkGiveOneMoreCall(t *testing.T) {
 func TestAKickOrStopCutsAWaitShort(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var calls atomic.Int32
-		l := New(func(string) time.Duration { calls.Add(1); return time.Hour })
-		l.Wake("a")
+		q := New(func(string) time.Duration { calls.Add(1); return time.Hour })
+		q.Wake("a")
 		time.Sleep(90 * time.Minute)
-		l.Wake("a")
+		q.Wake("a")
 		synctest.Wait()
-		l.Stop()
-		l.Wake("a")
+		q.Stop()
+		q.Wake("a")
 		synctest.Wait()
 		if n := calls.Load(); n != 3 {
-			t.Fatalf("calls = %d, want 3: the first, one after an hour, one for the kick", n)
+			t.Fatalf("calls = %d, want 3: the first, one after an hour, one for the wake", n)
 		}
 	})
 }

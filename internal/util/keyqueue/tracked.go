@@ -6,27 +6,27 @@ import (
 	"time"
 )
 
-// Tracked is Lanes whose work can be waited for.
+// Tracked is a Queue whose work can be waited for.
 type Tracked[K comparable] struct {
 	*Queue[K]
 
 	mu      sync.Mutex
-	unheard map[K]int     // kicks that no finished call of the work began after
-	settled chan struct{} // closed when unheard becomes empty
+	pending map[K]int     // the Wakes for which the work has yet to be done
+	settled chan struct{} // closed when pending becomes empty
 }
 
 // NewTracked is New for Tracked.
 func NewTracked[K comparable](work Work[K]) *Tracked[K] {
-	t := &Tracked[K]{unheard: map[K]int{}}
+	t := &Tracked[K]{pending: map[K]int{}}
 	t.Queue = New(func(key K) time.Duration {
-		heard := t.count(key, 0)
-		defer t.count(key, -heard)
+		served := t.count(key, 0)
+		defer t.count(key, -served)
 		return work(key)
 	})
 	return t
 }
 
-// Wake is Lanes.Kick.
+// Wake is [Queue.Wake], counted for Settle.
 func (t *Tracked[K]) Wake(key K) {
 	t.count(key, +1)
 	t.Queue.Wake(key)
@@ -35,21 +35,22 @@ func (t *Tracked[K]) Wake(key K) {
 func (t *Tracked[K]) count(key K, change int) int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.unheard[key] += change; t.unheard[key] == 0 {
-		delete(t.unheard, key)
+	t.pending[key] += change
+	if t.pending[key] == 0 {
+		delete(t.pending, key)
 	}
-	if len(t.unheard) == 0 && t.settled != nil {
+	if len(t.pending) == 0 && t.settled != nil {
 		close(t.settled)
 		t.settled = nil
 	}
-	return t.unheard[key]
+	return t.pending[key]
 }
 
-// Settle waits until the work has been done for every Kick, or until Stop or
+// Settle waits until the work has been done for every Wake, or until Stop or
 // the end of ctx. It does not wait for work that asked to be called again later.
 func (t *Tracked[K]) Settle(ctx context.Context) {
 	t.mu.Lock()
-	if len(t.unheard) > 0 && t.settled == nil {
+	if len(t.pending) > 0 && t.settled == nil {
 		t.settled = make(chan struct{})
 	}
 	settled := t.settled

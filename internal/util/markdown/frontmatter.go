@@ -23,7 +23,8 @@ func listFrontMatter(text string) string {
 		case started && bare == "":
 		case started && (isItem || row[0] == ' ' || row[0] == '\t'):
 			list.WriteString(separator + unquote(item))
-			if separator = " "; isItem {
+			separator = " "
+			if isItem {
 				separator = ", "
 			}
 		case isPair && !isItem && !strings.ContainsAny(key, "*#`>"):

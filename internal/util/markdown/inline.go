@@ -99,7 +99,8 @@ func (s *inlineScanner) code(i int) int {
 	for len(runs) > 0 && runs[0] <= i {
 		runs = runs[1:]
 	}
-	if s.ticks[n] = runs; len(runs) == 0 {
+	s.ticks[n] = runs
+	if len(runs) == 0 {
 		return i + n
 	}
 	return s.add(span{kind: codeSpan, start: i, end: runs[0] + n})

@@ -134,7 +134,8 @@ func (r *rewriter) take(target string) bool {
 		return found
 	}
 	file, found := r.locate(target)
-	if r.found[target] = found; found && !slices.Contains(r.files, file) {
+	r.found[target] = found
+	if found && !slices.Contains(r.files, file) {
 		r.files = append(r.files, file)
 	}
 	return found
@@ -162,7 +163,8 @@ func callout(row string) string {
 	if !marked || !closed || !strings.Contains(quote, ">") || kind == "" || strings.ContainsFunc(kind, odd) {
 		return row
 	}
-	if title = strings.TrimSpace(strings.TrimLeft(title, "+-")); title == "" {
+	title = strings.TrimSpace(strings.TrimLeft(title, "+-"))
+	if title == "" {
 		letters := []rune(kind)
 		title = string(unicode.ToUpper(letters[0])) + string(letters[1:])
 	}

@@ -26,7 +26,8 @@ func (l Limit) fit(s, beside string) int {
 	}
 	if room := l.Runes - utf8.RuneCountInString(beside); l.Runes > 0 && n > room {
 		for i := range s[:n] {
-			if room--; room < 0 {
+			room--
+			if room < 0 {
 				return i
 			}
 		}
@@ -202,14 +203,18 @@ func (s splitter) innerCut(pos, hi int) int {
 	late := pos + (hi-pos)*2/3
 	// One code point past hi tells whether the last character ends there.
 	_, peek := utf8.DecodeRuneInString(s.text[hi:])
-	rest, state, at := s.text[pos:hi+peek], -1, pos
+	rest := s.text[pos : hi+peek]
+	state := -1
+	at := pos
 	for rest != "" {
 		var cluster string
 		cluster, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
-		if at += len(cluster); at > hi {
+		at += len(cluster)
+		if at > hi {
 			break
 		}
-		if character = at; at < late {
+		character = at
+		if at < late {
 			continue
 		}
 		if _, inSpan := s.spanAround(at); inSpan {

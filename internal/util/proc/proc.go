@@ -1,5 +1,5 @@
-// Package proc runs the programs that wegate starts, and sees to it that
-// neither they nor their children outlive it.
+// Package proc runs other programs, and makes sure that neither they nor their
+// children outlive this process.
 package proc
 
 import (
@@ -108,7 +108,9 @@ func (p *Process) start() (err error) {
 			return err
 		}
 	}
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirs[0], theirs[1], theirs[2]
+	p.cmd.Stdin = theirs[0]
+	p.cmd.Stdout = theirs[1]
+	p.cmd.Stderr = theirs[2]
 	p.stdout, p.stderr = &output{file: ours[1]}, &output{file: ours[2]}
 	p.Stdin, p.Stdout = ours[0], p.stdout
 	p.tree, err = startTree(p.cmd)

@@ -97,7 +97,8 @@ func follow(path string, links *int) (string, error) {
 	if err != nil {
 		return path, nil // missing, and so no link
 	}
-	if *links++; *links > maxLinks {
+	*links++
+	if *links > maxLinks {
 		return "", &fs.PathError{Op: "resolve", Path: path, Err: syscall.ELOOP}
 	}
 	if !filepath.IsAbs(target) {

@@ -43,7 +43,8 @@ func Parse(text string) (Template, error) {
 			t.literal("{")
 			text = text[len(before)+1:]
 		default:
-			if text, found = strings.CutPrefix(strings.TrimLeft(after, " "), "}}"); !found {
+			text, found = strings.CutPrefix(strings.TrimLeft(after, " "), "}}")
+			if !found {
 				return Template{}, fmt.Errorf("{{%s is not closed: write {{%[1]s}}, or {{{{ for two literal braces", name)
 			}
 			t.parts = append(t.parts, part{name: name})

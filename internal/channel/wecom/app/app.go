@@ -49,10 +49,10 @@ type Channel struct {
 	uploads      common.Recent[string, upload] // by Outgoing.ID
 	said         common.Recent[saying, said]
 
-	mu    sync.Mutex
-	inbox chat.Inbox // nil unless running
-	addr  string
-	deaf  error // why Run could not listen
+	mu        sync.Mutex
+	inbox     chat.Inbox // nil unless running
+	addr      string
+	listenErr error // why Run could not listen
 }
 
 var _ interface {
@@ -94,8 +94,8 @@ func (c *Channel) Health() chat.Health {
 	defer c.mu.Unlock()
 	h := c.fault.Health()
 	switch {
-	case c.deaf != nil:
-		return chat.Health{State: chat.Failing, Detail: c.deaf.Error()}
+	case c.listenErr != nil:
+		return chat.Health{State: chat.Failing, Detail: c.listenErr.Error()}
 	case c.inbox == nil && h.State == chat.Connected:
 		return chat.Health{State: chat.Connecting}
 	}
@@ -134,11 +134,11 @@ func (c *Channel) start(in chat.Inbox) (leave func(), err error) {
 	leave = func() {}
 	if c.listen != "" {
 		if c.addr, leave, err = c.listeners.Join(c.listen, "/wecom/"+c.name, c); err != nil {
-			c.deaf = fmt.Errorf("%w: free that address, or change wecom.apps.%s.listen", err, c.name)
-			return nil, c.deaf
+			c.listenErr = fmt.Errorf("%w: free that address, or change wecom.apps.%s.listen", err, c.name)
+			return nil, c.listenErr
 		}
 	}
-	c.inbox, c.deaf = in, nil
+	c.inbox, c.listenErr = in, nil
 	return leave, nil
 }
 

@@ -21,8 +21,8 @@ const (
 
 type messageKey struct{ chat, id string }
 
-// reply is the one bubble that can answer a message. Whoever first takes its
-// stream has it: either Working, which lends it to the answer, or the answer.
+// reply is the one bubble that can answer a message. Its stream goes to whichever
+// asks first: the answer, or Working, which later hands it on to the answer.
 type reply struct {
 	mu     sync.Mutex
 	stream *wecom.Stream // nil once taken
@@ -134,7 +134,8 @@ func (c *Channel) present(r *run, b *bubble, stream *wecom.Stream) {
 	for {
 		select {
 		case draft := <-drafts:
-			if b.shown = ""; update(draft) {
+			b.shown = ""
+			if update(draft) {
 				b.shown = draft
 			}
 		case <-rested:

@@ -109,7 +109,8 @@ func (c *Channel) answer(ctx context.Context, to wecom.Chat, out chat.Outgoing) 
 	switch {
 	case stream == nil || isRefusal(err):
 		// The bubble is out of reach, and keeps its draft.
-		if out.Text, err = unshown(out.Text, shown), nil; out.Text != "" {
+		out.Text, err = unshown(out.Text, shown), nil
+		if out.Text != "" {
 			err = c.say(ctx, to, out)
 		}
 	case err != nil && !errors.Is(err, wecom.ErrNoAck):

@@ -15,12 +15,14 @@ func parseDotenv(text string, outer func(name string) string) (vars map[string]s
 	vars = map[string]string{}
 	lookup := func(name string) string { return cmp.Or(vars[name], outer(name)) }
 	for i, line := range strings.Split(text, "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		name, rest, found := strings.Cut(strings.TrimPrefix(line, "export "), "=")
 		value, ok := dotenvValue(rest)
-		if name = strings.TrimSpace(name); !found || !ok || !isVarName(name) {
+		name = strings.TrimSpace(name)
+		if !found || !ok || !isVarName(name) {
 			bad = append(bad, i+1)
 			continue
 		}

@@ -72,7 +72,8 @@ func (h *hermes) chooseProfile(asked string) error {
 
 func (h *hermes) settings() {
 	var bad []int
-	if h.vars, bad = parseDotenv(h.text(".env"), h.env.Get); len(bad) > 0 {
+	h.vars, bad = parseDotenv(h.text(".env"), h.env.Get)
+	if len(bad) > 0 {
 		h.lose("file", ".env", "line %s is not NAME=value: mend it, and import again", strings.Trim(fmt.Sprint(bad[:min(len(bad), 10)]), "[]"))
 	}
 	for name, value := range h.vars {
@@ -156,7 +157,7 @@ func (h *hermes) admission() {
 		return
 	}
 	if policy == "open" || isYes(h.variable("WEIXIN_ALLOW_ALL_USERS")) || isYes(h.variable("GATEWAY_ALLOW_ALL_USERS")) {
-		h.refuseOpenDoor()
+		h.refuseOpenAccess()
 	}
 	listed := splitList(h.variable("WEIXIN_ALLOWED_USERS"))
 	if len(listed) == 0 {

@@ -114,7 +114,8 @@ func (h *hermes) jobPrompt(j *Job, t tree) {
 	}
 	main := h.mainChoice()
 	main.Model = cmp.Or(own.Model, main.Model)
-	if own.Model = main.Model; own.BaseURL == "" && (own.ID == "" || own.ID == main.ID) {
+	own.Model = main.Model
+	if own.BaseURL == "" && (own.ID == "" || own.ID == main.ID) {
 		own = main
 	}
 	if p, err := h.resolve(own); err != nil {
@@ -160,7 +161,8 @@ func scheduleLine(when tree) string {
 func (h *hermes) jobTargets(j *Job, t tree) {
 	for _, target := range t.get("deliver").words() {
 		platform, user, _ := strings.Cut(target, ":")
-		switch platform = strings.ToLower(platform); {
+		platform = strings.ToLower(platform)
+		switch {
 		case platform == "local":
 			continue
 		case platform == "origin" && t.get("origin").isMap():

@@ -24,7 +24,8 @@ func (h *hermes) choiceOf(t tree) choice {
 		BaseURL: h.value(t, "base_url", "baseUrl", "api_base", "url", "api"), ContextTokens: t.get("context_length").count(),
 	}}
 	c.mode, c.keyCmd = h.value(t, "api_mode", "apiMode", "transport"), t.first("key_cmd") != ""
-	if c.Key = h.usableKey(h.value(t, "api_key", "apiKey")); c.Key == "" {
+	c.Key = h.usableKey(h.value(t, "api_key", "apiKey"))
+	if c.Key == "" {
 		c.KeyVar = t.first("key_env", "api_key_env", "keyEnv", "apiKeyEnv")
 		c.Key = h.usableKey(h.variable(c.KeyVar))
 	}
@@ -179,9 +180,13 @@ func (h *hermes) withEndpoint(c choice) (choice, bool) {
 		c.BaseURL = e.BaseURL
 	}
 	if c.Key == "" {
-		c.Key, c.KeyVar, c.keyCmd = e.Key, cmp.Or(e.KeyVar, c.KeyVar), e.keyCmd
+		c.Key = e.Key
+		c.KeyVar = cmp.Or(e.KeyVar, c.KeyVar)
+		c.keyCmd = e.keyCmd
 	}
-	c.ID, c.Model, c.mode = fold(cmp.Or(found.first("name"), name)), cmp.Or(c.Model, e.Model), cmp.Or(c.mode, e.mode)
+	c.ID = fold(cmp.Or(found.first("name"), name))
+	c.Model = cmp.Or(c.Model, e.Model)
+	c.mode = cmp.Or(c.mode, e.mode)
 	c.ContextTokens = cmp.Or(c.ContextTokens, e.ContextTokens, found.get("models", c.Model, "context_length").count())
 	return c, true
 }

@@ -94,7 +94,8 @@ func tidyJSON(text string) string {
 			if comma >= 0 && (c == '}' || c == ']') {
 				out[comma] = ' '
 			}
-			if comma = -1; c == ',' {
+			comma = -1
+			if c == ',' {
 				comma = len(out)
 			}
 			out, quoted = append(out, c), c == '"'

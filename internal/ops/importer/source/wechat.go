@@ -53,7 +53,8 @@ func (r *reader) addLogin(l Login, clues []string) {
 		r.lose("login", l.BotID, "it has no usable token: %s", remedy)
 		return
 	}
-	if l.BaseURL = strings.TrimRight(l.BaseURL, "/"); l.BaseURL == ilink.DefaultBaseURL {
+	l.BaseURL = strings.TrimRight(l.BaseURL, "/")
+	if l.BaseURL == ilink.DefaultBaseURL {
 		l.BaseURL = ""
 	}
 	if l.BaseURL != "" && hostOf(l.BaseURL) == "" {
@@ -61,7 +62,8 @@ func (r *reader) addLogin(l Login, clues []string) {
 		return
 	}
 	if !isUserID(l.UserID) {
-		if l.UserID = onlyUser(l.ReplyTokens, clues); l.UserID == "" {
+		l.UserID = onlyUser(l.ReplyTokens, clues)
+		if l.UserID == "" {
 			r.lose("login", l.BotID, "it does not say who scanned its code, and so who the owner is: %s", remedy)
 			return
 		}
@@ -83,7 +85,8 @@ func onlyUser(tokens map[string]string, clues []string) string {
 	for user := range tokens {
 		users = append(users, user)
 	}
-	if slices.Sort(users); len(slices.Compact(users)) != 1 {
+	slices.Sort(users)
+	if len(slices.Compact(users)) != 1 {
 		return ""
 	}
 	return users[0]
@@ -94,7 +97,7 @@ func (r *reader) allow(users []string) {
 	for _, user := range users {
 		switch {
 		case strings.Contains(user, "*"):
-			r.refuseOpenDoor()
+			r.refuseOpenAccess()
 		case !isUserID(user):
 			r.lose("guest", user, "this is not a WeChat user id")
 		case !slices.Contains(r.Allowed, user):
@@ -103,7 +106,7 @@ func (r *reader) allow(users []string) {
 	}
 }
 
-func (r *reader) refuseOpenDoor() {
+func (r *reader) refuseOpenAccess() {
 	r.lose("guest", "everyone", "%s answered anyone who wrote. wegate admits only those whom you name, since an agent can read your files: "+
 		"add them to a project's `conversations`", r.Product)
 }
