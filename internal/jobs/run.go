@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"wegate/internal/access"
-	"wegate/internal/agent/failure"
 	"wegate/internal/changes"
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
@@ -54,7 +53,7 @@ func (r *run) clock(t time.Time) string { return t.In(r.rules.Location).Format(i
 
 // redact makes an error's text fit to be stored and shown.
 func (r *run) redact(text string) string {
-	return i18n.Clip(failure.Redact(r.secrets.Clean(text)), 1500)
+	return i18n.Clip(r.secrets.CleanError(text), 1500)
 }
 
 // attempt runs the steps and publishes the report. Its error is why the run fails.

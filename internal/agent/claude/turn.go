@@ -11,6 +11,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/failure"
 	"wegate/internal/agent/stdio"
+	"wegate/internal/util/redact"
 )
 
 // maxRetryWait is how long Claude may wait, in all, to retry one model request.
@@ -99,7 +100,7 @@ func (t *turn) finish(e event) {
 	case e.Subtype == "error_max_turns":
 		t.End(agent.ErrTooManySteps)
 	case e.Result == "":
-		t.End(fmt.Errorf("claude ended the turn with %s: %s", e.Subtype, failure.Redact(strings.Join(e.Errors, "; "))))
+		t.End(fmt.Errorf("claude ended the turn with %s: %s", e.Subtype, redact.Error(strings.Join(e.Errors, "; "))))
 	default:
 		t.End(classify(e.Status, t.errorKind, e.Result))
 	}

@@ -51,23 +51,7 @@ func TestWaitsAndResets(t *testing.T) {
 	}
 }
 
-func TestRedact(t *testing.T) {
-	const own = "Zq81LmPw0aXy77Tb"
-	for text, want := range map[string]string{ //nolint:gosec // made-up keys
-		"bad key " + own + "!":                             "bad key [redacted]!",
-		"ends in " + own[6:]:                               "ends in [redacted]",
-		"Your api key: ****77Tb is invalid":                "Your api key: [redacted] is invalid",
-		"provided: sk-ab12*******wxyz.":                    "provided: [redacted].",
-		"account <ak-f1abcdefgh12> is suspended":           "account <[redacted]> is suspended",
-		"got Bearer abcdefghijklmnop0123":                  "got Bearer [redacted]",
-		"GET /v1?key=abcdefghijklmnop0123&alt=sse":         "GET /v1?key=[redacted]&alt=sse",
-		"0123456789abcdef0123456789abcdef.AbCdEfGhIjKlMnO": "[redacted]",
-		"ollama: the task-management token is 余额":          "ollama: the task-management token is 余额",
-	} {
-		if got := Redact(text, own, "ollama", ""); got != want {
-			t.Errorf("Redact(%q) = %q, want %q", text, got, want)
-		}
-	}
+func TestADetailHoldsNoKey(t *testing.T) {
 	if e := FromHTTP(401, nil, []byte(worded("Incorrect key sk-0123456789abcdef"))); e.Detail != "HTTP 401 Incorrect key [redacted]" {
 		t.Errorf("the detail is %q", e.Detail)
 	}

@@ -14,6 +14,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"wegate/internal/util/redact"
 )
 
 const (
@@ -201,7 +203,7 @@ func flatten(data []byte) (lines, message string) {
 
 func (r report) classify(header http.Header, now time.Time) *Error {
 	folded := strings.ToLower(strings.ReplaceAll(r.text, "’", "'"))
-	e := &Error{Status: r.status, Detail: shorten(Redact(r.message))}
+	e := &Error{Status: r.status, Detail: shorten(redact.Error(r.message))}
 	e.Class, e.Cause = judge(folded, r.status)
 	if r.page && !e.Class.Temporary() && r.status != http.StatusUnauthorized {
 		e.Class, e.Cause = Other, Garbled // a proxy's or a firewall's page, or a wrong address

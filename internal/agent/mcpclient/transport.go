@@ -14,8 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/failure"
 	"wegate/internal/util/proc"
+	"wegate/internal/util/redact"
 )
 
 func (c *Client) open(dir string, env []string) (mcp.Transport, error) {
@@ -106,9 +106,9 @@ func (c *Client) redact(text string) string {
 	}
 	// Variables also hold paths, whose pieces belong in an error, so only whole values go.
 	for _, value := range c.server.Env {
-		if len(value) >= failure.MinSecret {
-			text = strings.ReplaceAll(text, value, failure.Redacted)
+		if len(value) >= redact.MinPiece {
+			text = redact.Remove(text, value)
 		}
 	}
-	return failure.Redact(text, secrets...)
+	return redact.Error(text, secrets...)
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"wegate/internal/agent/failure"
+	"wegate/internal/util/redact"
 )
 
 const (
@@ -46,7 +47,7 @@ type client struct {
 
 func newClient(o Options) *client {
 	c := &client{url: o.BaseURL, model: o.Model, key: strings.TrimSpace(o.APIKey), provider: failure.Provider(o.BaseURL), known: guessQuirks(o.Model)}
-	if len(c.key) >= 2*failure.MinSecret || len(c.key) >= failure.MinSecret && strings.ContainsAny(c.key, "0123456789") {
+	if len(c.key) >= 2*redact.MinPiece || len(c.key) >= redact.MinPiece && strings.ContainsAny(c.key, "0123456789") {
 		c.secret = c.key
 	}
 	if u, err := url.Parse(o.BaseURL); err == nil {
@@ -78,7 +79,7 @@ func (c *client) complete(parent context.Context, q quirks, messages []message, 
 	a := &assembly{filter: filter{say: say, key: c.secret, wary: q.bareThoughts}}
 	err = c.exchange(ctx, body, a, func(wait time.Duration) { watchdog.Reset(wait) })
 	if e, ok := errors.AsType[*failure.Error](err); ok {
-		e.Provider, e.Detail = c.provider, failure.Redact(e.Detail, c.key)
+		e.Provider, e.Detail = c.provider, redact.Error(e.Detail, c.key)
 	}
 	switch {
 	case parent.Err() != nil:
@@ -126,13 +127,10 @@ func (c *client) exchange(ctx context.Context, body []byte, a *assembly, expect 
 }
 
 func (c *client) fail(class failure.Class, cause failure.Cause, detail string) error {
-	return &failure.Error{Class: class, Cause: cause, Provider: c.provider, Detail: failure.Redact(detail, c.key)}
+	return &failure.Error{Class: class, Cause: cause, Provider: c.provider, Detail: redact.Error(detail, c.key)}
 }
 
 // hideKey removes the key from text that is to be stored or sent on.
 func (c *client) hideKey(s string) string {
-	if c.secret == "" {
-		return s
-	}
-	return strings.ReplaceAll(s, c.secret, failure.Redacted)
+	return redact.Remove(s, c.secret)
 }

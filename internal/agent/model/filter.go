@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"wegate/internal/agent/failure"
+	"wegate/internal/util/redact"
 )
 
 const (
@@ -111,7 +111,7 @@ func (f *filter) answer() bool {
 		f.held = f.held[len(marker):]
 		switch marker {
 		case f.key:
-			f.say(failure.Redacted)
+			f.say(redact.Mark)
 		case thinkOpen:
 			f.state = thinking
 		case thinkClose:

@@ -14,6 +14,7 @@ import (
 	"wegate/internal/agent/failure"
 	"wegate/internal/config"
 	"wegate/internal/util/proc"
+	"wegate/internal/util/redact"
 )
 
 const (
@@ -94,7 +95,7 @@ func (e *Entry) checkProvider(ctx context.Context) error {
 	req.Close = true
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
-		return fmt.Errorf("its provider does not answer: %s; check its base_url, the network and any proxy", failure.Redact(err.Error(), e.APIKey))
+		return fmt.Errorf("its provider does not answer: %s; check its base_url, the network and any proxy", redact.Error(err.Error(), e.APIKey))
 	}
 	defer resp.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxStatus)) // the status says enough
@@ -102,9 +103,9 @@ func (e *Entry) checkProvider(ctx context.Context) error {
 	switch {
 	case refusal == nil:
 	case refusal.Class == failure.Billing:
-		return fmt.Errorf("its provider wants payment: %s; top up the account", failure.Redact(refusal.Detail, e.APIKey))
+		return fmt.Errorf("its provider wants payment: %s; top up the account", redact.Error(refusal.Detail, e.APIKey))
 	case resp.StatusCode == http.StatusUnauthorized:
-		return fmt.Errorf("its provider refuses the key: %s; correct its api_key", failure.Redact(refusal.Detail, e.APIKey))
+		return fmt.Errorf("its provider refuses the key: %s; correct its api_key", redact.Error(refusal.Detail, e.APIKey))
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/failure"
 	"wegate/internal/store"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
@@ -88,7 +87,7 @@ func (s *Sender) runNotifier(n store.Notice) (again time.Duration, err error) {
 	n.Pending = false
 	if fault != nil {
 		n.State = store.Failed
-		n.Detail = i18n.Clip(failure.Redact(s.opts.Secrets.Clean(fault.Error())), 500)
+		n.Detail = i18n.Clip(s.opts.Secrets.CleanError(fault.Error()), 500)
 		if n.Attempts < maxAttempts {
 			n.State = store.Waiting
 			n.Pending = true

@@ -14,6 +14,7 @@ import (
 	"wegate/internal/agent/presets"
 	"wegate/internal/config"
 	"wegate/internal/util/i18n"
+	"wegate/internal/util/redact"
 )
 
 // agentsOf lists the agents of a project and of its jobs.
@@ -89,7 +90,7 @@ func (f *findings) judgeCapture(inUse []string) {
 
 // redact returns an error that another program or server had a say in, without
 // anything shaped like a key.
-func (e *exam) redact(err error) string { return failure.Redact(err.Error(), e.rules.Secrets()...) }
+func (e *exam) redact(err error) string { return redact.Error(err.Error(), e.rules.Secrets()...) }
 
 // ask runs one turn in a session of its own.
 func ask(ctx context.Context, entry *presets.Entry) error {

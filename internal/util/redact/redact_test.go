@@ -31,15 +31,33 @@ func TestFilter(t *testing.T) {
 	}
 }
 
-func TestError(t *testing.T) {
+func TestErrorRemovesASecretAndItsPieces(t *testing.T) {
 	for _, c := range []struct{ text, secret, want string }{
 		{"bad key k3y-7ch", "k3y-7ch", "bad key [redacted]"},
 		{"bad key 0123456789…", "0123456789abcdefghij", "bad key [redacted]…"},
 		{"is ollama running?", "ollama", "is ollama running?"},
-		{"Your api key: ****77Tb is invalid", "", "Your api key: [redacted] is invalid"},
 	} {
 		if got := redact.Error(c.text, c.secret); got != c.want {
 			t.Errorf("Error(%q, %q) = %q, want %q", c.text, c.secret, got, c.want)
+		}
+	}
+}
+
+func TestErrorRemovesWhatIsShapedLikeAKey(t *testing.T) {
+	const own = "Zq81LmPw0aXy77Tb"
+	for text, want := range map[string]string{ //nolint:gosec // made-up keys
+		"bad key " + own + "!":                             "bad key [redacted]!",
+		"ends in " + own[6:]:                               "ends in [redacted]",
+		"Your api key: ****77Tb is invalid":                "Your api key: [redacted] is invalid",
+		"provided: sk-ab12*******wxyz.":                    "provided: [redacted].",
+		"account <ak-f1abcdefgh12> is suspended":           "account <[redacted]> is suspended",
+		"got Bearer abcdefghijklmnop0123":                  "got Bearer [redacted]",
+		"GET /v1?key=abcdefghijklmnop0123&alt=sse":         "GET /v1?key=[redacted]&alt=sse",
+		"0123456789abcdef0123456789abcdef.AbCdEfGhIjKlMnO": "[redacted]",
+		"ollama: the task-management token is 余额":          "ollama: the task-management token is 余额",
+	} {
+		if got := redact.Error(text, own, "ollama", ""); got != want {
+			t.Errorf("Error(%q) = %q, want %q", text, got, want)
 		}
 	}
 }
