@@ -29,7 +29,8 @@ func upgraded(t *testing.T) (*rig.Rig, *ilinktest.Phone) {
 	self, err := os.Executable()
 	must(t, err)
 	program(t, r, "bin/agent", `exec '`+self+`' "$1" "$HOME/scripted"`)
-	phone := r.WeChat.Link(rig.Owner) // the simulator that made the fixture is gone
+	must(t, os.Chmod(r.Path("notes/shopping.md"), 0o600)) // as its receipt has it
+	phone := r.WeChat.Link(rig.Owner)                     // the simulator that made the fixture is gone
 	editStore(t, r, `UPDATE accounts SET token = ?, bot_id = ?, base_url = ?, cursor = ''`, phone.Account().Token, phone.Account().BotID, r.WeChat.URL)
 	editStore(t, r, `UPDATE messages SET external_id = 'earlier-' || external_id`) // this one counts from the same id
 	return r, phone
