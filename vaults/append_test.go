@@ -19,7 +19,7 @@ func TestAppendCreatesFromTheTemplate(t *testing.T) {
 	must(t, err)
 	data, err := os.ReadFile(note)
 	must(t, err)
-	want := "# 2026-06-03 周三\n2026-06-03 15:04 星期三 [[2026-06-02 周二]] 05 05\n<% tp.file.title %> {{other}}\n\n" + words + "\n\nmore\n"
+	want := "# 2026-06-03 周三\n2026-06-03 15:04 星期三 [[2026-06-02 周二]] 05 05\n2026-06-03 周三 {{other}}\n\n" + words + "\n\nmore\n"
 	if string(data) != want {
 		t.Errorf("the note is %q, want %q", data, want)
 	}

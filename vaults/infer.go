@@ -59,7 +59,7 @@ func (v *Vault) localeFor(t time.Time, template string) *locale {
 		if err != nil {
 			break // the next could stall as well
 		}
-		for _, variable := range variables().FindAllString(template, maxVariables) {
+		for _, variable := range slices.Concat(variables().FindAllString(template, maxVariables), templaterTags(template)) {
 			likely = narrow(likely, func(l *locale) bool { return strings.Contains(text, v.fill(variable, day, l)) })
 		}
 	}

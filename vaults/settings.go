@@ -30,6 +30,8 @@ type appSettings struct {
 	AttachmentFolder string `json:"attachmentFolderPath"`
 	MarkdownLinks    bool   `json:"useMarkdownLinks"`
 	LinkFormat       string `json:"newLinkFormat"`
+
+	isRead bool // the file was there, so what it leaves out is as Obsidian has it
 }
 
 type dailySettings struct {
@@ -37,6 +39,7 @@ type dailySettings struct {
 	Format   string `json:"format"`
 	Template string `json:"template"`
 
+	isSet    bool // the user has set at least one of them
 	periodic bool // the settings are those of the Periodic Notes plugin
 }
 
@@ -57,9 +60,11 @@ func configFolder(dir string) string {
 
 func (v *Vault) readSettings(config string) {
 	v.read(config+"/app.json", &v.app, true)
+	v.app.isRead = len(v.Warnings) == 0
 	if !v.readPeriodic(config) {
 		v.read(config+"/daily-notes.json", &v.daily, true)
 	}
+	v.daily.isSet = v.daily != dailySettings{}
 	if len(v.daily.Format) > maxFormat {
 		v.warn("the daily notes' format is longer than %d bytes; using %s", maxFormat, defaultFormat)
 		v.daily.Format = ""

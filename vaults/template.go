@@ -59,10 +59,10 @@ func (v *Vault) newNote(t time.Time) (string, error) {
 	return v.fill(template, t, v.localeFor(t, template)), nil
 }
 
-// fill expands the variables of Obsidian and Periodic Notes. All else, such as
-// Templater's code, stays as it is.
+// fill expands the variables of Obsidian and Periodic Notes, and Templater's
+// usual tags. All else stays as it is.
 func (v *Vault) fill(template string, t time.Time, l *locale) string {
-	return variables().ReplaceAllStringFunc(template, func(variable string) string {
+	return variables().ReplaceAllStringFunc(v.fillTemplater(template, t, l), func(variable string) string {
 		m := variables().FindStringSubmatch(variable)
 		name, offset, unit, layout := strings.ToLower(m[1]), m[2], m[3], strings.TrimSpace(m[4])
 		at, usual := t, v.daily.Format
