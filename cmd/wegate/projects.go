@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/spf13/cobra"
@@ -156,7 +157,28 @@ func addProject(ctx context.Context, o daemon.Options, p config.NewProject) erro
 	}
 	daemon.CatchUp(ctx, o)
 	fmt.Fprintf(o.Log, "Added %s. Start a message with #%[1]s to send it there; `wegate explain TEXT` shows where any would go.\n", p.Name)
+	cfg, err := config.Load(string(o.Home), o.Env)
+	if err != nil {
+		return err
+	}
+	printCapturePlace(o.Log, cfg, cfg.Project(p.Name))
 	return nil
+}
+
+// printCapturePlace shows where /note will write in a new project.
+func printCapturePlace(w io.Writer, cfg *config.Config, p *config.Project) {
+	if p == nil {
+		return
+	}
+	note, err := p.OpenVault().DailyNote(time.Now().In(cfg.Location))
+	if err != nil {
+		fmt.Fprintln(w, "wegate:", err)
+		return
+	}
+	fmt.Fprintln(w, cfg.Language.Say(sayCapturesGoTo, note))
+	if p.Capture.Folder != "" {
+		fmt.Fprintln(w, cfg.Language.Say(sayFoundDatedNotes, cfg.Path))
+	}
 }
 
 func splitList(text string) (items []string) {

@@ -22,4 +22,10 @@ var (
 	sayNoSuchVault   = i18n.Phrase{ZH: "没有编号为 %s 的仓库。", EN: "No vault has the number %s."}
 	sayAskKeywords   = i18n.Phrase{ZH: "消息里出现哪些关键词时交给 %s？用逗号分隔，可以留空：", EN: "Which keywords send a message to %s? Put commas between them, or give none: "}
 	sayHowToAddVault = i18n.Phrase{ZH: "添加方法：wegate projects add 路径 --keywords 关键词", EN: "To add one: wegate projects add PATH --keywords WORDS"}
+
+	sayCapturesGoTo    = i18n.Phrase{ZH: "今天的随手记会写到 %s", EN: "Today's captures will go to %s"}
+	sayFoundDatedNotes = i18n.Phrase{
+		ZH: "仓库的设置里没有可用的日记文件夹，这个位置是按已有的日记找到的。如果不对，请修改 %s 里的 folder 和 format。",
+		EN: "The vault's settings name no usable folder for daily notes, so this one was found from its dated notes. If it is wrong, edit folder and format in %s.",
+	}
 )

@@ -54,7 +54,7 @@ func TestAddProjectKeepsTheFile(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want := "default_project = \"notes\"\n\n" + before + "\n[projects.\"日语\"]\ndir = \"~/jp\"\nkeywords = [\"日语学习\"]\n"
+			want := "default_project = \"notes\"\n\n" + before + "\n[projects.\"日语\"]\ndir = \"~/jp\"\nkeywords = [\"日语学习\"]\nagent = \"claude\"\n"
 			equal(t, read(t, filepath.Join(home, FileName)), onWindows(t, enc, want))
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"wegate/configs"
 	"wegate/internal/util/safefs"
@@ -46,15 +47,32 @@ type NewProject struct {
 	Keywords    []string
 }
 
-// AddProject adds a project to the config file.
+// AddProject adds a project to the config file. It writes out the agent, so that
+// the project does not change with default_project, and the place of the daily
+// notes if the vault's dated notes show it and its settings do not.
 func AddProject(home string, env Env, p NewProject) error {
 	e, err := Edit(home, env)
 	if err != nil {
 		return err
 	}
 	e.AddProject(p)
+	if c, err := e.Check(); err == nil { // otherwise Save says what is wrong
+		e.pin(c.Project(p.Name), time.Now().In(c.Location))
+	}
 	_, err = e.Save()
 	return err
+}
+
+// pin writes a new project's agents, and the place of its dated notes.
+func (e *Editor) pin(p *Project, now time.Time) {
+	agents := Strings(p.Agents...)
+	if len(p.Agents) == 1 {
+		agents = String(p.Agents[0])
+	}
+	e.Set([]string{"projects", p.Name}, "agent", agents)
+	if found, ok := p.OpenVault().FindDatedNotes(now); ok {
+		e.AppendTable([]string{"projects", p.Name, "capture"}, Field{"folder", String(found.Folder)}, Field{"format", String(found.Format)})
+	}
 }
 
 // AddProject adds a project. The default project stays the one that it was.
@@ -86,3 +104,7 @@ func (e Env) abbreviate(dir string) string {
 	}
 	return dir
 }
+
+// TableHeader returns the line that starts a table in the config, such as
+// [projects."日语".capture].
+func TableHeader(path ...string) string { return "[" + keyPath(path) + "]" }

@@ -42,6 +42,7 @@ func (e *exam) project(p *config.Project, f *findings) {
 			}
 		}
 	}
+	e.dailyNotes(p, f)
 	if free, err := freeBytes(p.Dir); err == nil && free > 0 { // some cloud drives report none
 		f.judgeSpace(p.Dir, free)
 	}
