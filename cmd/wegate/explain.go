@@ -10,7 +10,7 @@ import (
 	"wegate/internal/access"
 	"wegate/internal/chat"
 	"wegate/internal/daemon"
-	"wegate/internal/gateway"
+	"wegate/internal/gateway/intake"
 	"wegate/internal/store"
 	"wegate/routing"
 )
@@ -43,7 +43,7 @@ It reads the config from disk, needs no gateway and changes nothing.`,
 			if err != nil {
 				return err
 			}
-			e, admitted, err := gateway.Explain(rules, st, c, who, text)
+			e, admitted, err := intake.Explain(rules, st, c, who, text)
 			if err != nil {
 				return err
 			}
@@ -68,12 +68,16 @@ func conversationNamed(rules *access.Rules, text string) (chat.Conversation, err
 	return c, nil
 }
 
-func printExplanation(w io.Writer, e gateway.Explanation) {
-	rows := [][]string{
-		{"project", e.Project + " " + route(e.Reason, e.Matched)},
-		{"folder", e.Dir},
-		{"agent", fmt.Sprintf("%s (permissions: %s)", strings.Join(e.Agents, " → "), e.Level)},
+func printExplanation(w io.Writer, e intake.Explanation) {
+	var rows [][]string
+	if e.Command != "" {
+		rows = append(rows, []string{"command", "/" + e.Command + " (wegate's own)"})
 	}
+	rows = append(rows,
+		[]string{"project", e.Project + " " + route(e.Reason, e.Matched)},
+		[]string{"folder", e.Dir},
+		[]string{"agent", fmt.Sprintf("%s (permissions: %s)", strings.Join(e.Agents, " → "), e.Level)},
+	)
 	for _, s := range e.Sources {
 		rows = append(rows, []string{string(s.Kind), fmt.Sprintf("%s (%d bytes, loaded by %s)", s.Path, s.Bytes, s.LoadedBy)})
 	}

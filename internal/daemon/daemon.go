@@ -21,11 +21,13 @@ import (
 	"wegate/internal/daemon/home"
 	"wegate/internal/gateway"
 	"wegate/internal/gateway/attachments"
+	"wegate/internal/gateway/dispatch"
 	"wegate/internal/jobs"
 	"wegate/internal/jobs/remind"
 	"wegate/internal/outbox"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/turn/scheduler"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/redact"
 )
@@ -108,11 +110,29 @@ func (h *Daemon) assemble(cfg *config.Config) {
 		Store: h.store, Channel: h.channelFor, Spool: h.Home.Outgoing(), Log: h.log,
 		Language: func() i18n.Language { return h.Rules().Language },
 	})
-	h.assembleJobs()
-	h.gateway = gateway.New(gateway.Parts{
-		Rules: h.Rules, Channel: h.channels.Channel, Store: h.store, Outbox: h.outbox,
-		Runner: h.runner, Changes: h.changes, Dock: h.downloader, Secrets: &h.secrets, Log: h.log,
-		Jobs: h.jobs, Reminders: h.reminders,
+	turns := scheduler.New(scheduler.Options{
+		Config:  func() *config.Config { return h.Rules().Config },
+		Runner:  h.runner,
+		Store:   h.store,
+		Secrets: &h.secrets,
+		Log:     h.log,
+	})
+	adviser := dispatch.Adviser{Rules: h.Rules, Store: h.store, Outbox: h.outbox, Log: h.log}
+	h.assembleJobs(turns, adviser)
+	h.gateway = gateway.New(gateway.Options{
+		Rules:      h.Rules,
+		Channel:    h.channels.Channel,
+		Store:      h.store,
+		Outbox:     h.outbox,
+		Scheduler:  turns,
+		Runner:     h.runner,
+		Changes:    h.changes,
+		Downloader: h.downloader,
+		Adviser:    adviser,
+		Jobs:       h.jobs,
+		Reminders:  h.reminders,
+		Secrets:    &h.secrets,
+		Log:        h.log,
 	})
 	h.channels.Inbox, h.channels.Log = h.gateway.Inbox, h.log
 	h.linked, h.noteLink = context.WithCancel(context.Background())

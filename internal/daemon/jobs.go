@@ -8,10 +8,11 @@ import (
 	"wegate/internal/channel/api"
 	"wegate/internal/chat"
 	"wegate/internal/daemon/control"
+	"wegate/internal/gateway/dispatch"
 	"wegate/internal/jobs"
 	"wegate/internal/jobs/remind"
 	"wegate/internal/store"
-	"wegate/internal/turn"
+	"wegate/internal/turn/scheduler"
 	"wegate/routing"
 )
 
@@ -30,12 +31,16 @@ type Event struct {
 	Payload string `json:"payload,omitempty"` // JSON
 }
 
-func (h *Daemon) assembleJobs() {
+func (h *Daemon) assembleJobs(turns *scheduler.Scheduler, adviser dispatch.Adviser) {
 	h.jobs = jobs.New(jobs.Parts{
-		Rules: h.Rules, Store: h.store, Outbox: h.outbox, Runner: h.runner, Changes: h.changes, Secrets: &h.secrets, Log: h.log,
-		// The gateway is made afterwards, since it needs the jobs too.
-		Seat:   func(ctx context.Context) (func(), error) { return h.gateway.Seat(ctx) },
-		Advise: func(project, who string, refusal turn.Refusal) { h.gateway.Advise(project, who, refusal) },
+		Rules:     h.Rules,
+		Store:     h.store,
+		Outbox:    h.outbox,
+		Scheduler: turns,
+		Changes:   h.changes,
+		Secrets:   &h.secrets,
+		Log:       h.log,
+		Advise:    adviser.Advise,
 	})
 	h.reminders = remind.New(remind.Options{Rules: h.Rules, Store: h.store, Outbox: h.outbox, Secrets: &h.secrets, Log: h.log, Serving: h.serving})
 }

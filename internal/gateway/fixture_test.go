@@ -24,9 +24,11 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/gateway/attachments"
+	"wegate/internal/gateway/dispatch"
 	"wegate/internal/outbox"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/turn/scheduler"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/redact"
 	"wegate/routing"
@@ -99,8 +101,8 @@ func (p *provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, "data: {\"choices\":[{\"delta\":{\"content\":%q,\"tool_calls\":%s},\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n", answer.text, calls)
 }
 
-// door is a channel that shows drafts, and whose attachments are their own Ref.
-type door struct {
+// fakeChannel is a channel that shows drafts, and whose attachments are their own Ref.
+type fakeChannel struct {
 	chat.Channel // only the methods below are called
 
 	mu     sync.Mutex
@@ -108,18 +110,18 @@ type door struct {
 	drafts []string
 }
 
-func (*door) Limits() chat.Limits { return chat.Limits{} }
+func (*fakeChannel) Limits() chat.Limits { return chat.Limits{} }
 
-func (*door) Health() chat.Health { return chat.Health{State: chat.Connected} }
+func (*fakeChannel) Health() chat.Health { return chat.Health{State: chat.Connected} }
 
-func (d *door) Send(_ context.Context, out chat.Outgoing) (chat.Delivery, error) {
+func (d *fakeChannel) Send(_ context.Context, out chat.Outgoing) (chat.Delivery, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.shown = append(d.shown, out.Text)
 	return chat.Delivery{ID: out.Text}, nil
 }
 
-func (d *door) Working(ctx context.Context, _ chat.Message, drafts <-chan string) {
+func (d *fakeChannel) Working(ctx context.Context, _ chat.Message, drafts <-chan string) {
 	for {
 		select {
 		case draft := <-drafts:
@@ -132,7 +134,7 @@ func (d *door) Working(ctx context.Context, _ chat.Message, drafts <-chan string
 	}
 }
 
-func (*door) Download(_ context.Context, a chat.Attachment, w io.Writer) (string, error) {
+func (*fakeChannel) Download(_ context.Context, a chat.Attachment, w io.Writer) (string, error) {
 	_, err := io.WriteString(w, a.Ref)
 	return "", err
 }
@@ -140,18 +142,19 @@ func (*door) Download(_ context.Context, a chat.Attachment, w io.Writer) (string
 // fixture is a gateway on real parts under a fake clock, which starts at noon on 2026-06-02.
 type fixture struct {
 	*Gateway
-	t     *testing.T
-	home  string
-	model *provider
-	door  *door
-	stop  func()
+	Store   *store.Store
+	t       *testing.T
+	home    string
+	model   *provider
+	channel *fakeChannel
+	stop    func()
 }
 
 // run gives a test a gateway with a project "notes", whose table the project
 // lines continue, and the model agents a and b.
 func run(t *testing.T, top, project string, test func(*fixture)) {
 	t.Parallel()
-	b := &fixture{home: t.TempDir(), model: &provider{}, door: &door{}}
+	b := &fixture{home: t.TempDir(), model: &provider{}, channel: &fakeChannel{}}
 	server := httptest.NewServer(b.model)
 	defer server.Close()
 	b.model.always(reply{text: "ok"})
@@ -206,24 +209,27 @@ func (b *fixture) start() {
 	b.check(err)
 	rules, err := access.Load(cfg, st)
 	b.check(err)
-	p := Parts{
-		Rules: func() *access.Rules { return rules }, Channel: func(string) chat.Channel { return b.door },
+	p := Options{
+		Rules: func() *access.Rules { return rules }, Channel: func(string) chat.Channel { return b.channel },
 		Store: st, Secrets: &redact.Filter{}, Log: slog.New(slog.DiscardHandler),
 		Changes: changes.NewService(filepath.Join(b.home, "snapshots"), changes.Options{}),
 	}
 	p.Runner = turn.New(turn.Options{Changes: p.Changes, Secrets: p.Secrets})
-	p.Dock = attachments.NewDownloader(filepath.Join(b.home, "incoming"), st, p.Channel, p.Log)
+	p.Downloader = attachments.NewDownloader(filepath.Join(b.home, "incoming"), st, p.Channel, p.Log)
 	p.Outbox = outbox.New(outbox.Options{
 		Store: st, Log: p.Log, Language: func() i18n.Language { return i18n.English },
-		Channel: func(chat.Conversation, string) chat.Channel { return b.door },
+		Channel: func(chat.Conversation, string) chat.Channel { return b.channel },
 	})
+	p.Scheduler = scheduler.New(scheduler.Options{Config: func() *config.Config { return cfg }, Runner: p.Runner, Store: st, Secrets: p.Secrets, Log: p.Log})
+	p.Adviser = dispatch.Adviser{Rules: p.Rules, Store: st, Outbox: p.Outbox, Log: p.Log}
+	b.Store = st
 	b.Gateway = New(p)
 	b.stop = func() {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
 		b.Close(ctx)
 		p.Outbox.Close()
-		p.Dock.Close()
+		p.Downloader.Close()
 		b.check(errors.Join(p.Runner.Close(), p.Changes.Close(), st.Close()))
 	}
 	b.check(b.Recover())
@@ -240,7 +246,7 @@ func (b *fixture) deliver(m chat.Message) string {
 	b.t.Helper()
 	m.ID, m.Sender = rand.Text(), cmp.Or(m.Sender, mei)
 	m.Conversation = cmp.Or(m.Conversation, m.Sender)
-	b.check(b.Inbox("door").Receive(b.t.Context(), chat.Batch{Messages: []chat.Message{m}}))
+	b.check(b.Inbox("channel").Receive(b.t.Context(), chat.Batch{Messages: []chat.Message{m}}))
 	return b.after(3 * time.Second)
 }
 
@@ -250,10 +256,10 @@ func (b *fixture) say(text string) string { return b.deliver(chat.Message{Text: 
 func (b *fixture) after(d time.Duration) string {
 	time.Sleep(d)
 	synctest.Wait()
-	b.door.mu.Lock()
-	defer b.door.mu.Unlock()
-	shown := strings.Join(b.door.shown, "\n=====\n")
-	b.door.shown = nil
+	b.channel.mu.Lock()
+	defer b.channel.mu.Unlock()
+	shown := strings.Join(b.channel.shown, "\n=====\n")
+	b.channel.shown = nil
 	return shown
 }
 

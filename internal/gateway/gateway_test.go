@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"wegate/internal/chat"
+	"wegate/internal/gateway/intake"
 	"wegate/internal/store"
 )
 
@@ -152,7 +153,7 @@ func TestNoFiguresWithoutATool(t *testing.T) {
 
 		b.model.always(reply{text: "我去查一下"})
 		b.expect(b.say("业绩呢"), "No data was fetched")
-		b.expect(strings.Join(b.door.drafts, ""), "!"+invented, "!我去查一下")
+		b.expect(strings.Join(b.channel.drafts, ""), "!"+invented, "!我去查一下")
 		if turns, _ := b.Store.Turns(store.TurnFilter{NoTools: true}); len(turns) != 1 || turns[0].Rejected == "" {
 			b.t.Errorf("turns without tools = %+v", turns)
 		}
@@ -257,7 +258,7 @@ func TestMediaWaitForWords(t *testing.T) {
 		b.expect(b.deliver(chat.Message{Conversation: group, Attachments: file}), "!ok")
 		b.expect(b.deliver(chat.Message{Conversation: group, Sender: li, Text: "not its caption"}), "ok")
 		b.expect(b.model.seen()[0], "!a.txt")
-		for range 2 * maxRestarts {
+		for range 2 * intake.MaxRestarts {
 			b.restart()
 			b.after(time.Second)
 		}
@@ -316,8 +317,8 @@ func TestAShutdownIsNoInterruption(t *testing.T) {
 func TestAPoisonMessageIsSetAside(t *testing.T) {
 	run(t, "", `agent = "a"`, func(b *fixture) {
 		poison, next := chat.Message{ID: "1", Conversation: mei, Sender: mei, Text: "poison"}, chat.Message{ID: "2", Conversation: mei, Sender: mei, Text: "next"}
-		b.check(b.Store.Receive("door", chat.Batch{Messages: []chat.Message{poison, next}}, time.Now()))
-		for range maxRestarts - 1 { // starts that died before they had routed it
+		b.check(b.Store.Receive("channel", chat.Batch{Messages: []chat.Message{poison, next}}, time.Now()))
+		for range intake.MaxRestarts - 1 { // starts that died before they had routed it
 			b.check(b.Store.Write(func(tx *store.Tx) error { _, err := tx.Recover(); return err }))
 		}
 		b.restart()

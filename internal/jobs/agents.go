@@ -16,15 +16,15 @@ import (
 	"wegate/internal/jobs/gate"
 	"wegate/internal/store"
 	"wegate/internal/turn"
-	"wegate/internal/turn/billing"
+	"wegate/internal/turn/check"
+	"wegate/internal/turn/scheduler"
 	"wegate/internal/util/i18n"
 )
 
 // agents runs the turns of prompt and check steps.
 type agents struct {
-	runner  *turn.Runner
-	acquire func(context.Context) (release func(), err error)
-	advise  func(project, who string, refusal turn.Refusal)
+	scheduler *scheduler.Scheduler
+	advise    func(project, who string, refusal turn.Refusal)
 }
 
 func (r *run) prompt(ctx context.Context, s step) error {
@@ -60,7 +60,7 @@ func (r *run) request(s step, text string) turn.Request {
 	t := r.record.Trigger
 	req := turn.Request{
 		Config: r.rules.Config, Project: r.project, Level: r.project.Permissions, Private: r.private(),
-		Session:  turn.Session{Key: r.key() + "-" + s.spec.Name, Turn: 1},
+		Session:  turn.Session{Key: r.key() + "-" + s.spec.Name},
 		Messages: []agent.Message{{Text: text, SentAt: time.Now().In(r.rules.Location)}},
 		Header: briefing.Header{Guest: t.Guest, Notes: []string{
 			fmt.Sprintf("Job: %s, step %s, run %d. Nobody is there to answer questions. If data is missing, say so; never make it up.", r.job.Name, s.spec.Name, r.record.ID),
@@ -100,9 +100,16 @@ func (r *run) private() bool {
 
 // ask runs the turn, and notes it in the checkpoint.
 func (r *run) ask(ctx context.Context, s step, req turn.Request) error {
-	req.Progress = r.progress(s)
-	result, err := r.agents.runner.Run(ctx, req)
-	r.agents.runner.End(req.Session.Key)
+	record := store.Turn{
+		Job:     r.job.Name,
+		Run:     r.record.ID,
+		Step:    s.spec.Name,
+		Project: r.project.Name,
+		Dir:     r.project.Dir,
+		Text:    r.secrets.Clean(req.Messages[0].Text),
+	}
+	req.Subscribers = append(req.Subscribers, r.trackWrites(s))
+	result, err := r.agents.scheduler.RunForJob(ctx, record, req, s.spec.Timeout)
 
 	c := s.checkpoint
 	c.Source = result.Agent
@@ -119,7 +126,6 @@ func (r *run) ask(ctx context.Context, s step, req turn.Request) error {
 			r.agents.advise(r.project.Name, r.rules.Language.Say(sayTheJob, r.job.Name), refusal)
 		}
 	}
-	r.bill(billing.OutcomeOf(result, err == nil))
 	if err == nil {
 		c.Output = result.Answer
 		return nil
@@ -127,24 +133,26 @@ func (r *run) ask(ctx context.Context, s step, req turn.Request) error {
 	return r.explain(err)
 }
 
-// progress returns the request's Progress. It stores each file that the agent
-// begins to write, since after a crash nothing else says what to roll back. It
-// delays the call only to copy a file that the watch has left out.
-func (r *run) progress(s step) func(string, []agent.ToolCall) {
+// trackWrites stores each file that the agent begins to write, since after a
+// crash nothing else says what to roll back. It delays the call only to copy a
+// file that the watch has left out.
+func (r *run) trackWrites(s step) turn.Subscriber {
 	c := *s.checkpoint
-	return func(prompt string, calls []agent.ToolCall) {
-		if wrote := r.written(calls); !slices.Equal(wrote, c.Wrote) {
-			for _, path := range wrote {
-				if !slices.Contains(c.Wrote, path) {
-					r.watch.Track(path)
-				}
-			}
-			c.Input = prompt
-			c.Tools = calls
-			c.Wrote = wrote
-			now := c
-			r.store.WriteLater(func(tx *store.Tx) error { return tx.SetCheckpoint(r.record.ID, s.position, now) })
+	return func(event turn.Event) {
+		changed, ok := event.(turn.CallChanged)
+		if !ok {
+			return
 		}
+		fresh := slices.DeleteFunc(r.written([]agent.ToolCall{changed.Call}), func(path string) bool { return slices.Contains(c.Wrote, path) })
+		if len(fresh) == 0 {
+			return
+		}
+		for _, path := range fresh {
+			r.watch.Track(path)
+		}
+		c.Wrote = union(c.Wrote, fresh)
+		snapshot := c
+		r.store.WriteLater(func(tx *store.Tx) error { return tx.SetCheckpoint(r.record.ID, s.position, snapshot) })
 	}
 }
 
@@ -160,20 +168,9 @@ func (r *run) written(calls []agent.ToolCall) (paths []string) {
 	return union(paths, nil)
 }
 
-func (r *run) bill(outcome billing.Outcome) {
-	ledger, err := billing.Open(r.rules.Config, r.store)
-	if err == nil {
-		ledger.Note(outcome, time.Now())
-		err = r.store.Write(ledger.Save)
-	}
-	if err != nil {
-		r.log.Warn("the record of unpaid providers could not be kept", "error", err)
-	}
-}
-
 // explain turns a turn's error into the run's.
 func (r *run) explain(err error) error {
-	if errors.Is(err, turn.ErrNoData) {
+	if errors.Is(err, check.ErrNoData) {
 		return cause.New(sayNoData)
 	}
 	f, ok := errors.AsType[turn.Failure](err)

@@ -23,6 +23,7 @@ import (
 	"wegate/internal/outbox"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/turn/scheduler"
 	"wegate/internal/util/keyqueue"
 	"wegate/internal/util/redact"
 )
@@ -32,16 +33,14 @@ const afterFault = 2 * time.Second
 
 // Parts are what a Service works with. Its caller owns them.
 type Parts struct {
-	Rules   func() *access.Rules // those in force now
-	Store   *store.Store
-	Outbox  *outbox.Outbox
-	Runner  *turn.Runner
-	Changes *changes.Service
-	Secrets *redact.Filter
-	Log     *slog.Logger
+	Rules     func() *access.Rules // those in force now
+	Store     *store.Store
+	Outbox    *outbox.Outbox
+	Scheduler *scheduler.Scheduler
+	Changes   *changes.Service
+	Secrets   *redact.Filter
+	Log       *slog.Logger
 
-	// Seat waits for a place among max_turns. The caller leaves it, also after an error.
-	Seat func(context.Context) (leave func(), err error)
 	// Advise tells the owner how to permit what was refused.
 	Advise func(project, who string, refusal turn.Refusal)
 }
@@ -78,7 +77,7 @@ func New(parts Parts) *Service {
 		changes: parts.Changes,
 		secrets: parts.Secrets,
 		log:     parts.Log,
-		agents:  agents{runner: parts.Runner, acquire: parts.Seat, advise: parts.Advise},
+		agents:  agents{scheduler: parts.Scheduler, advise: parts.Advise},
 		alarm:   alarm.New(time.Now),
 		ended:   make(chan struct{}),
 	}
@@ -97,6 +96,9 @@ func New(parts Parts) *Service {
 // Open lets the service run what it is asked to. Runs that an earlier process
 // left queued wait for Recover.
 func (s *Service) Open() error {
+	if err := s.store.Write(func(tx *store.Tx) error { return tx.InterruptJobTurns(time.Now()) }); err != nil {
+		return err
+	}
 	open, err := s.store.OpenRuns()
 	if len(open) > 0 {
 		s.lastInherited.Store(open[len(open)-1].ID)

@@ -68,13 +68,6 @@ func (r *run) saveStep(s step) error {
 
 // perform does the step's work, and notes the result in its checkpoint.
 func (r *run) perform(ctx context.Context, s step) (err error) {
-	if s.spec.Agents != nil {
-		release, err := r.agents.acquire(ctx) // the wait does not count against the timeout
-		defer release()
-		if err != nil {
-			return orShutdown(ctx, err)
-		}
-	}
 	timed, cancel := context.WithTimeout(ctx, s.spec.Timeout)
 	defer cancel()
 	before := r.stateDigests()
@@ -84,9 +77,9 @@ func (r *run) perform(ctx context.Context, s step) (err error) {
 	case config.MCPStep:
 		err = r.callTool(timed, s)
 	case config.PromptStep:
-		err = r.prompt(timed, s)
+		err = r.prompt(ctx, s) // the scheduler starts the time limit once the turn has a slot
 	case config.CheckStep:
-		err = r.check(timed, s)
+		err = r.check(ctx, s)
 	}
 	c := s.checkpoint
 	for i, digest := range r.stateDigests() {
@@ -98,11 +91,15 @@ func (r *run) perform(ctx context.Context, s step) (err error) {
 	c.Input = r.secrets.Clean(c.Input)
 	c.Output = r.secrets.Clean(c.Output)
 	c.Stderr = r.secrets.Clean(c.Stderr)
+	timedOut := errors.Is(timed.Err(), context.DeadlineExceeded)
+	if s.spec.Agents != nil {
+		timedOut = errors.Is(err, context.DeadlineExceeded)
+	}
 	switch {
 	case len(c.Output) > maxOutput || errors.Is(err, proc.ErrTooMuchOutput) || errors.Is(err, mcpclient.ErrTooLarge):
 		c.Output = i18n.Clip(c.Output, keptOfExcess)
 		return cause.New(sayTooMuch, maxOutput>>20)
-	case err != nil && errors.Is(timed.Err(), context.DeadlineExceeded):
+	case err != nil && timedOut:
 		return cause.New(sayTimeout, gate.Span(s.spec.Timeout))
 	}
 	return orShutdown(ctx, err)

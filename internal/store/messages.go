@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"time"
 
 	"wegate/internal/chat"
@@ -31,6 +32,12 @@ type Message struct {
 	Turn  int64 // the turn that took it, or 0
 }
 
+// IsWordless reports whether the message has no text.
+func (m Message) IsWordless() bool { return strings.TrimSpace(m.Text) == "" }
+
+// IsBareMedia reports whether the message is attachments without words.
+func (m Message) IsBareMedia() bool { return m.IsWordless() && len(m.Attachments) > 0 }
+
 // Plan is where a message goes, and as what.
 type Plan struct {
 	Project string         `json:"project,omitempty"`
@@ -57,8 +64,15 @@ type Plan struct {
 	// is the turn that a /retry tries again.
 	Repeats []int64 `json:"repeats,omitempty"`
 	Retries int64   `json:"retries,omitempty"`
+	// Moves is a message whose turn a /move has yet to undo.
+	Moves int64 `json:"moves,omitempty"`
 	// Preface is a line that opens the answer, to say how the message came here.
 	Preface string `json:"lead,omitempty"`
+}
+
+// ForMedia returns the plan of the media that a message with this plan captions.
+func (p Plan) ForMedia() Plan {
+	return Plan{Project: p.Project, Reason: p.Reason, Matched: p.Matched, Session: p.Session, Capture: p.Capture}
 }
 
 // Substitution is a source of words for an empty message.

@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,8 +9,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/failure"
-	"wegate/internal/agent/pool"
-	"wegate/internal/config"
+	"wegate/internal/turn/check"
 )
 
 const (
@@ -22,63 +22,97 @@ const (
 
 var errSilent = errors.New("the agent ended its turn without a word or a tool call")
 
-// answer gets one agent's answer, and holds it to require_tools.
+// objection is an answer that a check did not pass, and what to tell the agent.
+type objection struct {
+	answer string
+	text   string
+}
+
+// answer gets one agent's answer, and puts it through the checks.
 func (t *turn) answer(ctx context.Context, name string) error {
-	b := t.brief(t.req, name)
-	t.result.Agent, t.result.Prompt, t.fetched = name, "", false
-	said, err := t.persist(ctx, b, nil)
-	if err == nil && !said.grounded && !t.handedOver() {
-		t.reject(said.text)
-		first := agent.Exchange{At: time.Now().In(t.req.Config.Location), Text: agent.Prompt{Messages: t.req.Messages}.Words(), Answer: said.text}
-		if said, err = t.persist(ctx, b, &first); err == nil && !said.grounded {
-			err = ErrNoData
+	b := t.briefer.brief(t.req, name)
+	checks := checksFor(t.req, name, t.checks)
+	t.result.Agent = name
+	t.result.Prompt = ""
+	t.calls.beginSession()
+
+	var objected *objection
+	for {
+		text, err := t.askWithRetries(ctx, b, checks, objected)
+		if to := t.req.Tools.HandedTo(); to != nil && ctx.Err() == nil { // however the agent then ended
+			t.reject(text)
+			t.result.HandedTo = to.Name
+			return nil
+		}
+		if err != nil {
+			t.reject(text)
+			return err
+		}
+		answer := check.Answer{Text: text, Calls: t.calls.seen(), NothingChanged: t.nothingChanged}
+		judgement := checks.Judge(ctx, answer, objected != nil)
+		switch {
+		case judgement.Objection != "":
+			t.reject(text)
+			objected = &objection{answer: text, text: judgement.Objection}
+		case judgement.Refusal != nil:
+			t.reject(text)
+			return judgement.Refusal
+		case text == "" && len(t.result.Calls) == 0 && len(t.result.Refusals) == 0 && !t.acted(ctx):
+			return errSilent
+		default:
+			t.result.Answer = text
+			t.result.CheckRemarks = judgement.Remarks
+			return nil
 		}
 	}
-	if t.handedOver() && ctx.Err() == nil { // however the agent then ended
-		t.reject(said.text)
-		t.result.HandedTo = t.handedTo.Load().Name
-		return nil
-	}
-	if err == nil && said.text == "" && len(t.result.Calls) == 0 && len(t.result.Refusals) == 0 && !t.acted(ctx) {
-		err = errSilent
-	}
-	if err != nil {
-		t.reject(said.text)
-		return err
-	}
-	t.result.Answer = said.text
-	return nil
+}
+
+func checksFor(req Request, agentName string, all []check.Check) check.List {
+	return check.For(check.Turn{
+		Config:       req.Config,
+		Project:      req.Project,
+		Agent:        req.Config.Agents[agentName],
+		Messages:     req.Messages,
+		RequireTools: req.RequireTools,
+	}, all)
 }
 
 func (t *turn) reject(text string) { t.result.Rejected = agent.Paragraphs(t.result.Rejected, text) }
 
-// persist asks, and asks again where that is safe: after wegate itself cut the
-// turn off, and once after a temporary refusal if no tool has acted. ungrounded
-// is the exchange to object to, if this is the second demand for a tool call.
-func (t *turn) persist(ctx context.Context, b brief, ungrounded *agent.Exchange) (speech, error) {
-	earlier, retried := t.req.PriorAttempt, false
-	for restarts := 0; ; {
-		said, err := t.ask(ctx, b, earlier, ungrounded)
+// askWithRetries asks, and asks again where that is safe: after wegate itself
+// cut the turn off, and once after a temporary refusal if no tool has acted.
+func (t *turn) askWithRetries(ctx context.Context, b brief, checks check.List, objected *objection) (string, error) {
+	req := t.req
+	restarts := 0
+	retried := false
+	for {
+		text, err := t.ask(ctx, req, b, checks, objected)
 		wait, temporary := retryWait(err)
 		switch {
-		case err == nil || ctx.Err() != nil || t.handedOver():
-			return said, err
-		case (errors.Is(err, agent.ErrCutOff) || errors.Is(err, agent.ErrSessionLost)) && restarts < maxRestarts:
+		case err == nil || ctx.Err() != nil || req.Tools.HandedTo() != nil:
+			return text, err
+		case errors.Is(err, agent.ErrCutOff) && restarts < maxRestarts:
 			restarts++
-			if errors.Is(err, agent.ErrCutOff) {
-				earlier = &Attempt{Interrupted: true, Calls: t.result.Calls}
-			}
+			req.PriorAttempt = t.interruptedAttempt()
+		case errors.Is(err, agent.ErrSessionLost) && restarts < maxRestarts:
+			restarts++
 		case temporary && !retried && !t.acted(ctx):
 			retried = true
 			select {
 			case <-time.After(wait):
 			case <-ctx.Done():
-				return said, ctx.Err()
+				return text, ctx.Err()
 			}
 		default:
-			return said, err
+			return text, err
 		}
 	}
+}
+
+// interruptedAttempt returns all the work on the messages so far, in this turn and before.
+func (t *turn) interruptedAttempt() *Attempt {
+	before := cmp.Or(t.req.PriorAttempt, &Attempt{})
+	return &Attempt{Interrupted: true, Calls: slices.Concat(before.Calls, t.result.Calls)}
 }
 
 func retryWait(err error) (wait time.Duration, worthIt bool) {
@@ -89,81 +123,54 @@ func retryWait(err error) (wait time.Duration, worthIt bool) {
 	return max(e.RetryAfter, usualRetryWait), e.Class.Temporary() && e.RetryAfter <= longestRetryWait
 }
 
-// ask is one prompt to one agent.
-func (t *turn) ask(ctx context.Context, b brief, earlier *Attempt, ungrounded *agent.Exchange) (speech, error) {
-	req := t.req
-	req.Session.ResumeStates, req.PriorAttempt = t.result.ResumeStates, earlier
-	lease, err := t.pool.Acquire(ctx, t.spec(req, b))
+// ask gives one prompt to one agent, and returns what it said.
+func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List, objected *objection) (string, error) {
+	r := &t.result
+	req.Session.ResumeStates = r.ResumeStates
+	spec, toolsErr := t.sessions.spec(req, b)
+	r.ToolsError = toolsErr
+	lease, err := t.sessions.pool.Acquire(ctx, spec)
 	if err != nil {
-		return speech{}, err
+		return "", err
 	}
-	prompt, err := b.prompt(req, lease.Fresh)
+	prompt, err := b.prompt(req, checks, lease.Fresh)
 	if err != nil {
 		lease.Release(nil)
-		return speech{}, err
+		return "", err
 	}
-	if ungrounded != nil {
-		b.demandTools(&prompt, req, *ungrounded)
+	if objected != nil {
+		b.addObjection(&prompt, req, *objected)
 	}
-	mark := t.result.ResumeStates[b.Name]
-	t.result.SessionLost = t.result.SessionLost || lease.Lost && mark.Turn != 0
-	t.result.Unobserved = t.result.Unobserved || !b.ReportsTools()
-	t.fetched = t.fetched && !lease.Fresh
-
-	o := t.observe(b, prompt.Text())
-	done := func() {}
-	if b.TakesMCP() && len(req.Offered) > 0 {
-		done = t.tools.Grant(req.Session.Key, req.Offered).Use(ctx, req.Tools)
-	}
-	outcome, err := lease.Session.Ask(ctx, prompt, o)
-	done()
-
-	// An agent that failed may not have kept the prompt, so it is briefed again.
+	state := r.ResumeStates[b.Name]
+	r.SessionLost = r.SessionLost || lease.Lost && state.Turn != 0
+	r.Unobserved = r.Unobserved || !b.ReportsTools()
 	if lease.Fresh {
-		mark = agent.ResumeState{}
+		state = agent.ResumeState{}
+		t.calls.beginSession()
 	}
-	if mark.Resume = lease.Session.ID(); err == nil && mark.Resume != "" {
-		mark.Digest, mark.Turn = b.standing.Digest(), req.Session.Turn
+
+	t.calls.beginPrompt()
+	o := &observer{req: req, secrets: t.secrets, judge: newJudge(req, b, t.secrets), calls: &t.calls, hold: checks.Hold(t.calls.seen())}
+	promptText := prompt.Text()
+	req.publish(Prompted{Agent: b.Name, Prompt: t.secrets.Clean(promptText)})
+	stopTools := t.sessions.serveTools(ctx, req.Session.Key, b)
+	outcome, err := lease.Session.Ask(ctx, prompt, o)
+	stopTools()
+
+	state.Resume = lease.Session.ID()
+	if err == nil && state.Resume != "" { // an agent that failed may not have kept the prompt, so it is briefed again
+		state.Digest = b.standing.Digest()
+		state.Turn = req.Session.Turn
 	}
 	lease.Release(err)
-	t.result.ResumeStates[b.Name] = mark
-	t.record(outcome, o)
-	said := o.speech()
-	t.fetched = said.grounded
-	return said, err
-}
 
-func (t *turn) record(outcome agent.Outcome, o *observer) {
-	r := &t.result
-	if outcome.Sent == "" {
-		outcome.Sent = o.prompt
-	}
-	r.Prompt = agent.Paragraphs(r.Prompt, outcome.Sent)
+	r.ResumeStates[b.Name] = state
+	r.Prompt = agent.Paragraphs(r.Prompt, cmp.Or(outcome.Sent, promptText))
 	r.Transcript = outcome.Transcript
-	r.Calls, r.Refusals = o.allCalls(), append(r.Refusals, o.refusals...)
+	r.Calls = t.calls.recorded
+	r.Refusals = append(r.Refusals, o.judge.refused()...)
 	r.Usage.InputTokens += outcome.Usage.InputTokens
 	r.Usage.OutputTokens += outcome.Usage.OutputTokens
 	r.Usage.CostUSD += outcome.Usage.CostUSD
-}
-
-// spec describes to the pool the session that req needs of b's agent.
-func (r *Runner) spec(req Request, b brief) pool.Spec {
-	setup := agent.Setup{Resume: req.Session.ResumeStates[b.Name].Resume, Permissions: req.Level, Briefing: b.standing.Text}
-	if b.Type != config.Capture {
-		for _, name := range req.Project.MCP {
-			setup.MCP = append(setup.MCP, req.Config.MCP[name])
-		}
-	}
-	if b.TakesMCP() && len(req.Offered) > 0 {
-		setup.MCP = append(slices.Clip(setup.MCP), r.tools.Grant(req.Session.Key, req.Offered).MCP())
-	}
-	return pool.Spec{
-		Agent:             b.Name + "\x00" + req.Project.Name,
-		Stamp:             b.Stamp() + b.standing.NativeStamp(),
-		New:               func() (agent.Agent, error) { return b.New(r.skillsOf(req, b.Name)), nil },
-		ProcessPerSession: b.ProcessPerSession(),
-		NoProcess:         !b.KeepsHistory(),
-		Session:           req.Session.Key,
-		Setup:             setup,
-	}
+	return o.answer(), err
 }

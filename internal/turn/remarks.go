@@ -9,6 +9,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/failure"
 	"wegate/internal/config"
+	"wegate/internal/turn/check"
 	"wegate/internal/util/i18n"
 )
 
@@ -36,7 +37,16 @@ func (r Result) Remarks(req Request) string {
 			lines = append(lines, r.cause(req, lead))
 		}
 	}
-	add(r.FalseSaveClaim, sayUnsaved, req.Project.Name)
+	add(r.ToolsError != nil && req.Private, sayNoToolsBecause, r.ToolsError)
+	add(r.ToolsError != nil && !req.Private, sayNoTools)
+	for _, p := range r.Prepared {
+		if p.Remark != "" {
+			lines = append(lines, p.Remark)
+		}
+	}
+	for _, remark := range r.CheckRemarks {
+		lines = append(lines, remark.Text)
+	}
 	return strings.Join(append(lines, r.effects(req)...), "\n")
 }
 
@@ -45,11 +55,12 @@ func (r Result) FailureText(req Request, err error) string {
 	lang := req.Config.Language
 	var lines []string
 	lead, failed := errors.AsType[Failure](err)
+	refusal, refused := errors.AsType[*check.Refusal](err)
 	switch {
 	case errors.Is(err, ErrNoFolder):
 		lines = append(lines, lang.Say(sayNoFolder, req.Project.Name, req.Project.Dir))
-	case errors.Is(err, ErrNoData):
-		lines = append(lines, lang.Say(sayNoData))
+	case refused:
+		lines = append(lines, refusal.Text)
 	case errors.Is(err, context.Canceled):
 		lines = append(lines, lang.Say(sayStopped))
 	case failed:
@@ -109,7 +120,8 @@ func list(calls []agent.ToolCall) string {
 	var names []string
 	for _, c := range calls {
 		name := strings.Join(strings.Fields(i18n.Clip(c.String(), 80)), " ")
-		if name = "`" + strings.ReplaceAll(name, "`", "'") + "`"; !slices.Contains(names, name) {
+		name = "`" + strings.ReplaceAll(name, "`", "'") + "`"
+		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

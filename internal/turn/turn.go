@@ -1,6 +1,10 @@
-// Package turn runs one turn: it briefs an agent, lets it work, and checks what
-// came of it. Chat and jobs both come through Runner.Run, which holds the only
-// loops: falling back to the next agent, and asking again for a tool call.
+// Package turn runs one turn:
+//
+//	prepare → brief → agent → check
+//
+// Chat and jobs both come through Runner.Run, by way of package scheduler. Run
+// holds the only loops: falling back to the next agent, and asking again when a
+// check objects.
 package turn
 
 import (
@@ -8,18 +12,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
 	"os"
-	"sync/atomic"
-	"time"
+	"slices"
 
 	"wegate/context/briefing"
 	"wegate/internal/agent"
-	"wegate/internal/agent/pool"
 	"wegate/internal/changes"
 	"wegate/internal/config"
-	"wegate/internal/turn/tools/toolserver"
+	"wegate/internal/turn/check"
+	"wegate/internal/turn/prepare"
+	"wegate/internal/turn/tools"
 	"wegate/internal/util/redact"
 )
 
@@ -41,20 +44,15 @@ type Request struct {
 	Messages []agent.Message
 	// PriorAttempt is set when these messages have been tried before.
 	PriorAttempt *Attempt
+	// Prepared is what the preparers added in that attempt.
+	Prepared []agent.Preparation
 
-	// Offered lists wegate's own tools as the session sees them, the same in
-	// every turn. Tools are those of them that work in this turn.
-	Offered, Tools []agent.Tool
-	// HandOverTargets lists the projects to which the agent may hand the message over.
-	HandOverTargets []*config.Project
+	// Tools gives the agent wegate's own tools. If it is nil, there are none.
+	Tools *tools.Turn
 	// Approve asks a person about a call that the level does not cover. If it is
 	// nil, such calls are refused.
-	Approve func(context.Context, agent.ToolCall) (bool, error)
-
-	// Draft, if set, gets the answer so far, whenever it may be shown.
-	Draft func(text string)
-	// Progress, if set, gets the tool calls so far. Neither may block.
-	Progress func(prompt string, calls []agent.ToolCall)
+	Approve     func(context.Context, agent.ToolCall) (bool, error)
+	Subscribers []Subscriber
 	// NoReceipt is for a caller that watches the folder itself.
 	NoReceipt bool
 }
@@ -75,7 +73,7 @@ type Past struct {
 	agent.Exchange
 }
 
-// Attempt is a try that did not lead to an answer.
+// Attempt is the earlier work on some messages, which did not lead to an answer.
 type Attempt struct {
 	Interrupted bool // it was cut off, as opposed to failed or stopped
 	Calls       []agent.ToolCall
@@ -84,13 +82,15 @@ type Attempt struct {
 // Result is what a turn did. It is filled in as far as the turn came, also
 // when Run returns an error.
 type Result struct {
-	Agent  string // the one that answered, else the last one tried
-	Prompt string
-	Answer string
-	// Rejected is text that must not be shown: it was made without the tool call
-	// that the project requires, or its agent then failed.
+	Agent    string // the one that answered, else the last one tried
+	Prepared []agent.Preparation
+	Prompt   string
+	Answer   string
+	// Rejected is text that must not be shown: a check objected to it, or its
+	// agent then failed.
 	Rejected     string
-	Calls        []agent.ToolCall
+	CheckRemarks []check.Remark
+	Calls        []agent.ToolCall // shortened for the record
 	Usage        agent.Usage
 	Transcript   json.RawMessage
 	Receipt      changes.Receipt
@@ -107,91 +107,12 @@ type Result struct {
 	Exhausted bool
 	// SessionLost says that the agent had lost its session, and began afresh.
 	SessionLost bool
-	// FalseSaveClaim says that the answer claims a save, though no file changed.
-	FalseSaveClaim bool
+	// ToolsError says why the agent had to go without wegate's own tools.
+	ToolsError error
 }
 
-// Why a turn can end without an answer, besides a Failure and its context.
-var (
-	ErrNoFolder = errors.New("the project's folder is missing")
-	ErrNoData   = errors.New("the agent answered without a successful tool call, twice")
-)
-
-// Runner runs turns. Its methods may be called concurrently.
-type Runner struct {
-	Briefer
-	changes *changes.Service
-	secrets *redact.Filter
-	pool    *pool.Pool
-	tools   *toolserver.Server
-	health  health
-}
-
-// Options are the parts that a Runner works with.
-type Options struct {
-	Changes *changes.Service
-	Secrets *redact.Filter
-	Bridge  []string // the command by which an agent reaches wegate's tools
-	Log     *slog.Logger
-}
-
-// New returns a Runner, which starts agents only when they are needed.
-func New(o Options) *Runner {
-	return &Runner{changes: o.Changes, secrets: o.Secrets, pool: pool.New(pool.Options{Log: o.Log}), tools: toolserver.New(o.Bridge)}
-}
-
-// Configure applies the limits of a config.
-func (r *Runner) Configure(cfg *config.Config) {
-	r.pool.SetLimits(cfg.AgentIdle, cfg.MaxAgents)
-	r.pool.UnpinWarm()
-}
-
-// Close ends every agent, and waits for them.
-func (r *Runner) Close() error {
-	r.pool.Close()
-	return r.tools.Close()
-}
-
-// Warm gets the first agent of req's session ready in the background.
-func (r *Runner) Warm(req Request) {
-	if CheckFolder(req.Project) == nil {
-		r.changes.Prepare(req.Project.Dir)
-		r.pool.Warm(r.spec(req, r.brief(req, req.Agents[0])))
-	}
-}
-
-// End frees what a session holds, once it will get no more turns.
-func (r *Runner) End(sessionKey string) {
-	r.pool.Forget(sessionKey)
-	r.tools.Revoke(sessionKey)
-}
-
-// ResetBackoff gives agents that failed lately their place in the chain back.
-func (r *Runner) ResetBackoff() { r.health.reset() }
-
-// Run runs one turn. The error is ctx's, ErrNoFolder, ErrNoData or a Failure.
-func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
-	t := &turn{Runner: r, req: req, began: time.Now()}
-	t.result.ResumeStates = map[string]agent.ResumeState{}
-	maps.Copy(t.result.ResumeStates, req.Session.ResumeStates)
-	if err := CheckFolder(req.Project); err != nil {
-		return t.result, err
-	}
-	if !req.NoReceipt {
-		var err error
-		if t.watch, err = r.changes.Begin(ctx, req.Project.Dir); err != nil {
-			return t.result, fmt.Errorf("look at the project's folder: %w", err)
-		}
-		defer t.watch.Discard()
-	}
-	t.bindHandOver()
-	err := t.chain(ctx)
-	if t.watch != nil {
-		t.check(context.WithoutCancel(ctx)) // a stopped turn has a receipt too
-	}
-	t.redact()
-	return t.result, err
-}
+// ErrNoFolder means that a turn did not run, because it had nowhere to.
+var ErrNoFolder = errors.New("the project's folder is missing")
 
 // CheckFolder returns ErrNoFolder unless the project's folder is there.
 func CheckFolder(p *config.Project) error {
@@ -203,14 +124,69 @@ func CheckFolder(p *config.Project) error {
 
 // turn is one Run in progress.
 type turn struct {
-	*Runner
+	briefer  *Briefer
+	sessions *sessions
+	backoff  *backoff
+	checks   []check.Check
+	secrets  *redact.Filter
+
 	req    Request
 	result Result
-	began  time.Time
+	calls  callLog
 	watch  *changes.Watch // nil with NoReceipt
-	// fetched says that the current agent's session holds data that it fetched in this turn.
-	fetched  bool
-	handedTo atomic.Pointer[config.Project]
+}
+
+// Run runs one turn. The error is ctx's, ErrNoFolder, a Failure, a
+// *check.Refusal or a preparer's.
+func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
+	t := &turn{briefer: r.briefer, sessions: r.sessions, backoff: &r.backoff, checks: r.checks, secrets: r.secrets, req: req}
+	t.result.ResumeStates = map[string]agent.ResumeState{}
+	maps.Copy(t.result.ResumeStates, req.Session.ResumeStates)
+	if err := CheckFolder(req.Project); err != nil {
+		return t.result, err
+	}
+	if !req.NoReceipt {
+		watch, err := r.changes.Begin(ctx, req.Project.Dir)
+		if err != nil {
+			return t.result, fmt.Errorf("look at the project's folder: %w", err)
+		}
+		defer watch.Discard()
+		t.watch = watch
+	}
+	if req.Tools != nil {
+		req.Tools.Changed = t.changed
+	}
+	err := t.prepare(ctx, r.preparers)
+	if err == nil {
+		err = t.tryChain(ctx)
+	}
+	t.result.Receipt = t.receipt(context.WithoutCancel(ctx)) // a stopped turn has one too
+	t.redact()
+	return t.result, err
+}
+
+// prepare runs the preparers, and adds their output to the request.
+func (t *turn) prepare(ctx context.Context, preparers []prepare.Preparer) error {
+	req := &t.req
+	input := prepare.Turn{Config: req.Config, Project: req.Project, Agent: req.Config.Agents[req.Agents[0]], Messages: req.Messages}
+	prepared, err := prepare.Run(ctx, preparers, input, req.Prepared)
+	for i := range prepared {
+		prepared[i].Text = t.secrets.Clean(prepared[i].Text)
+		prepared[i].Remark = t.secrets.Clean(prepared[i].Remark)
+	}
+	req.Prepared = prepared
+	t.result.Prepared = prepared
+	if len(prepared) == 0 {
+		return err
+	}
+	req.publish(Prepared{Preparations: prepared})
+	req.Messages = slices.Clone(req.Messages)
+	last := &req.Messages[len(req.Messages)-1]
+	for _, p := range prepared {
+		last.Files = slices.Concat(last.Files, p.Files)
+		req.Header.Attachments = slices.Concat(req.Header.Attachments, p.Files)
+	}
+	return err
 }
 
 // redact removes wegate's secrets from all that will be shown or stored.

@@ -8,10 +8,6 @@ var (
 		ZH: "项目 %s 的文件夹不存在：%s\n这条消息没有执行，也不会改到别的文件夹去执行。恢复文件夹或改好配置里的 dir 之后，发 /retry 即可。",
 		EN: "The folder of the project %s is missing: %s\nNothing was run, there or anywhere else. Bring the folder back or correct dir in the config, then send /retry.",
 	}
-	sayNoData = i18n.Phrase{
-		ZH: "没有查到数据：智能体两次都没有成功调用工具就作答，内容可能是编的，所以没有发给你。可以发 /retry 再试。",
-		EN: "No data was fetched: twice the agent answered without a successful tool call, so its answer may be made up and is not shown. Send /retry to try again.",
-	}
 	sayStopped    = i18n.Phrase{ZH: "这一轮已停止。", EN: "That turn was stopped."}
 	sayAlreadyRan = i18n.Phrase{
 		ZH: "出错前已经执行了 %s，所以没有自动重来。",
@@ -31,9 +27,13 @@ var (
 		ZH: "⚠️ 智能体都不可用，capture 只是把消息原样记了下来。%s",
 		EN: "⚠️ Every agent is down, so capture has only kept your message. %s",
 	}
-	sayUnsaved = i18n.Phrase{
-		ZH: "⚠️ 回答里说已保存，但 %s 里没有任何文件发生变化。",
-		EN: "⚠️ The answer says that something was saved, but no file in %s changed.",
+	sayNoTools = i18n.Phrase{
+		ZH: "⚠️ 这一轮智能体用不了 wegate 自带的工具，所以发不了文件，也设不了提醒。",
+		EN: "⚠️ The agent could not use wegate's own tools in this turn, so it could not send files or set reminders.",
+	}
+	sayNoToolsBecause = i18n.Phrase{
+		ZH: "⚠️ 这一轮智能体用不了 wegate 自带的工具，所以发不了文件，也设不了提醒。原因：%v",
+		EN: "⚠️ The agent could not use wegate's own tools in this turn, so it could not send files or set reminders. The cause: %v",
 	}
 	sayBarred     = i18n.Phrase{ZH: "🔒 超出权限（%s），已拒绝：%s", EN: "🔒 Refused, as beyond the permissions (%s): %s"}
 	sayUnanswered = i18n.Phrase{ZH: "🔒 没等到你的回复，已拒绝：%s", EN: "🔒 Refused, as you did not answer in time: %s"}

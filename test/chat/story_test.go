@@ -11,7 +11,7 @@ import (
 
 	"wegate/ilink/ilinktest"
 	"wegate/internal/agent/agenttest"
-	"wegate/internal/gateway"
+	"wegate/internal/gateway/intake"
 	"wegate/internal/testkit/rig"
 )
 
@@ -63,7 +63,7 @@ func lastPrompt(t *testing.T, r *rig.Rig) agenttest.SeenPrompt {
 
 func TestTheStory(t *testing.T) {
 	r, phone := serve(t, twoVaults)
-	var dry gateway.Explanation
+	var dry intake.Explanation
 	r.JSON(&dry, "explain", "日语学习 駅はどこですか")
 	if dry.Project != "japanese" || dry.Reason != "keyword" || dry.Matched != "日语学习" || dry.Dir != r.Path("japanese") {
 		t.Errorf("explain = %+v", dry)

@@ -65,6 +65,7 @@ var libraries = []string{"ilink", "wecom", "routing", "context", "vaults"}
 
 func TestImports(t *testing.T) {
 	leaves := []string{"internal/util/textfile", "internal/util/safefs", "internal/util/redact", "internal/util/filetype"}
+	aroundRun := []string{"internal/turn/scheduler", "internal/turn/billing"} // they store what turn.Run returns
 	forTests := []string{
 		"internal/testkit/rig", "internal/testkit/realtest", "internal/testkit/modeltest", "tools/demo", "internal/agent/agenttest",
 		"internal/chat/chattest", "ilink/ilinktest", "wecom/wecomtest", "context/internal/filetest", "test",
@@ -84,8 +85,11 @@ func TestImports(t *testing.T) {
 				broken = "a leaf uses only the other leaves"
 			case under(name, "routing") && under(imported, "os", "net", "io/fs", "syscall"):
 				broken = "routing does no I/O"
-			case under(name, "internal/agent", "internal/channel", "internal/turn") && under(own, "internal/store", "internal/gateway"):
-				broken = "drivers, channels and turns never touch the store"
+			case under(name, "internal/agent", "internal/channel", "internal/turn") && under(own, "internal/gateway"):
+				broken = "the gateway uses drivers, channels and turns, not the other way round"
+			case under(name, "internal/agent", "internal/channel", "internal/turn") && !under(name, aroundRun...) &&
+				(under(own, "internal/store") || under(own, aroundRun...)):
+				broken = "drivers, channels and the runner never touch the store"
 			case !under(name, forTests...) && (isOwn && under(own, forTests...) || under(imported, "testing", "github.com/openai")):
 				broken = "that is for tests only"
 			default:

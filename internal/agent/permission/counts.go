@@ -19,11 +19,10 @@ var (
 	}
 	// viewers show the files that they are given, or else their input.
 	viewers = []string{"cat", "head", "tail", "sed", "awk", "grep", "cut", "tr", "sort", "wc", "nl", "less", "type", "get-content"}
-	// These tools tell the time; load a skill, look for tools or plan; and are
-	// wegate's own. They are written as bareName returns them.
+	// These tools tell the time, or load a skill, look for tools or plan. They
+	// are written as bareName returns them.
 	clockTools = []string{"date", "time", "now", "getdate", "gettime", "currenttime", "currentdate", "getcurrenttime", "getcurrentdate"}
 	metaTools  = []string{"skill", "loadskill", "useskill", "activateskill", "skillview", "skillslist", "toolsearch", "searchtools", "todowrite", "updateplan"}
-	ownTools   = []string{"sendfile", "remember", "remind", "handover"}
 	shells     = []string{"sh", "bash", "zsh"}
 )
 
@@ -71,7 +70,7 @@ func idleTool(c agent.ToolCall) bool {
 	}
 	name := bareName(c.Name)
 	return slices.Contains(clockTools, name) ||
-		c.Server == "" && (slices.Contains(metaTools, name) || slices.Contains(ownTools, strings.TrimPrefix(name, agent.OwnServer)))
+		c.Server == "" && slices.Contains(metaTools, name)
 }
 
 // bareName returns the lower-case letters of a title, up to any arguments.

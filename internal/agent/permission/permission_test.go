@@ -228,7 +228,6 @@ func TestCounts(t *testing.T) {
 		{named("Load skill"), "", false},
 		{named("ToolSearch"), "", false},
 		{named("date +%F"), "", false},
-		{named("wegate.send_file"), "", false},
 		{named("Read skills/sales/SKILL.md"), "", false},
 		{named("query_revenue"), "", true},
 		{named("time_sheet"), "", true},

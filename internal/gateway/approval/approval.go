@@ -49,17 +49,17 @@ type Request struct {
 var ErrNoAnswer = errors.New("no answer in time")
 
 // Ask puts the request to the conversation and waits for the verdict.
-func (d *Broker) Ask(ctx context.Context, r Request) (bool, error) {
-	p := d.open(r.Message.Conversation)
-	defer d.close(p)
-	post, err := d.Outbox.Send(outbox.Post{
+func (b *Broker) Ask(ctx context.Context, r Request) (bool, error) {
+	p := b.open(r.Message.Conversation)
+	defer b.close(p)
+	post, err := b.Outbox.Send(outbox.Post{
 		To: p.in, Purpose: chat.Approval, InReplyTo: r.Message.ID, Ticket: p.ticket, Project: r.Project,
 		Text: r.Language.Say(sayAsk, r.Project, Describe(r.Language, r.Call), p.ticket, int(r.Timeout.Seconds())),
 	}, nil)
 	if err != nil {
 		return false, err
 	}
-	defer d.Store.WriteLater(func(tx *store.Tx) error { return tx.Withdraw(post) })
+	defer b.Store.WriteLater(func(tx *store.Tx) error { return tx.Withdraw(post) })
 	select {
 	case allowed := <-p.verdict:
 		return allowed, nil
@@ -70,23 +70,23 @@ func (d *Broker) Ask(ctx context.Context, r Request) (bool, error) {
 	}
 }
 
-func (d *Broker) open(c chat.Conversation) *pending {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+func (b *Broker) open(c chat.Conversation) *pending {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	p := &pending{in: c, since: time.Now(), verdict: make(chan bool, 1)}
 	// Random, so that a button from before a restart does not fit a new request.
-	for p.ticket == "" || slices.ContainsFunc(d.pending, func(q *pending) bool { return q.ticket == p.ticket }) {
+	for p.ticket == "" || slices.ContainsFunc(b.pending, func(q *pending) bool { return q.ticket == p.ticket }) {
 		n, _ := rand.Int(rand.Reader, big.NewInt(9000)) // never fails
 		p.ticket = strconv.FormatInt(1000+n.Int64(), 10)
 	}
-	d.pending = append(d.pending, p)
+	b.pending = append(b.pending, p)
 	return p
 }
 
-func (d *Broker) close(p *pending) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.pending = slices.DeleteFunc(d.pending, func(q *pending) bool { return q == p })
+func (b *Broker) close(p *pending) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.pending = slices.DeleteFunc(b.pending, func(q *pending) bool { return q == p })
 }
 
 // clockSlack allows for a channel's clock that is behind, or in whole seconds.
@@ -94,10 +94,10 @@ const clockSlack = 30 * time.Second
 
 // Pending lists the tickets that m can answer: those of its conversation that
 // were open when it was sent.
-func (d *Broker) Pending(m chat.Message) (tickets []string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, p := range d.pending {
+func (b *Broker) Pending(m chat.Message) (tickets []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, p := range b.pending {
 		if p.in == m.Conversation && m.SentAt.After(p.since.Add(-clockSlack)) {
 			tickets = append(tickets, p.ticket)
 		}
@@ -105,15 +105,22 @@ func (d *Broker) Pending(m chat.Message) (tickets []string) {
 	return tickets
 }
 
+// IsOpen reports whether a ticket of c waits for its verdict.
+func (b *Broker) IsOpen(c chat.Conversation, ticket string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.ContainsFunc(b.pending, func(p *pending) bool { return p.in == c && p.ticket == ticket })
+}
+
 // Answer gives the verdict on a ticket of c. It reports whether one was open.
 // The caller has checked that the owner is speaking.
-func (d *Broker) Answer(c chat.Conversation, ticket string, allow bool) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for i, p := range d.pending {
+func (b *Broker) Answer(c chat.Conversation, ticket string, allow bool) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for i, p := range b.pending {
 		if p.in == c && p.ticket == ticket {
 			p.verdict <- allow
-			d.pending = slices.Delete(d.pending, i, i+1)
+			b.pending = slices.Delete(b.pending, i, i+1)
 			return true
 		}
 	}

@@ -24,27 +24,13 @@ const (
 	minRepeat    = time.Minute
 )
 
-// Tool is the tool by which an agent sets, lists and cancels reminders.
-var Tool = agent.Tool{
-	Name: "remind",
-	Description: "Send the user a message later, once or repeatedly. Use it whenever they ask to be reminded: nothing else reaches them " +
-		"after your turn. To set a reminder give text and one of at, in and repeat. Times are in the zone of this turn's header.",
-	Schema: json.RawMessage(`{"type":"object","properties":{
-		"text":{"type":"string","description":"The message, as the user should read it."},
-		"at":{"type":"string","description":"Once, at a time such as 2026-06-03 08:00."},
-		"in":{"type":"string","description":"Once, after a time such as 20m or 1h30m."},
-		"repeat":{"type":"string","description":"A cron line, such as 0 8 * * 1-5. With at or in, those give the first time."},
-		"list":{"type":"boolean","description":"List the reminders instead."},
-		"cancel":{"type":"integer","description":"Cancel the reminder with this number instead."}}}`),
-}
-
 type request struct {
 	Text, At, In, Repeat string
 	List                 bool
 	Cancel               int64
 }
 
-// Call carries out a call of Tool from one of the owner's direct chats.
+// Call carries out a call of the remind tool from one of the owner's direct chats.
 func (s *Service) Call(ctx context.Context, c chat.Conversation, args json.RawMessage) (string, error) {
 	return agent.Handle(func(_ context.Context, req request) (string, error) {
 		switch {

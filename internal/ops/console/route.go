@@ -7,7 +7,7 @@ import (
 
 	"wegate/internal/chat"
 	"wegate/internal/config"
-	"wegate/internal/gateway"
+	"wegate/internal/gateway/intake"
 	"wegate/internal/util/redact"
 	"wegate/routing"
 )
@@ -19,7 +19,7 @@ type routePage struct {
 
 	// At most one of these is set, and neither before anything is typed.
 	Problem string
-	Route   *gateway.Explanation
+	Route   *intake.Explanation
 }
 
 // route is `wegate explain` as a form.
@@ -43,7 +43,7 @@ func route(v *visit) (any, error) {
 	if p.Problem != "" {
 		return p, nil
 	}
-	e, admitted, err := gateway.Explain(v.rules, v.store, c, sender, p.Text)
+	e, admitted, err := intake.Explain(v.rules, v.store, c, sender, p.Text)
 	if !admitted {
 		p.Problem = say(v.lang, "route.turned-away", c.String())
 		return p, err

@@ -98,6 +98,7 @@ var phrases = sync.OnceValue(func() map[string]i18n.Phrase {
 		"route.only-groups":    {ZH: "仅群聊需要", EN: "only in a group"},
 		"route.show":           {ZH: "查看路由", EN: "Show the route"},
 		"route.turned-away":    {ZH: "%s 还没有开通任何项目，它的消息会被拒绝。要开通，请在某个项目下加上 conversations = [%[1]q]。", EN: "%s reaches no project, so it is turned away. To admit it, add conversations = [%[1]q] to a project."},
+		"route.command":        {ZH: "这是 wegate 自己的聊天命令", EN: "This is one of wegate's chat commands"},
 		"route.projects":       {ZH: "项目和关键词", EN: "Projects and their keywords"},
 		"route.sources":        {ZH: "规则、记忆和技能", EN: "Rules, memory and skills"},
 		"route.no-sources":     {ZH: "没有找到。可以在项目文件夹里写一份 AGENTS.md。", EN: "None were found. An AGENTS.md in the project's folder would be one."},

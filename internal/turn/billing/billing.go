@@ -63,7 +63,8 @@ func (l *Ledger) Unpaid() []store.Unpaid { return l.unpaid }
 
 func (l *Ledger) clear(agent string) {
 	l.unpaid = slices.DeleteFunc(l.unpaid, func(u store.Unpaid) bool { return u.Agent == agent })
-	l.cleared, l.changed = append(l.cleared, agent), true
+	l.cleared = append(l.cleared, agent)
+	l.changed = true
 }
 
 // Has reports whether an agent is unpaid.
@@ -78,8 +79,10 @@ func (l *Ledger) Note(o Outcome, now time.Time) {
 	}
 	for _, u := range o.Unpaid {
 		if def := l.cfg.Agents[u.Agent]; def != nil && !l.Has(u.Agent) {
-			u.Since, u.Fingerprint = now, def.Fingerprint()
-			l.unpaid, l.changed = append(l.unpaid, u), true
+			u.Since = now
+			u.Fingerprint = def.Fingerprint()
+			l.unpaid = append(l.unpaid, u)
+			l.changed = true
 		}
 	}
 }
@@ -94,7 +97,8 @@ func (l *Ledger) Remind(now time.Time, inGroup bool) string {
 	var names []string
 	for i, u := range l.unpaid {
 		if l.due(u, now) {
-			l.unpaid[i].RemindedAt, l.changed = now, true
+			l.unpaid[i].RemindedAt = now
+			l.changed = true
 			if u.Provider != "" && !strings.EqualFold(u.Provider, u.Agent) {
 				u.Agent += " (" + u.Provider + ")"
 			}
@@ -134,12 +138,15 @@ func (l *Ledger) Save(tx *store.Tx) error {
 	if !l.changed {
 		return nil
 	}
-	var errs []error
 	for _, agent := range l.cleared {
-		errs = append(errs, tx.ClearUnpaid(agent))
+		if err := tx.ClearUnpaid(agent); err != nil {
+			return err
+		}
 	}
 	for _, u := range l.unpaid {
-		errs = append(errs, tx.SetUnpaid(u))
+		if err := tx.SetUnpaid(u); err != nil {
+			return err
+		}
 	}
-	return errors.Join(errs...)
+	return nil
 }

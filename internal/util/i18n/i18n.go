@@ -1,6 +1,5 @@
 // Package i18n holds the type of everything that wegate says to people in
-// chat, at login and in the console. Each package keeps its own phrases, in a
-// file named words.go.
+// chat, at login and in the console. Each package keeps its own phrases.
 package i18n
 
 import "fmt"

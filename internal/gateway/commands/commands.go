@@ -1,0 +1,184 @@
+// Package commands holds the chat commands. Each is one value in one table.
+//
+// A handler only reads, and never waits for a turn or a folder. What it wants
+// done is in its Outcome, which intake carries out and a dry run does not.
+package commands
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"wegate/internal/agent"
+	"wegate/internal/config"
+	"wegate/internal/store"
+	"wegate/internal/util/i18n"
+)
+
+// table lists the commands in the order in which /help shows them.
+var table = []command{
+	help,
+	status,
+	projects,
+	use,
+	auto,
+	newSession,
+	why,
+	stop,
+	retry,
+	more,
+	yes,
+	no,
+	note,
+	remember,
+	forget,
+	undo,
+	redo,
+	move,
+	terminal,
+	jobs,
+	runJob,
+	reminders,
+}
+
+// command is one chat command.
+type command struct {
+	name, alias string
+	help        i18n.Phrase
+	audience    audience
+	takes       arguments
+	// joined lists those of its names that Chinese words may follow with no
+	// space, as in /记住明天开会. Any other such /word may be a skill's.
+	joined []string
+	// yields lets a skill, an agent's own command or a job keep a name that it
+	// answers to. Every command that was not in the first release yields.
+	yields bool
+	// run's error is the store's, or one from Request.refuse.
+	run func(*Request) (Outcome, error)
+}
+
+// audience is who may use a command.
+type audience int
+
+const (
+	owner            audience = iota // in any conversation
+	ownersDirectChat                 // the owner, where nobody else reads
+	everyone
+)
+
+// arguments is what may follow a command.
+type arguments int
+
+const (
+	nothing  arguments = iota
+	words              // without the space around them
+	verbatim           // byte for byte
+)
+
+// Outcome is what a command wants done. With neither Turn, Run nor Work, the
+// message is answered with Reply; an empty one sends nothing.
+type Outcome struct {
+	// Command is the command's name. Call.Run sets it.
+	Command string
+
+	Reply string
+	Files []string // absolute paths, sent after the reply
+	// Project and Session are where a message that quotes the reply goes.
+	Project string
+	Session int64
+
+	// Turn queues the message for an agent. Reply then opens the agent's answer.
+	Turn *Turn
+	// Run starts a job, whose result answers the message. Reply is sent at once.
+	Run *JobRun
+	// Work is for what may be slow, such as anything in a project's folder. It
+	// runs beside the conversation, and its outcome replaces this one.
+	Work func(context.Context) (Outcome, error)
+
+	// Save commits together with the reply or the queued turn. It may be run twice.
+	Save func(*store.Tx) error
+	// Then runs after that commit, and before the turn. Its error is logged.
+	Then func() error
+}
+
+// Turn is a turn that a command asks for.
+type Turn struct {
+	// Text is routed as a message would be, unless Plan names a project.
+	Text string
+	Plan store.Plan
+	// RouteState, if set, replaces the conversation's.
+	RouteState *store.RouteState
+	// IfEmpty is the reply if there is no text, attachment or quote.
+	IfEmpty string
+}
+
+// JobRun is a run that a message sets off.
+type JobRun struct {
+	Job       *config.Job
+	Payload   string
+	OnMessage bool // the message fits the job's on_message, and is its payload
+}
+
+func reply(text string) (Outcome, error) { return Outcome{Reply: text}, nil }
+
+// later returns the outcome of a command that does its work beside the conversation.
+func later(work func(context.Context) (Outcome, error)) (Outcome, error) {
+	return Outcome{Work: work}, nil
+}
+
+// Call is a command as someone wrote it.
+type Call struct {
+	// Word is the name by which it was called, without the slash.
+	Word    string
+	command command
+	args    string
+}
+
+// Yields reports whether a skill or job that answers to Word comes first.
+func (c Call) Yields() bool { return c.command.yields }
+
+var (
+	sayOwnerOnly    = i18n.Phrase{ZH: "/%s 只有主人能用。发 /help 看看你能用哪些命令。", EN: "Only the owner can use /%s. Send /help to see your commands."}
+	sayDirectOnly   = i18n.Phrase{ZH: "/%s 只能在私聊里用。", EN: "/%s works only in your direct chat."}
+	sayWordsIgnored = i18n.Phrase{
+		ZH: "（/%s 后面的文字没有处理，需要的话请单独再发。）",
+		EN: "(The words after /%s were not used. Send them by themselves if you meant them.)",
+	}
+)
+
+// Run runs the command's handler, if the caller may use it. Its error is the store's.
+func (c Call) Run(r *Request) (Outcome, error) {
+	cmd := c.command
+	switch {
+	case cmd.audience != everyone && !r.Caller.Owner:
+		return Outcome{Command: cmd.name, Reply: r.say(sayOwnerOnly, cmd.name)}, nil
+	case cmd.audience == ownersDirectChat && !r.Caller.Private:
+		return Outcome{Command: cmd.name, Reply: r.say(sayDirectOnly, cmd.name)}, nil
+	}
+	r.args = c.args
+	if cmd.takes != verbatim {
+		r.args = strings.TrimSpace(c.args)
+	}
+	r.table = table
+	outcome, err := cmd.run(r)
+	return c.complete(r, outcome, err)
+}
+
+// complete adds what all outcomes share, to that of any Work too.
+func (c Call) complete(r *Request, outcome Outcome, err error) (Outcome, error) {
+	if refused, ok := errors.AsType[refusal](err); ok {
+		outcome = Outcome{Reply: string(refused)}
+	} else if err != nil {
+		return Outcome{}, err
+	}
+	outcome.Command = c.command.name
+	if work := outcome.Work; work != nil {
+		outcome.Work = func(ctx context.Context) (Outcome, error) {
+			result, err := work(ctx)
+			return c.complete(r, result, err)
+		}
+	} else if c.command.takes == nothing && r.args != "" {
+		outcome.Reply = agent.Paragraphs(outcome.Reply, r.say(sayWordsIgnored, c.command.name))
+	}
+	return outcome, nil
+}

@@ -1,0 +1,226 @@
+package dispatch
+
+import (
+	"errors"
+	"slices"
+
+	"wegate/internal/access"
+	"wegate/internal/agent"
+	"wegate/internal/config"
+	"wegate/internal/gateway/attachments"
+	"wegate/internal/store"
+	"wegate/internal/turn"
+	"wegate/internal/turn/scheduler"
+)
+
+// chatTurn is the state of one turn, from queued messages to a stored answer.
+type chatTurn struct {
+	rules        *access.Rules
+	caller       access.Caller
+	project      *config.Project // nil if it is out of the caller's reach by now
+	requestReply bool            // the sender waits for exactly one answer, as it is
+
+	batch []store.Message // the messages that it answers
+	// sources are the messages that the agent gets: those of the batch, with a
+	// /retry or /move replaced by what it repeats.
+	sources []store.Message
+	session store.Session
+	prior   *turn.Attempt
+
+	scheduled *scheduler.Turn
+	record    *store.Turn // the scheduled turn's
+	problems  []attachments.Problem
+	request   turn.Request
+	result    turn.Result
+}
+
+func (d *Dispatcher) newChatTurn(rules *access.Rules, batch []store.Message, scheduled *scheduler.Turn) *chatTurn {
+	first := batch[0]
+	return &chatTurn{
+		rules:        rules,
+		caller:       rules.Caller(first.Conversation, first.Sender),
+		requestReply: d.isRequestReply(first),
+		batch:        slices.Clone(batch), // the scheduler reads the original
+		scheduled:    scheduled,
+		record:       &scheduled.Record,
+	}
+}
+
+// last is the message that the answer replies to, and whose route counts.
+func (t *chatTurn) last() store.Message { return t.batch[len(t.batch)-1] }
+
+// run takes a turn to its end. Its error is the store's, or scheduler.ErrPaused.
+func (d *Dispatcher) run(t *chatTurn) error {
+	if err := d.undoMoved(t); err != nil {
+		return err
+	}
+	shown := d.present(t)
+	defer shown.stop()
+	if err := t.load(d.opts.Store); err != nil {
+		return err
+	}
+	messages, cause := d.gather(t)
+	if cause == nil {
+		cause = t.scheduled.WaitForSlot()
+	}
+	if t.scheduled.Paused() {
+		return scheduler.ErrPaused
+	}
+	t.describe(messages)
+	if err := t.scheduled.Begin(); err != nil {
+		return err
+	}
+	if t.project != nil {
+		t.request = d.request(t, messages)
+		t.request.Subscribers = append(t.request.Subscribers, shown.subscriber)
+	}
+	if cause == nil {
+		t.result, cause = t.scheduled.Run(t.request, t.rules.TurnTimeout)
+	}
+	shown.stop()
+	if t.result.ResumeStates != nil {
+		t.session.Agents = t.result.ResumeStates
+	}
+	if cause != nil && t.scheduled.Paused() {
+		return d.pause(t)
+	}
+	return d.finish(t, cause)
+}
+
+// load reads what the store knows of the turn.
+func (t *chatTurn) load(st *store.Store) (err error) {
+	last := t.last()
+	t.session, err = st.Session(last.Conversation, last.Plan.Session)
+	if err != nil {
+		return err
+	}
+	t.project = t.findProject()
+	t.sources, err = sourcesOf(st, t.batch)
+	if err != nil {
+		return err
+	}
+	if last.Turn != 0 {
+		*t.record, err = st.Turn(last.Turn)
+		if err != nil {
+			return err
+		}
+		if t.record.Status == store.TurnRunning {
+			t.record.Interruptions++
+		}
+	}
+	return t.loadPriorAttempt(st)
+}
+
+// findProject returns the project that the messages were routed to. It may have
+// been renamed since, with the old name as an alias.
+func (t *chatTurn) findProject() *config.Project {
+	routed := t.last().Plan.Project
+	name, reachable := t.caller.FindProject(routed)
+	if !reachable {
+		return nil
+	}
+	p := t.rules.Project(name)
+	if name != routed && p.Dir != t.session.Dir {
+		return nil
+	}
+	return p
+}
+
+// sourcesOf replaces each /retry or /move by the messages that it repeats.
+func sourcesOf(st *store.Store, batch []store.Message) ([]store.Message, error) {
+	var sources []store.Message
+	for _, m := range batch {
+		if len(m.Plan.Repeats) == 0 {
+			sources = append(sources, m)
+		}
+		for _, row := range m.Plan.Repeats {
+			original, err := st.Message(row)
+			if err != nil {
+				return nil, err
+			}
+			sources = append(sources, original)
+		}
+	}
+	return sources, nil
+}
+
+// loadPriorAttempt collects all earlier work on the messages: this turn's before
+// a crash, and that of each turn which a /retry has tried again.
+func (t *chatTurn) loadPriorAttempt(st *store.Store) error {
+	retried, err := retriedTurns(st, t.last())
+	if err != nil {
+		return err
+	}
+	resumed := t.record.ID != 0
+	if !resumed && len(retried) == 0 {
+		return nil
+	}
+	t.prior = &turn.Attempt{Interrupted: resumed || retried[0].Status == store.TurnInterrupted, Calls: t.record.Tools}
+	for _, earlier := range retried {
+		t.prior.Calls = slices.Concat(earlier.Tools, t.prior.Calls)
+		if t.record.Prepared == nil && earlier.Dir == t.session.Dir {
+			t.record.Prepared = earlier.Prepared
+		}
+	}
+	return nil
+}
+
+// retriedTurns returns the turn that m retries, the one that that retried, and so on.
+func retriedTurns(st *store.Store, m store.Message) ([]store.Turn, error) {
+	var turns []store.Turn
+	for m.Plan.Retries != 0 {
+		earlier, err := st.Turn(m.Plan.Retries)
+		if err == nil {
+			turns = append(turns, earlier)
+			m, err = st.Message(earlier.Messages[len(earlier.Messages)-1])
+		}
+		if errors.Is(err, store.ErrNotFound) {
+			break // it is past the retention
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return turns, nil
+}
+
+// describe puts into the record who asked, and what.
+func (t *chatTurn) describe(messages []agent.Message) {
+	last := t.last()
+	r := t.record
+	r.Conversation = last.Conversation
+	r.Sender = last.Sender
+	r.Session = t.session.ID
+	r.Project = last.Plan.Project
+	r.Dir = t.session.Dir
+	if t.project != nil {
+		r.Dir = t.project.Dir
+	}
+	r.Reason = last.Plan.Reason
+	r.Matched = last.Plan.Matched
+	r.Text = agent.Prompt{Messages: messages}.Words()
+	r.Substituted = last.Plan.Substituted
+	r.Messages = nil
+	for _, m := range t.batch {
+		r.Messages = append(r.Messages, m.Row)
+	}
+	r.Files = nil
+	for _, m := range messages {
+		r.Files = append(r.Files, m.Files...)
+	}
+}
+
+// pause stores a turn that the shutdown cut off.
+func (d *Dispatcher) pause(t *chatTurn) error {
+	t.scheduled.Pause(&t.result)
+	err := d.opts.Store.Write(func(tx *store.Tx) error {
+		if err := tx.SetTurn(*t.record); err != nil {
+			return err
+		}
+		return tx.SetSession(t.session)
+	})
+	if err != nil {
+		return err
+	}
+	return scheduler.ErrPaused
+}

@@ -1,0 +1,88 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"wegate/internal/access"
+	"wegate/internal/agent"
+	"wegate/internal/turn/scheduler"
+	"wegate/internal/turn/tools"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/markdown"
+	"wegate/vaults"
+)
+
+// Label returns the line that marks an answer from outside the conversation's
+// default project, or "".
+func Label(caller access.Caller, project string) string {
+	if project == caller.DefaultProject() {
+		return ""
+	}
+	return "[" + project + "]\n\n"
+}
+
+// opening is what comes before the agent's own words.
+func (t *chatTurn) opening() string {
+	plan := t.last().Plan
+	if plan.Preface == "" {
+		return Label(t.caller, plan.Project)
+	}
+	return Label(t.caller, plan.Project) + plan.Preface + "\n\n"
+}
+
+// answer returns the agent's answer as the chat gets it, with one more remark.
+func (t *chatTurn) answer(remark string) (text string, files []string) {
+	text = t.result.Answer
+	files = t.request.Tools.FilesToSend()
+	if !t.requestReply { // a program or a terminal gets it unchanged
+		var pictures []string
+		text, pictures = markdown.Readable(text, t.locatePicture)
+		for _, path := range pictures {
+			if len(files) < tools.MaxFiles && !slices.Contains(files, path) {
+				files = append(files, path)
+			}
+		}
+	}
+	return t.opening() + agent.Paragraphs(text, t.remarks(t.result.Remarks(t.request), remark)), files
+}
+
+// locatePicture finds a picture that an answer embeds, if it may be sent.
+func (t *chatTurn) locatePicture(target string) (string, bool) {
+	if path, err := t.request.Tools.SendablePath(target); err == nil {
+		return path, true
+	}
+	found, ok := vaults.Open(t.project.Dir).Locate(target)
+	if !ok {
+		return "", false
+	}
+	path, err := t.request.Tools.SendablePath(found)
+	return path, err == nil
+}
+
+// failureText says why there is no answer. For a turn that the user stopped,
+// whose /stop has been answered, it is empty unless there is more to tell.
+func (t *chatTurn) failureText(cause error) string {
+	lang := t.rules.Language
+	switch {
+	case errors.Is(cause, errProjectGone):
+		return lang.Say(SayProjectGone, t.record.Project)
+	case errors.Is(cause, scheduler.ErrInterrupted):
+		return t.opening() + t.remarks(lang.Say(sayInterrupted, i18n.Clip(t.record.Text, 40)))
+	case errors.Is(cause, errNothingCame):
+		return t.opening() + t.remarks()
+	case errors.Is(cause, context.Canceled) && t.result.Receipt.Empty() && !t.requestReply:
+		return ""
+	}
+	return t.opening() + t.remarks(t.result.FailureText(t.request, cause))
+}
+
+// remarks joins lines with those about attachments that did not arrive.
+func (t *chatTurn) remarks(lines ...string) string {
+	for _, p := range t.problems {
+		lines = append(lines, p.Say(t.rules.Language, t.rules.MaxAttachment))
+	}
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
+}

@@ -1,0 +1,96 @@
+package dispatch
+
+import (
+	"context"
+	"fmt"
+
+	"wegate/context/briefing"
+	"wegate/internal/access"
+	"wegate/internal/agent"
+	"wegate/internal/channel"
+	"wegate/internal/config"
+	"wegate/internal/gateway/approval"
+	"wegate/internal/store"
+	"wegate/internal/turn"
+	"wegate/internal/turn/tools"
+)
+
+// BaseRequest is the part of a request that depends only on who asks, and on
+// the message's plan. It is the same for a turn, a dry run and a warm-up.
+func BaseRequest(rules *access.Rules, caller access.Caller, p *config.Project, plan store.Plan) turn.Request {
+	req := turn.Request{
+		Config:       rules.Config,
+		Project:      p,
+		Agents:       p.Agents,
+		RequireTools: p.RequireTools,
+		Level:        caller.Level(p),
+		Private:      caller.Private,
+		Trusted:      caller.Owner,
+		Header: briefing.Header{
+			Conversation: caller.Conversation.String(),
+			Sender:       caller.Sender.String(),
+			Group:        caller.Conversation != caller.Sender,
+			Guest:        !caller.Owner,
+		},
+		Tools: &tools.Turn{
+			Config:          rules.Config,
+			Project:         p,
+			Conversation:    caller.Conversation,
+			Private:         caller.Private,
+			Level:           caller.Level(p),
+			HandOverTargets: handOverTargets(rules, caller, p, plan.Reason),
+		},
+	}
+	if plan.Capture {
+		req.Agents = []string{string(config.Capture)}
+		req.RequireTools = config.RequireTools{}
+	}
+	return req
+}
+
+// request builds a turn's request.
+func (d *Dispatcher) request(t *chatTurn, messages []agent.Message) turn.Request {
+	plan := t.sources[len(t.sources)-1].Plan // a /retry of a /note is a /note
+	plan.Reason = t.record.Reason
+	req := BaseRequest(t.rules, t.caller, t.project, plan)
+	req.Messages = messages
+	req.PriorAttempt = t.prior
+	req.Prepared = t.record.Prepared
+	req.Session = turnSession(d.opts.Store, t.session)
+	req.Tools.Reminders = d.opts.Reminders
+	req.Header.SentAt = messages[0].SentAt
+	t.addToHeader(&req.Header)
+	if t.caller.Owner && !channel.TraitsOf(t.caller.Conversation).Program {
+		req.Approve = func(ctx context.Context, call agent.ToolCall) (bool, error) {
+			return d.opts.Approvals.Ask(ctx, approval.Request{
+				Message:  t.last().Message,
+				Project:  t.project.Name,
+				Call:     call,
+				Timeout:  t.rules.ApprovalTimeout,
+				Language: t.rules.Language,
+			})
+		}
+	}
+	return req
+}
+
+// addToHeader adds what the agent should know of the messages besides their words.
+func (t *chatTurn) addToHeader(h *briefing.Header) {
+	h.Attachments = t.record.Files
+	for _, m := range t.sources {
+		h.Voice = h.Voice || m.Voice
+		h.Quote = agent.Paragraphs(h.Quote, m.Plan.Quoted)
+		if m.Quote != nil && m.Plan.Quoted == "" {
+			h.Notes = append(h.Notes, "The message quotes an earlier one, whose text is not available.")
+		}
+		if m.Unreadable {
+			h.Notes = append(h.Notes, "The message also held something that could not be read, such as a sticker.")
+		}
+	}
+	if len(t.problems) > 0 {
+		h.Notes = append(h.Notes, fmt.Sprintf("%d of the attachments did not arrive. The user is told so.", len(t.problems)))
+	}
+	if t.record.Text == "" {
+		h.Notes = append(h.Notes, "The user sent this without any words.")
+	}
+}

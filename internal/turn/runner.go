@@ -1,0 +1,79 @@
+package turn
+
+import (
+	"log/slog"
+
+	"wegate/internal/agent/pool"
+	"wegate/internal/changes"
+	"wegate/internal/config"
+	"wegate/internal/turn/check"
+	"wegate/internal/turn/prepare"
+	"wegate/internal/turn/tools/toolserver"
+	"wegate/internal/util/redact"
+)
+
+// Runner runs turns. Its methods may be called concurrently.
+type Runner struct {
+	briefer   *Briefer
+	sessions  *sessions
+	backoff   backoff
+	preparers []prepare.Preparer
+	checks    []check.Check
+	changes   *changes.Service
+	secrets   *redact.Filter
+}
+
+// Options are the parts that a Runner works with.
+type Options struct {
+	Changes *changes.Service
+	Secrets *redact.Filter
+	Bridge  []string // the command by which an agent reaches wegate's tools
+	Log     *slog.Logger
+}
+
+// New returns a Runner, which starts agents only when they are needed.
+func New(o Options) *Runner {
+	briefer := &Briefer{}
+	return &Runner{
+		briefer:   briefer,
+		sessions:  &sessions{briefer: briefer, pool: pool.New(pool.Options{Log: o.Log}), tools: toolserver.New(o.Bridge)},
+		preparers: prepare.All,
+		checks:    check.All,
+		changes:   o.Changes,
+		secrets:   o.Secrets,
+	}
+}
+
+// Briefer returns the briefer that the turns use.
+func (r *Runner) Briefer() *Briefer { return r.briefer }
+
+// Configure applies the limits of a config.
+func (r *Runner) Configure(cfg *config.Config) {
+	r.sessions.pool.SetLimits(cfg.AgentIdle, cfg.MaxAgents)
+	r.sessions.pool.UnpinWarm()
+}
+
+// Close ends every agent, and waits for them.
+func (r *Runner) Close() error {
+	r.sessions.pool.Close()
+	return r.sessions.tools.Close()
+}
+
+// Warm gets the first agent of req's session ready in the background.
+func (r *Runner) Warm(req Request) {
+	if CheckFolder(req.Project) != nil {
+		return
+	}
+	r.changes.Prepare(req.Project.Dir)
+	spec, _ := r.sessions.spec(req, r.briefer.brief(req, req.Agents[0])) // the turn reports the error
+	r.sessions.pool.Warm(spec)
+}
+
+// End frees what a session holds, once it will get no more turns.
+func (r *Runner) End(sessionKey string) {
+	r.sessions.pool.Forget(sessionKey)
+	r.sessions.tools.Revoke(sessionKey)
+}
+
+// ResetBackoff gives agents that failed lately their place in the chain back.
+func (r *Runner) ResetBackoff() { r.backoff.reset() }
