@@ -27,7 +27,8 @@ var appending sync.Mutex
 // and under a heading a line that would end the section is escaped.
 //
 // The files, given by absolute path, are embedded below the text. Those outside
-// the vault are first copied into its attachment folder.
+// the vault are first copied into its attachment folder. After an error,
+// neither a part of the entry nor a copy is left.
 func (v *Vault) Append(t time.Time, text string, files []string) (string, error) {
 	if v.capture.Time != "" && (text != "" || len(files) > 0) {
 		text = withTime(v.localesByName(t)[0].format(t, v.capture.Time), text)
@@ -63,14 +64,14 @@ func withTime(clock, text string) string {
 	return clock + " " + text
 }
 
-func (v *Vault) add(t time.Time, heading, text string, files []string) (string, error) {
+func (v *Vault) add(t time.Time, heading, text string, files []string) (note string, err error) {
 	if text == "" && len(files) == 0 {
 		return "", errors.New("there is nothing to add to the note")
 	}
 	if !isDir(v.Dir) {
 		return "", fmt.Errorf("the folder %s is missing", v.Dir)
 	}
-	note, err := v.DailyNote(t)
+	note, err = v.DailyNote(t)
 	if err != nil {
 		return "", err
 	}
@@ -85,6 +86,12 @@ func (v *Vault) add(t time.Time, heading, text string, files []string) (string, 
 		return "", err
 	}
 
+	var copies []string
+	defer func() {
+		if err != nil {
+			removeAll(copies)
+		}
+	}()
 	entry := endLine(text)
 	if heading != "" {
 		entry = confine(entry, heading)
@@ -93,6 +100,9 @@ func (v *Vault) add(t time.Time, heading, text string, files []string) (string, 
 		inside, err := v.attach(t, file)
 		if err != nil {
 			return "", fmt.Errorf("cannot attach %s: %w", file, err)
+		}
+		if _, err := safefs.Resolve(v.Dir, file); err != nil {
+			copies = append(copies, inside)
 		}
 		entry += v.Embed(inside, note) + "\n"
 	}
@@ -106,6 +116,12 @@ func (v *Vault) add(t time.Time, heading, text string, files []string) (string, 
 		return note, textfile.Append(note, addition)
 	}
 	return note, safefs.Update(note, func(data []byte) ([]byte, error) { return insert(data, heading, entry) })
+}
+
+func removeAll(files []string) {
+	for _, file := range files {
+		_ = os.Remove(file) // the error that led here is the one to report
+	}
 }
 
 func endLine(text string) string {
@@ -124,7 +140,13 @@ func create(note, text string) error {
 		return err
 	}
 	_, err = f.WriteString(text)
-	return errors.Join(err, f.Sync(), f.Close())
+	if err == nil {
+		err = f.Sync()
+	}
+	if err = errors.Join(err, f.Close()); err != nil {
+		return errors.Join(err, os.Remove(note))
+	}
+	return nil
 }
 
 // attach returns the path of file inside the vault, copying it in if need be.

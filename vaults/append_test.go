@@ -152,3 +152,17 @@ func FuzzTemplate(f *testing.F) {
 		}
 	})
 }
+
+func TestRefusedAppendLeavesNothing(t *testing.T) {
+	const western = "caf\xe9\n"
+	v := newVault(t, "2026-06-03.md", western)
+	photo := filepath.Join(write(t, t.TempDir(), "a.png", "photo"), "a.png")
+	note, err := v.Append(wednesday, "笔记", []string{photo})
+	if err == nil || !strings.Contains(err.Error(), "save it as UTF-8") {
+		t.Errorf("Append: %v", err)
+	}
+	wantText(t, note, western)
+	if isFile(filepath.Join(v.Dir, "a.png")) {
+		t.Error("the copy of the photo is left")
+	}
+}

@@ -100,7 +100,7 @@ func (f File) Remember(entry string) (added bool, err error) {
 	switch {
 	case len(text)+len(addition) > MaxSize:
 		err = fmt.Errorf("%s: %w", f.Path(), ErrFull)
-	case format.Damaged(): // rewriting would lose the bytes that could not be read
+	case text != "":
 		err = textfile.Append(f.Path(), addition)
 	default:
 		err = f.write(text+addition, format)
@@ -150,8 +150,8 @@ func (f File) read() (string, textfile.Format, error) {
 
 func (f File) write(text string, format textfile.Format) error {
 	data, err := format.Encode(text)
-	if err != nil { // an encoding without Chinese: the whole file becomes UTF-8
-		data = []byte(text)
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.Path(), err)
 	}
 	if f.global {
 		return safefs.WriteFile(f.Path(), data, 0o600)

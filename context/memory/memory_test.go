@@ -44,7 +44,7 @@ func TestRememberKeepsTheFilesForm(t *testing.T) {
 		"a\n§\nb":             "a\n§\nb\n§\n日语\n",
 		"- \xd6\xd0\r\n":      "- \xd6\xd0\r\n- \xc8\xd5\xd3\xef\r\n",
 		"\xff\xfea\x00\n\x00": "\xff\xfea\x00\n\x00-\x00 \x00\xe5\x65\xed\x8b\n\x00",
-		"- caf\xe9\n":         "- café\n- 日语\n",
+		"- күн\n":             "- күн\n- 日语\n",
 		"- 中文的\xff一行\n":       "- 中文的\xff一行\n- 日语\n",
 	} {
 		f := fileWith(t, before)
@@ -53,6 +53,14 @@ func TestRememberKeepsTheFilesForm(t *testing.T) {
 				t.Errorf("%q: got %q, %t, %v", before, onDisk(f), added, err)
 			}
 		}
+	}
+}
+
+func TestRememberRefusesToRewriteAnotherEncoding(t *testing.T) {
+	const western = "- caf\xe9\n"
+	f := fileWith(t, western)
+	if _, err := f.Remember("日语"); err == nil || !strings.Contains(err.Error(), "save it as UTF-8") || onDisk(f) != western {
+		t.Errorf("got %q, %v", onDisk(f), err)
 	}
 }
 

@@ -118,14 +118,14 @@ func (m *model) planEdit(args editArgs, call *agent.ToolCall) (action, error) {
 	}, err
 }
 
-// save writes content in the file's own format, or as UTF-8 if that cannot hold it.
+// save writes content in the file's own format.
 func save(at place, content string, format textfile.Format) (string, error) {
 	if format.Damaged() {
 		return "", fmt.Errorf("%s holds bytes that are not text, which a change would destroy", at.name)
 	}
 	data, err := format.Encode(content)
 	if err != nil {
-		data = []byte(content)
+		return "", fmt.Errorf("%s is %w", at.name, err)
 	}
 	if err := at.write(data); err != nil {
 		return "", err

@@ -100,7 +100,7 @@ func (p place) readText() (string, textfile.Format, error) {
 	if err != nil {
 		return "", textfile.Format{}, err
 	}
-	content, format := textfile.Decode(data)
+	content, format := textfile.DecodeToEdit(data)
 	if strings.Contains(content, "\x00") {
 		return "", format, fmt.Errorf("%s is not a text file", p.name)
 	}

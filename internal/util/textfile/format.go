@@ -2,7 +2,6 @@ package textfile
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -21,6 +20,10 @@ type Format struct {
 	newline string // empty for \n
 	mixed   bool   // UTF-8, with lines in another encoding
 	damaged bool
+	// lossy says that encoding the text again would not give the same bytes.
+	lossy bool
+	// alsoUTF8 says that the bytes were read as GBK, but are valid UTF-8 too.
+	alsoUTF8 bool
 }
 
 type charset uint8
@@ -84,15 +87,24 @@ func (f Format) Damaged() bool { return f.damaged }
 
 // Decode returns data as UTF-8 with \n and no byte order mark, and the format
 // that it was in.
-func Decode(data []byte) (string, Format) {
+func Decode(data []byte) (string, Format) { return decode(data, disguisedGBK) }
+
+// DecodeToEdit is like [Decode], but takes valid UTF-8 for UTF-8 even where GBK
+// would make more sense of it.
+func DecodeToEdit(data []byte) (string, Format) {
+	return decode(data, func([]byte) bool { return false })
+}
+
+func decode(data []byte, isGBK func([]byte) bool) (string, Format) {
 	f, body := sniff(data)
 	var text string
 	switch {
 	case f.charset != plainUTF8:
 		text = f.charset.decode(body)
 		f.damaged = strings.ContainsRune(text, utf8.RuneError)
-	case !f.bom && disguisedGBK(body):
+	case !f.bom && isGBK(body):
 		f.charset = gbk
+		f.alsoUTF8 = true
 		text = gbk.decode(body)
 	case utf8.Valid(body):
 		text = string(body)
@@ -101,6 +113,8 @@ func Decode(data []byte) (string, Format) {
 		f.damaged = strings.ContainsRune(text, utf8.RuneError)
 		f.mixed = f.charset == plainUTF8 && !f.damaged
 		f.bom = f.bom && f.charset == plainUTF8
+		again, _ := f.charset.encoding().NewEncoder().String(text) // cut short if it fails
+		f.lossy = again != string(body)
 	}
 	// Tools that add a mark do not always look for the one that is there.
 	text = strings.TrimLeft(text, "\ufeff")
@@ -116,15 +130,16 @@ func Decode(data []byte) (string, Format) {
 	return text, f
 }
 
-// Encode returns text as a whole file in this format. It fails if the encoding
-// cannot hold one of the characters.
+// Encode returns text as a whole file in this format. The error is
+// [ErrEncoding] if the encoding cannot hold one of the characters, or if the
+// parts of the file that were not edited would change.
 func (f Format) Encode(text string) ([]byte, error) {
 	if f.newline != "" {
 		text = strings.NewReplacer("\r\n", f.newline, "\n", f.newline).Replace(text)
 	}
 	data, err := f.charset.encoding().NewEncoder().Bytes([]byte(text))
-	if err != nil {
-		return nil, fmt.Errorf("the text cannot be saved as %s; save the file as UTF-8: %w", f, err)
+	if err != nil || f.lossy || f.alsoUTF8 && !utf8.Valid(data) {
+		return nil, ErrEncoding
 	}
 	if f.bom {
 		data = append([]byte(charsets[f.charset].bom), data...)

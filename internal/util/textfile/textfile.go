@@ -13,8 +13,6 @@ import (
 	"sync"
 	"syscall"
 	"time"
-
-	"wegate/internal/util/safefs"
 )
 
 // MaxSize is the size in bytes of the largest file that is read.
@@ -29,6 +27,7 @@ var (
 	ErrTooLarge      = errors.New("larger than 16 MB, the limit for a text file; split it")
 	ErrNotRegular    = errors.New("not a regular file")
 	ErrBinary        = errors.New("not a text file; save it as UTF-8 text")
+	ErrEncoding      = errors.New("not saved as UTF-8, so this change could garble it; save it as UTF-8")
 )
 
 // Read returns the text of a file as UTF-8 with \n. A file that iCloud has
@@ -39,12 +38,17 @@ func Read(path string) (string, error) {
 }
 
 // ReadFormat is like [Read], and also says how the file was saved.
-func ReadFormat(path string) (string, Format, error) {
+func ReadFormat(path string) (string, Format, error) { return read(path, Decode) }
+
+// ReadToEdit is like [ReadFormat], but decodes as [DecodeToEdit] does.
+func ReadToEdit(path string) (string, Format, error) { return read(path, DecodeToEdit) }
+
+func read(path string, decode func([]byte) (string, Format)) (string, Format, error) {
 	data, err := readWithin(patience, path, readBytes)
 	if err != nil {
 		return "", Format{}, err
 	}
-	text, format := Decode(data)
+	text, format := decode(data)
 	if nuls := strings.Count(text, "\x00"); nuls > 0 {
 		// A crash can pad a text file with NULs, and a paste can bring a stray one.
 		text = strings.TrimRight(text, "\x00")
@@ -129,38 +133,4 @@ func readBytes(path string) ([]byte, error) {
 
 func readError(path string, err error) error {
 	return &fs.PathError{Op: "read", Path: path, Err: err}
-}
-
-// appending makes each Append's look at the file and its write one step.
-var appending sync.Mutex
-
-// Append adds text to a file, starting on a new line, in the file's own
-// encoding and line endings. A missing file is created, in a folder that must
-// exist. If the encoding cannot hold text, or the file already mixes two, the
-// whole file becomes UTF-8.
-func Append(path, text string) error {
-	appending.Lock()
-	defer appending.Unlock()
-	old, format, err := ReadFormat(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if old != "" && !strings.HasSuffix(old, "\n") && !strings.HasPrefix(text, "\n") {
-		text = "\n" + text
-	}
-	data, err := Format{charset: format.charset, newline: format.newline}.Encode(text)
-	if err != nil || format.mixed {
-		if format.damaged {
-			return &fs.PathError{Op: "append to", Path: path, Err: err}
-		}
-		data, _ = Format{bom: format.bom, newline: format.newline}.Encode(old + text) // UTF-8 holds anything
-		return safefs.WriteFile(path, data, 0o644)
-	}
-	// Appending, unlike replacing, cannot lose what an editor saves meanwhile.
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	return errors.Join(err, f.Sync(), f.Close())
 }

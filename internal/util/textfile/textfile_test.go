@@ -122,33 +122,49 @@ func TestStalledRead(t *testing.T) {
 	})
 }
 
-func TestAppend(t *testing.T) {
+func TestAppendNeverChangesWhatWasThere(t *testing.T) {
 	const added = "新的一行 😀\n"
 	for _, s := range samples {
 		path := save(t, filepath.Join(t.TempDir(), "note.md"), s.data)
-		if err := Append(path, added); err != nil {
-			t.Fatal(err)
+		old, was := DecodeToEdit([]byte(s.data))
+		err := Append(path, added)
+		data, _ := os.ReadFile(path)
+		if was.charset == western {
+			if !errors.Is(err, ErrEncoding) || string(data) != s.data {
+				t.Errorf("%s: got %q, %v; want a refusal", s.name, data, err)
+			}
+			continue
 		}
-		want := strings.TrimPrefix(strings.TrimSuffix(s.text, "\n")+"\n"+added, "\n")
-		text, format, err := ReadFormat(path)
-		if text != want || format.mixed {
+		want := strings.TrimPrefix(strings.TrimSuffix(old, "\n")+"\n"+added, "\n")
+		if text, format := Decode(data); err != nil || text != want || format != was || !strings.HasPrefix(string(data), s.data) {
 			t.Errorf("%s: got %q in %+v, %v", s.name, text, format, err)
-		}
-		if _, was := Decode([]byte(s.data)); was.charset != western && format != was {
-			t.Errorf("%s: %+v became %+v", s.name, was, format)
 		}
 	}
 }
 
-func TestAppendCreatesAndUnmixes(t *testing.T) {
-	dir := t.TempDir()
-	for path, want := range map[string]string{
-		filepath.Join(dir, "new.md"): "a\n",
-		save(t, filepath.Join(dir, "mixed.md"), "日语学习\n\xc8\xd5\xd3\xef\n"): "日语学习\n日语\na\n",
+func TestAppendWritesUTF8ToUTF8(t *testing.T) {
+	for _, old := range []string{"", "күн\n", "日语学习\n\xc8\xd5\xd3\xef\n", "日语\xff学习\n"} {
+		path := filepath.Join(t.TempDir(), "note.md")
+		if old != "" {
+			save(t, path, old)
+		}
+		err := Append(path, "买牛奶\n")
+		if data, _ := os.ReadFile(path); string(data) != old+"买牛奶\n" {
+			t.Errorf("%q became %q, %v", old, data, err)
+		}
+	}
+}
+
+func TestEncodeRefusesToGarble(t *testing.T) {
+	for name, data := range map[string]string{
+		"valid UTF-8 that was read as GBK": "\xd1\xa7\xcf\xb0\n",
+		"two encodings":                    "日语学习\n\xc8\xd5\xd3\xef\n",
+		"a byte with two spellings":        "\xc8\xd5\xd3\xef\xc8\xd5\xd3\xef \x80\n",
+		"Windows-1251":                     "\xe4\xe0 \xe8 \xff \xe2\n",
 	} {
-		err := Append(path, "a\n")
-		if data, _ := os.ReadFile(path); string(data) != want {
-			t.Errorf("got %q, %v; want %q", data, err, want)
+		text, format := Decode([]byte(data))
+		if got, err := format.Encode(text + "买牛奶\n"); !errors.Is(err, ErrEncoding) {
+			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
 }
