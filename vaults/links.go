@@ -22,28 +22,78 @@ const (
 
 // Embed returns the text that shows file in note, in the vault's link style.
 // Both are absolute paths inside the vault.
-func (v *Vault) Embed(file, note string) string {
-	target := v.relative(file)
-	switch v.app.LinkFormat {
-	case absoluteLinks:
-	case relativeLinks:
-		if rel, err := filepath.Rel(filepath.Dir(note), file); err == nil {
-			target = filepath.ToSlash(rel)
+func (v *Vault) Embed(file, note string) string { return v.EmbedAll([]string{file}, note)[file] }
+
+// EmbedAll is [Vault.Embed] for many files, with one walk through the vault.
+func (v *Vault) EmbedAll(files []string, note string) map[string]string {
+	embeds := map[string]string{}
+	for file, target := range v.targets(files, note) {
+		switch {
+		case v.fitsWikilink(target):
+			embeds[file] = "![[" + strings.TrimSuffix(target, ".md") + "]]"
+		case !v.IsVault && !isPicture(target):
+			embeds[file] = markdownLink(path.Base(target), target)
+		default:
+			embeds[file] = "![](" + escape(target) + ")"
 		}
-	default:
-		name := path.Base(target)
-		if !slices.ContainsFunc(v.search(name), func(other string) bool { return nfc(other) != nfc(target) }) {
-			target = name
+	}
+	return embeds
+}
+
+// Link is like [Vault.Embed], for a link that does not show the file.
+func (v *Vault) Link(file, note string) string {
+	target := v.targets([]string{file}, note)[file]
+	if v.fitsWikilink(target) {
+		return "[[" + strings.TrimSuffix(target, ".md") + "]]"
+	}
+	return markdownLink(strings.TrimSuffix(path.Base(target), ".md"), target)
+}
+
+// targets returns the path by which a link in note names each file.
+func (v *Vault) targets(files []string, note string) map[string]string {
+	if v.app.LinkFormat != absoluteLinks && v.app.LinkFormat != relativeLinks {
+		return v.shortestTargets(files)
+	}
+	targets := map[string]string{}
+	for _, file := range files {
+		targets[file] = v.relative(file)
+		if rel, err := filepath.Rel(filepath.Dir(note), file); err == nil && v.app.LinkFormat == relativeLinks {
+			targets[file] = filepath.ToSlash(rel)
 		}
 	}
-	if !v.app.MarkdownLinks && !strings.ContainsAny(target, "#^|[]\r\n") {
-		return "![[" + strings.TrimSuffix(target, ".md") + "]]"
+	return targets
+}
+
+// shortestTargets returns each file's name, or its path from the root if another file has that name.
+func (v *Vault) shortestTargets(files []string) map[string]string {
+	targets := map[string]string{}
+	byName := map[string][]string{}
+	for _, file := range files {
+		name := filepath.Base(file)
+		targets[file] = name
+		byName[fold(name)] = append(byName[fold(name)], file)
 	}
-	if !v.IsVault && !isPicture(target) {
-		label := strings.NewReplacer("[", "", "]", "", "\n", " ").Replace(path.Base(target))
-		return "[" + label + "](" + escape(target) + ")"
+	for other := range v.files() {
+		name := fold(path.Base(other))
+		namesakes := byName[name]
+		if stem, isNote := strings.CutSuffix(name, ".md"); isNote {
+			namesakes = slices.Concat(namesakes, byName[stem])
+		}
+		for _, file := range namesakes {
+			if nfc(other) != nfc(v.relative(file)) {
+				targets[file] = v.relative(file)
+			}
+		}
 	}
-	return "![](" + escape(target) + ")"
+	return targets
+}
+
+func (v *Vault) fitsWikilink(target string) bool {
+	return !v.app.MarkdownLinks && !strings.ContainsAny(target, "#^|[]\r\n")
+}
+
+func markdownLink(label, target string) string {
+	return "[" + strings.NewReplacer("[", "", "]", "", "\n", " ").Replace(label) + "](" + escape(target) + ")"
 }
 
 func isPicture(name string) bool {

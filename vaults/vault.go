@@ -84,13 +84,20 @@ func (v *Vault) noteName(t time.Time, l *locale) string {
 
 // AttachmentDir returns the absolute folder for attachments of t's daily note.
 // The folder need not exist.
-func (v *Vault) AttachmentDir(t time.Time) (string, error) {
+func (v *Vault) AttachmentDir(t time.Time) (string, error) { return v.attachmentDir(v.dailyName(t)) }
+
+// AttachmentDirOf is like [Vault.AttachmentDir], for the note at an absolute path.
+func (v *Vault) AttachmentDirOf(note string) (string, error) {
+	return v.attachmentDir(v.relative(note))
+}
+
+func (v *Vault) attachmentDir(note string) (string, error) {
 	if v.unavailable != nil {
 		return "", v.unavailable
 	}
 	dir := fromRoot(v.app.AttachmentFolder)
 	if dir == "." || strings.HasPrefix(dir, "./") {
-		dir = path.Join(path.Dir(v.dailyName(t)), dir)
+		dir = path.Join(path.Dir(note), dir)
 	}
 	abs, err := v.resolve(dir)
 	if err != nil {

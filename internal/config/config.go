@@ -48,6 +48,7 @@ type Config struct {
 	WeChat        WeChat
 	WeCom         WeCom
 	API           API
+	Clip          Clip
 	Notifiers     map[string]Notifier
 	BillingNotice BillingNotice
 	Jobs          []*Job // in file order
@@ -102,6 +103,8 @@ type Project struct {
 	EmptyMessage     string
 
 	Capture vaults.Capture
+	// Clippings is the folder for clips, from the root, with slashes.
+	Clippings string
 }
 
 // OpenVault returns the project's folder as a vault, with Capture applied.

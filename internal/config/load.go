@@ -94,6 +94,7 @@ func (l *loader) read(t *table) {
 	l.wechat(t.get("wechat").table())
 	l.wecom(t.get("wecom").table())
 	l.api(t.get("api").table())
+	l.clip(t.get("clip").table())
 	l.owners(owners)
 	l.notifiers(t.get("notifiers"))
 	l.billingNotice(t.get("billing_notice").table())

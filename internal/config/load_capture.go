@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"strings"
@@ -24,6 +25,7 @@ func (p *Project) readCapture(t *table) {
 		Time:        t.get("time").momentFormat("HH:mm"),
 		DayStarts:   t.get("day_starts").timeOfDay(),
 	}
+	p.Clippings = path.Join(".", cmp.Or(t.get("clippings").vaultFolder(p.Dir), "Clippings"))
 	t.done()
 }
 

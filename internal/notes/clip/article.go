@@ -1,0 +1,87 @@
+package clip
+
+import (
+	"bytes"
+	"cmp"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/JohannesKaufmann/dom"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+)
+
+// maxTags counts opening and closing tags.
+const maxTags = 200_000
+
+// article is what is worth keeping of a page. Its strings are the page's own text.
+type article struct {
+	title       string
+	site        string // or WeChat account
+	author      string
+	description string
+	published   time.Time  // zero if unknown
+	permanent   *url.URL   // an address that the page gives for itself, or nil
+	body        *html.Node // never nil
+}
+
+// extract finds the article in a page.
+func extract(p page) (article, error) {
+	if len(p.data) == 0 {
+		return article{}, fail(sayNoArticle)
+	}
+	if bytes.Count(p.data, []byte("<")) > maxTags {
+		return article{}, fail(sayTooLarge, maxPageMB, maxTags)
+	}
+	text, err := charset.NewReader(bytes.NewReader(p.data), p.contentType)
+	if err != nil {
+		return article{}, err
+	}
+	doc, err := html.Parse(text)
+	if err != nil {
+		return article{}, fail(sayUnreadable, err)
+	}
+	a, isWeChat, err := extractWeChat(doc, p.address)
+	if !isWeChat {
+		a, err = extractOther(doc, p.address)
+	}
+	if err != nil {
+		return article{}, err
+	}
+	if isGarbled(dom.CollectText(a.body)) {
+		return article{}, fail(sayGarbled)
+	}
+	return a, nil
+}
+
+// useLazyPictures gives each picture the address that the page's script would give it.
+func useLazyPictures(root *html.Node) {
+	for _, img := range allNamed(root, "img") {
+		if lazy := cmp.Or(attribute(img, "data-src"), attribute(img, "data-original"), attribute(img, "data-actualsrc")); lazy != "" {
+			img.Attr = []html.Attribute{{Key: "src", Val: lazy}}
+		}
+	}
+}
+
+// isGarbled reports whether more than one character in fifty could not be decoded.
+func isGarbled(text string) bool {
+	text = strings.Join(strings.Fields(text), "")
+	return strings.Count(text, string(utf8.RuneError))*50 > utf8.RuneCountInString(text)
+}
+
+// countWords counts each Chinese or Japanese character, and each run of other letters and digits.
+func countWords(text string) (n int) {
+	inWord := false
+	for _, r := range text {
+		alone := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+		joins := !alone && (unicode.IsLetter(r) || unicode.IsDigit(r))
+		if alone || joins && !inWord {
+			n++
+		}
+		inWord = joins
+	}
+	return n
+}

@@ -1,0 +1,194 @@
+// Package clip saves a web page as a note, with its pictures, and links it from
+// the day's note. It needs no model.
+package clip
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"wegate/internal/config"
+	"wegate/internal/notes/search"
+	"wegate/internal/util/i18n"
+	"wegate/internal/util/safefs"
+	"wegate/vaults"
+)
+
+// Clipper clips pages into one project.
+type Clipper struct {
+	vault      *vaults.Vault
+	folder     string   // for the clips, from the vault's root
+	allowHosts []string // private hosts that may be fetched, each with a port or for all ports
+	proxy      func(*http.Request) (*url.URL, error)
+}
+
+// New returns a project's clipper. It reads the vault's settings.
+func New(cfg *config.Config, p *config.Project) Clipper {
+	return Clipper{vault: p.OpenVault(), folder: p.Clippings, allowHosts: cfg.Clip.AllowHosts, proxy: http.ProxyFromEnvironment}
+}
+
+// Request is a page to clip.
+type Request struct {
+	Address *url.URL
+	Remark  string    // the user's words about it
+	SentAt  time.Time // in the user's zone
+	// Saved, unless it is nil, is a copy of the page, to read instead of fetching it.
+	Saved io.Reader
+	// Charset overrules the encoding that the saved copy declares.
+	Charset string
+}
+
+// Result is what came of a request.
+type Result struct {
+	Path           string `json:"path"` // of the clip; absolute
+	Title          string `json:"title"`
+	Length         int    `json:"length"`   // in Chinese characters and words
+	Pictures       int    `json:"pictures"` // saved in the vault
+	FailedPictures int    `json:"failed_pictures"`
+	Existed        bool   `json:"existed"` // the page had been clipped before, at Path
+
+	// Failure says why there is no clip. The link is then in the day's note.
+	Failure   *Failure `json:"-"`
+	DailyNote string   `json:"-"` // absolute; empty if nothing was added to it
+	Written   []string `json:"-"` // every file that was made or changed
+}
+
+// Failure is a reason, in words for the user, why a page has no article to save.
+type Failure struct {
+	phrase i18n.Phrase
+	args   []any
+}
+
+func fail(phrase i18n.Phrase, args ...any) error { return &Failure{phrase: phrase, args: args} }
+
+// Say gives the reason in a language.
+func (f *Failure) Say(lang i18n.Language) string { return lang.Say(f.phrase, f.args...) }
+
+func (f *Failure) Error() string { return f.Say(i18n.English) }
+
+// Clip saves the page, unless it has been saved before, and adds a link and the
+// remark to the day's note. A page with no article is a Result with a Failure; an
+// error means that the vault could not be written, or that ctx ended.
+func (c Clipper) Clip(ctx context.Context, r Request) (Result, error) {
+	result, err := c.saveOnce(ctx, r)
+	if ctx.Err() != nil && result.Path == "" {
+		return Result{}, ctx.Err()
+	}
+	var link string
+	switch {
+	case errors.As(err, &result.Failure):
+		link = inMarkdown(untracked(r.Address))
+	case err != nil:
+		return result, err
+	case result.Existed && r.Remark == "":
+		return result, nil
+	default:
+		daily, err := c.vault.DailyNote(r.SentAt)
+		if err != nil {
+			return result, err
+		}
+		link = c.vault.Link(result.Path, daily)
+	}
+	if result.DailyNote, err = c.vault.Append(r.SentAt, strings.TrimSpace(link+" "+r.Remark), nil); err != nil {
+		return result, fmt.Errorf("add the link to the daily note: %w", err)
+	}
+	result.Written = append(result.Written, result.DailyNote)
+	return result, nil
+}
+
+func (c Clipper) saveOnce(ctx context.Context, r Request) (Result, error) {
+	folder, err := safefs.Resolve(c.vault.Dir, filepath.FromSlash(c.folder))
+	if err != nil {
+		return Result{}, fmt.Errorf("check the folder for clippings: %w", err)
+	}
+	earlier, err := c.earlierClips(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	if result, ok := earlier[identity(r.Address)]; ok {
+		return result, nil
+	}
+
+	f := newFetcher(c.allowHosts, c.proxy)
+	defer f.close()
+	p, err := r.page(ctx, f)
+	if err != nil {
+		return Result{}, err
+	}
+	a, err := extract(p)
+	if err != nil {
+		return Result{}, err
+	}
+	source := sourceOf(p.address)
+	if source.Host == weChatHost && source.Query().Has("signature") {
+		source = cmp.Or(a.permanent, source)
+	}
+	for _, address := range []*url.URL{source, cmp.Or(a.permanent, source)} {
+		if result, ok := earlier[identity(address)]; ok {
+			return result, nil
+		}
+	}
+
+	a.title = cmp.Or(propertyText(a.title), source.Hostname())
+	sanitize(a.body, p.address)
+	d := draft{article: a, vault: c.vault, folder: folder, source: source, created: r.SentAt, pictures: picturesIn(a.body, p.address)}
+	return d.save(ctx, f)
+}
+
+func (r Request) page(ctx context.Context, f *fetcher) (page, error) {
+	if r.Saved == nil {
+		return f.page(ctx, r.Address)
+	}
+	data, err := readPage(r.Saved)
+	return page{address: r.Address, contentType: "text/html; charset=" + r.Charset, data: data}, err
+}
+
+// earlierClips returns the vault's clips by the identity of their source. They
+// may be Web Clipper's, and may have been moved or renamed.
+func (c Clipper) earlierClips(ctx context.Context) (map[string]Result, error) {
+	notes, err := search.Sources(ctx, c.vault.Dir)
+	clips := map[string]Result{}
+	for _, n := range notes {
+		source, err := ParseAddress(n.Source)
+		if err != nil || !strings.Contains(n.Tags, clipTag) && !strings.HasPrefix(n.Path, c.folder+"/") {
+			continue
+		}
+		if _, known := clips[identity(source)]; !known {
+			title := strings.TrimSuffix(path.Base(n.Path), ".md")
+			clips[identity(source)] = Result{Path: filepath.Join(c.vault.Dir, n.Path), Title: title, Existed: true}
+		}
+	}
+	return clips, err
+}
+
+// Report tells the user what came of a request.
+func (c Clipper) Report(r Result, lang i18n.Language) string {
+	fromRoot := func(file string) string {
+		rel, _ := filepath.Rel(c.vault.Dir, file)
+		return filepath.ToSlash(rel)
+	}
+	var lines []string
+	switch {
+	case r.Failure != nil:
+		return lang.Say(sayNotClipped, r.Failure.Say(lang), c.vault.Name, fromRoot(r.DailyNote))
+	case r.Existed:
+		lines = append(lines, lang.Say(sayExisted, c.vault.Name, fromRoot(r.Path)))
+		if r.DailyNote != "" {
+			lines = append(lines, lang.Say(sayRemarkKept, fromRoot(r.DailyNote)))
+		}
+	default:
+		lines = append(lines, lang.Say(sayClipped, r.Title, c.vault.Name, r.Length, r.Pictures))
+		if r.FailedPictures > 0 {
+			lines = append(lines, lang.Say(sayFailedPictures, r.FailedPictures))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
