@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"wegate/internal/util/textfile"
 )
 
 // insert returns a note's bytes with an entry in its place, and all else as it was.
 func insert(data []byte, heading, entry string) ([]byte, error) {
-	text, format := textfile.Decode(data)
-	if format.IsUTF8() || utf8.Valid(data) && !bytes.Contains(data, []byte{0}) {
+	text, format := textfile.DecodeToEdit(data)
+	if format.String() == "UTF-8" { // also with stray bytes, or lines in another encoding
 		at, addition := placement(string(data), heading, entry)
 		if newline := lineEnding(string(data)); newline != "\n" {
 			addition = strings.NewReplacer("\r\n", newline, "\n", newline).Replace(addition)
@@ -24,7 +23,7 @@ func insert(data []byte, heading, entry string) ([]byte, error) {
 	at, addition := placement(text, heading, entry)
 	before, err := format.Encode(text[:at])
 	if err != nil || !bytes.HasPrefix(data, before) {
-		return nil, fmt.Errorf("the note is not wholly in %s: save it as UTF-8", format)
+		return nil, fmt.Errorf("the note is %w", textfile.ErrEncoding)
 	}
 	through, err := format.Encode(text[:at] + addition)
 	return append(through, data[len(before):]...), err
