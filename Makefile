@@ -43,6 +43,7 @@ soak:
 # The figures of docs/performance.md that need no other gateway.
 bench:
 	go test -run '^$$' -bench 'Turn' -benchtime 3000x -timeout 30m ./test/bench
+	go test -run '^$$' -bench 'LargeAnswer' -benchtime 3x ./test/bench
 	go test -run '^$$' -bench 'LongRun' -benchtime 1x -timeout 30m ./test/bench
 	go test -run '^$$' -bench . -timeout 30m ./internal/changes
 

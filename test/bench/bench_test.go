@@ -25,6 +25,7 @@ import (
 	"wegate/internal/daemon"
 	"wegate/internal/daemon/home"
 	"wegate/internal/store"
+	"wegate/internal/testkit/rig"
 	"wegate/routing"
 )
 
@@ -33,7 +34,7 @@ func TestMain(m *testing.M) {
 		instantAgent()
 		return
 	}
-	os.Exit(m.Run())
+	rig.Main(m)
 }
 
 // instantAgent speaks just enough ACP, and keeps nothing.

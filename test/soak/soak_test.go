@@ -30,11 +30,11 @@ func TestMain(m *testing.M) { rig.Main(m) }
 
 // user writes numbered messages, each of which the agent answers with "<n>".
 type user struct {
-	door  string
-	burst int                              // the most messages written without waiting
-	say   func(text string) (again func()) // again, if not nil, has the door redeliver it
-	texts func() []string
-	sent  int
+	channel string
+	burst   int                              // the most messages written without waiting
+	say     func(text string) (again func()) // again, if not nil, has the channel redeliver it
+	texts   func() []string
+	sent    int
 }
 
 var answerMark = regexp.MustCompile(`<(\d+)>`)
@@ -87,13 +87,13 @@ func (u *user) check(t *testing.T) (asked, repeats int) {
 			case (next - 1) % 1000, (next - 2) % 1000: // the next answer's bubble may be open already
 				repeats++
 			default:
-				t.Errorf("%s: expected the answer to %d, and saw %q", u.door, next, text)
+				t.Errorf("%s: expected the answer to %d, and saw %q", u.channel, next, text)
 				return asked, repeats
 			}
 		}
 	}
 	if next != u.sent+1 {
-		t.Errorf("%s: only %d of %d messages were answered", u.door, next-1, u.sent)
+		t.Errorf("%s: only %d of %d messages were answered", u.channel, next-1, u.sent)
 	}
 	return asked, repeats
 }
@@ -105,7 +105,12 @@ func TestSoak(t *testing.T) {
 	app := wecom.NewApp(wecomtest.AppOptions{Retries: 1 << 20, RetryGap: 20 * time.Millisecond, NoQuota: true})
 	app.SetCallbackURL("http://" + listen + "/wecom/crm")
 	r.Write("notes/", "")
+	r.Write("desk/mine.md", "the owner's own")
 	r.Configure(`language = "en"
+default_project = "notes"
+[projects.desk]
+dir = "~/desk"
+agent = "scripted"
 [projects.notes]
 dir = "~/notes"
 agent = "scripted"
@@ -114,14 +119,14 @@ conversations = ["wechat:*", "wecom:*"]
 
 	owner := r.Login(rig.Owner)
 	var users []*user
-	for _, phone := range []*ilinktest.Phone{owner, owner.Stranger("a@im.wechat"), owner.Stranger("b@im.wechat")} {
-		users = append(users, &user{door: "wechat", burst: 3, texts: phone.Texts, say: func(text string) func() { phone.Say(text); return nil }})
+	for _, phone := range []*ilinktest.Phone{owner.Stranger("a@im.wechat"), owner.Stranger("b@im.wechat"), owner.Stranger("c@im.wechat")} {
+		users = append(users, &user{channel: "wechat", burst: 3, texts: phone.Texts, say: func(text string) func() { phone.Say(text); return nil }})
 	}
 	users = append(users,
-		&user{door: "app", burst: 3, texts: func() []string { return app.Texts("mei") }, say: func(text string) func() { app.Say("mei", text); return nil }},
+		&user{channel: "app", burst: 3, texts: func() []string { return app.Texts("mei") }, say: func(text string) func() { app.Say("mei", text); return nil }},
 		// A robot's message has no ack, so only WeCom repeating it can save one
 		// whose reader died before storing it.
-		&user{door: "robot", burst: 1, texts: func() []string { return robot.Texts("mei") }, say: func(text string) func() {
+		&user{channel: "robot", burst: 1, texts: func() []string { return robot.Texts("mei") }, say: func(text string) func() {
 			id := robot.Say("mei", text)
 			return func() { robot.Repeat(id) }
 		}},
@@ -136,6 +141,8 @@ conversations = ["wechat:*", "wecom:*"]
 	for i, u := range users {
 		talking.Go(func() { u.talk(ctx, seeded(i+1), &finishing, &progress) })
 	}
+	commands := &commander{phone: owner}
+	talking.Go(func() { commands.talk(ctx, &finishing) })
 
 	random := seeded(0)
 	for range *kills {
@@ -163,13 +170,17 @@ conversations = ["wechat:*", "wecom:*"]
 	r.Eventually("the outbox is empty", func() bool { return r.Status().Waiting == 0 })
 	r.Stop()
 
+	commands.check(t)
+	if r.Read("desk/mine.md") != "the owner's own" {
+		t.Error("/undo changed a file that no turn wrote")
+	}
 	for _, u := range users {
 		asked, repeats := u.check(t)
-		t.Logf("%s: %d messages, %d asked about after two interruptions, %d answers shown again", u.door, u.sent, asked, repeats)
+		t.Logf("%s: %d messages, %d asked about after two interruptions, %d answers shown again", u.channel, u.sent, asked, repeats)
 		// A robot's send has no id by which WeCom could tell a repeat, so a kill
 		// between a send and its record shows that one answer again.
-		if allowed := map[string]int{"robot": *kills}[u.door]; repeats > allowed {
-			t.Errorf("%s: %d answers were shown twice", u.door, repeats)
+		if allowed := map[string]int{"robot": *kills}[u.channel]; repeats > allowed {
+			t.Errorf("%s: %d answers were shown twice", u.channel, repeats)
 		}
 	}
 }
