@@ -29,8 +29,12 @@ const selectNotices = `SELECT record, id, run, pending FROM notices `
 
 func noticeColumns(n *Notice) []any { return []any{asJSON{n}, &n.ID, &n.Run, &n.Pending} }
 
-// SetNotice stores a notice. One without an ID is new.
+// SetNotice stores a notice. One without an ID is new. One without a Run, such as
+// an alert, is kept only while it is Pending.
 func (tx *Tx) SetNotice(n Notice) error {
+	if !n.Pending && n.Run == 0 {
+		return tx.exec(`DELETE FROM notices WHERE id = ?`, n.ID)
+	}
 	if !n.Pending {
 		n.Fallback, n.Text, n.Rank = "", "", Unranked
 	}

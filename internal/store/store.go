@@ -15,6 +15,7 @@ import (
 // Store is an open database.
 type Store struct {
 	*queries
+	path   string
 	writer *writer // nil if opened for reading
 	pools  []*sql.DB
 }
@@ -37,7 +38,7 @@ func OpenReadOnly(path string) (*Store, error) {
 }
 
 func opened(path string, open func(*Store, string) error) (*Store, error) {
-	s := &Store{}
+	s := &Store{path: path}
 	if err := open(s, path); err != nil {
 		_ = s.Close()
 		return nil, fmt.Errorf("open %s: %w", path, withRemedy(err))
@@ -57,8 +58,11 @@ func (s *Store) open(path string) error {
 	if err := file.Close(); err != nil {
 		return err
 	}
-	db, err := s.pool(address(path, "_pragma=fullfsync(1)", "_pragma=wal_autocheckpoint(2000)", "_pragma=journal_size_limit(8388608)"), 1)
+	db, err := s.pool(address(path, "_pragma=fullfsync(1)", "_pragma=secure_delete(1)", "_pragma=wal_autocheckpoint(2000)", "_pragma=journal_size_limit(8388608)"), 1)
 	if err != nil {
+		return err
+	}
+	if err := scrubOlderFormat(db); err != nil {
 		return err
 	}
 	if err := migrate(db); err != nil {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/json"
-	"math"
 	"time"
 
 	"wegate/internal/agent"
@@ -107,14 +106,21 @@ func (tx *Tx) NewTurn(t Turn) (int64, error) {
 	return id, tx.setCalls(id, t.Tools)
 }
 
-// SetTurn stores a turn's record and its calls. It removes no stored call.
+// SetTurn stores a turn's record and its calls, and its usage once it has ended.
+// It removes no stored call, and does nothing to a turn that is gone.
 func (tx *Tx) SetTurn(t Turn) error {
-	err := tx.exec(`UPDATE turns SET status = ?, tool_count = ?, cost_usd = ?, undoable = ?, record = ? WHERE id = ?`,
-		string(t.Status), len(t.Tools), t.Usage.CostUSD, !t.Receipt.Empty(), recordOf(t), t.ID)
-	if err != nil {
+	_, updated, err := tx.run(`UPDATE turns SET status = ?, tool_count = ?, cost_usd = ?, undoable = ?, record = ?
+		WHERE id = ? AND status != 'erased'`, string(t.Status), len(t.Tools), t.Usage.CostUSD, !t.Receipt.Empty(), recordOf(t), t.ID)
+	if err != nil || updated == 0 {
 		return err
 	}
-	return tx.setCalls(t.ID, t.Tools)
+	if err := tx.setCalls(t.ID, t.Tools); err != nil {
+		return err
+	}
+	if t.Status == TurnRunning || t.Status == TurnPaused {
+		return nil
+	}
+	return tx.recordUsage(t)
 }
 
 // EndTurn stores a turn's final record, closes its messages, and starts the
@@ -134,53 +140,20 @@ func (tx *Tx) EndTurn(t Turn) error {
 
 // Turn returns a turn by its id.
 func (q *queries) Turn(id int64) (Turn, error) {
-	t, err := one(q, turnColumns, selectTurns+`WHERE id = ?`, id)
+	t, err := one(q, turnColumns, selectTurns+`WHERE id = ? AND status != 'erased'`, id)
 	if err == nil {
 		err = q.fillCalls(&t, selectCalls)
 	}
 	return t, err
 }
 
-// TurnFilter selects turns. Its zero fields select all the turns of conversations.
-type TurnFilter struct {
-	Conversation chat.Conversation
-	Project      string
-	Session      int64
-	Status       TurnStatus
-	NoTools      bool // only turns without a tool call
-	Undoable     bool // only turns that changed files
-	Before       int64
-	Limit        int
-	// Jobs selects the turns that jobs ran, in place of those of conversations.
-	Jobs bool
-	// SkipCalls saves reading the calls, for a caller that does not use Turn.Tools.
-	SkipCalls bool
-}
-
 // Turns lists turns, newest first.
 func (q *queries) Turns(f TurnFilter) ([]Turn, error) {
-	if f.Before == 0 {
-		f.Before = math.MaxInt64
+	clause, args, err := f.clause()
+	if err != nil {
+		return nil, err
 	}
-	if f.Limit == 0 {
-		f.Limit = -1
-	}
-	query, args := selectTurns+`WHERE id < ?`, []any{f.Before}
-	and := func(wanted bool, condition string, values ...any) {
-		if wanted {
-			query, args = query+" AND "+condition, append(args, values...)
-		}
-	}
-	and(f.Conversation != chat.Conversation{}, "conversation = ?", f.Conversation.String())
-	and(f.Project != "", "project = ?", f.Project)
-	and(f.Session != 0, "id >= (SELECT first_turn FROM sessions WHERE id = ?) AND session = ?", f.Session, f.Session)
-	and(f.Status != "", "status = ?", string(f.Status))
-	and(f.NoTools, "tool_count = 0 AND NOT EXISTS (SELECT 1 FROM calls WHERE turn = turns.id)")
-	and(f.Jobs, "conversation = '' AND job != ''")
-	and(!f.Jobs, "job = ''")
-	and(f.Undoable, "undoable")
-	// With a bare "LIMIT ?", SQLite would compile this again for every call.
-	turns, err := all(q, turnColumns, query+` ORDER BY id DESC LIMIT +?`, append(args, f.Limit)...)
+	turns, err := all(q, turnColumns, selectTurns+clause, args...)
 	if err != nil || f.SkipCalls {
 		return turns, err
 	}

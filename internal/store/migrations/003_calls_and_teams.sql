@@ -12,3 +12,55 @@ END;
 
 -- A job's turn has no conversation.
 ALTER TABLE turns ADD COLUMN job TEXT NOT NULL DEFAULT '';
+
+-- What each ended turn used. It holds no text, and outlasts retention.
+CREATE TABLE usage (
+    started_at    INTEGER NOT NULL,
+    turn          INTEGER NOT NULL,             -- negative for a job's step from format 2, which had no turn
+    sender        TEXT NOT NULL,                -- empty for a job, and for someone who was erased
+    job           TEXT NOT NULL,
+    project       TEXT NOT NULL,
+    agent         TEXT NOT NULL,
+    status        TEXT NOT NULL,
+    input_tokens  INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL,
+    cost_usd      REAL NOT NULL,                -- the agent's own figure; 0 if it gave none
+    PRIMARY KEY (started_at, turn)
+) WITHOUT ROWID;
+
+INSERT INTO usage
+SELECT started_at, id, coalesce(record ->> 'sender', ''), '', project, coalesce(record ->> 'agent', ''), status,
+    coalesce(record ->> '$.usage.input_tokens', 0), coalesce(record ->> '$.usage.output_tokens', 0), cost_usd
+FROM turns WHERE status NOT IN ('running', 'paused');
+
+INSERT INTO usage
+SELECT CAST(unixepoch(step.record ->> 'started_at', 'subsec') * 1000 AS INTEGER), -step.rowid, '', job, project,
+    coalesce(step.record ->> 'source', ''), iif(step.record ->> 'verdict' = 'passed', 'answered', 'failed'),
+    coalesce(step.record ->> '$.usage.input_tokens', 0), coalesce(step.record ->> '$.usage.output_tokens', 0),
+    coalesce(step.record ->> '$.usage.cost_usd', 0)
+FROM checkpoints AS step JOIN runs ON runs.id = step.run
+WHERE step.record ->> 'kind' IN ('prompt', 'check') AND step.record ->> 'reused_from' IS NULL;
+
+-- Conversations that wrote without being admitted, and wait for the owner.
+CREATE TABLE requests (
+    number       INTEGER PRIMARY KEY AUTOINCREMENT, -- the owner cites it, so it is never reused
+    conversation TEXT NOT NULL UNIQUE,
+    sender       TEXT NOT NULL,
+    words        TEXT NOT NULL,
+    asked_at     INTEGER NOT NULL,
+    announced    INTEGER NOT NULL                   -- the owner got a message because of it
+);
+
+-- Faults that last, or that ended a short while ago.
+CREATE TABLE alerts (
+    key    TEXT PRIMARY KEY,
+    record TEXT NOT NULL                        -- JSON
+) WITHOUT ROWID;
+
+-- When the owner last heard that a guest had reached a cap.
+CREATE TABLE cap_reports (
+    sender      TEXT NOT NULL,
+    project     TEXT NOT NULL,
+    reported_at INTEGER NOT NULL,
+    PRIMARY KEY (sender, project)
+) WITHOUT ROWID;

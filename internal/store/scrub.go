@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"errors"
+	"slices"
+	"time"
+)
+
+// Scrub clears what is left of deleted rows from the store's files, while other
+// writes go on. It reads the whole file.
+//
+// With secure_delete, SQLite zeroes a row that it deletes. But it does not zero
+// the copy that stayed behind when it once moved that row within a page, and the
+// write-ahead log has earlier versions of whole pages. VACUUM would clear both,
+// but stops every write for as long as it takes to copy the store.
+func (s *Store) Scrub(ctx context.Context) error {
+	pages, err := one(s.queries, itself[int64], `SELECT page_count FROM pragma_page_count`)
+	if err != nil {
+		return err
+	}
+	if pages >= maxScrubbedPages {
+		return errors.New("the store is too large to be cleared of deleted text: stop wegate, and run VACUUM on it with sqlite3")
+	}
+	for first := int64(2); first <= pages; first += pruneBatch { // page 1 has only the schema
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := s.scrubPages(first, first+pruneBatch-1); err != nil {
+			return err
+		}
+	}
+	return s.emptyLog(ctx)
+}
+
+// maxScrubbedPages is 64 GB. Any page but a b-tree's starts with a page number,
+// and below this one its first byte cannot be taken for a b-tree page's type.
+const maxScrubbedPages = 2 << 24
+
+type page struct {
+	number int64
+	data   []byte
+}
+
+// unused returns the bytes between a b-tree page's cell pointers and its cells,
+// and nil for any other page. See "B-tree Pages" in SQLite's file format.
+func (p page) unused() []byte {
+	const interiorIndex, interiorTable, leafIndex, leafTable = 2, 5, 10, 13
+	var header int
+	switch p.data[0] {
+	case interiorIndex, interiorTable:
+		header = 12
+	case leafIndex, leafTable:
+		header = 8
+	default:
+		return nil
+	}
+	from := header + 2*int(binary.BigEndian.Uint16(p.data[3:]))
+	to := int(binary.BigEndian.Uint16(p.data[5:]))
+	if from > to || to > len(p.data) {
+		return nil
+	}
+	return p.data[from:to]
+}
+
+// pagesWithLeftovers returns the pages from first to last whose unused bytes are not all zero.
+func (q *queries) pagesWithLeftovers(first, last int64) ([]page, error) {
+	pages, err := all(q, func(p *page) []any { return []any{&p.number, &p.data} },
+		`WITH RECURSIVE wanted (number) AS (SELECT ?1 UNION ALL SELECT number + 1 FROM wanted WHERE number < ?2)
+		SELECT pgno, data FROM wanted CROSS JOIN sqlite_dbpage ON pgno = number`, first, last)
+	return slices.DeleteFunc(pages, func(p page) bool {
+		return !slices.ContainsFunc(p.unused(), func(b byte) bool { return b != 0 })
+	}), err
+}
+
+func (s *Store) scrubPages(first, last int64) error {
+	pages, err := s.pagesWithLeftovers(first, last)
+	if err != nil || len(pages) == 0 {
+		return err
+	}
+	return s.Write(func(tx *Tx) error {
+		pages, err := tx.pagesWithLeftovers(first, last) // they may have changed since
+		if err != nil {
+			return err
+		}
+		for _, p := range pages {
+			clear(p.unused())
+			if err := tx.exec(`UPDATE sqlite_dbpage SET data = ? WHERE pgno = ?`, p.data, p.number); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// logPatience is how long emptyLog waits for readers.
+const logPatience = 30 * time.Second
+
+// emptyLog moves the write-ahead log into the file, and empties it. It keeps
+// trying rather than wait for a reader, since writes would wait with it.
+func (s *Store) emptyLog(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, logPatience)
+	defer cancel()
+	return withDatabase(address(s.path, "_pragma=fullfsync(1)"), func(db *sql.DB) error {
+		db.SetMaxOpenConns(1)
+		if _, err := db.Exec(`PRAGMA busy_timeout = 0`); err != nil {
+			return withRemedy(err)
+		}
+		for {
+			var busy, frames, moved int
+			for _, mode := range []string{"PASSIVE", "TRUNCATE"} { // the first does most of the work, and stops no write
+				if err := db.QueryRow(`PRAGMA wal_checkpoint(`+mode+`)`).Scan(&busy, &frames, &moved); err != nil {
+					return withRemedy(err)
+				}
+			}
+			if busy == 0 {
+				return nil
+			}
+			select {
+			case <-time.After(20 * time.Millisecond):
+			case <-ctx.Done():
+				return errors.New("the store's log may still hold deleted text, because another program is reading the store: close it, and try again")
+			}
+		}
+	})
+}
+
+// scrubOlderFormat rewrites a store from before format 3, whose deleted and
+// replaced rows were not zeroed.
+func scrubOlderFormat(db *sql.DB) error {
+	const firstZeroed = 3
+	format, err := formatOf(db)
+	if err == nil && format > 0 && format < firstZeroed {
+		_, err = db.Exec(`VACUUM`)
+	}
+	return err
+}
