@@ -64,6 +64,9 @@ type Setup struct {
 	// in the system prompt when the session opens.
 	Briefing string
 	MCP      []MCPServer
+	// Attended says that a person may be there to answer plans and questions.
+	// Otherwise the tools for them are withheld.
+	Attended bool
 }
 
 // MCPServer is a tool server, reached by Command or by URL.
@@ -80,7 +83,7 @@ type Prompt struct {
 	// Briefing is the whole standing part of the briefing as it is now, for an
 	// agent that keeps no history.
 	Briefing string
-	// BriefingDelta is the part of Standing that this session has not been told: all of
+	// BriefingDelta is the part of Briefing that this session has not been told: all of
 	// it at first, later what has changed, and mostly nothing.
 	BriefingDelta string
 	// Header holds the facts of this turn: time, sender, attachments, quote.
@@ -94,6 +97,20 @@ type Prompt struct {
 	// Trusted says that the messages are the owner's own, so an @path in them may
 	// be expanded as in a terminal. In all other text it never may.
 	Trusted bool
+	// Model is the ID of the model to use. If it is empty, the session keeps its own.
+	Model string
+	// NoPictures keeps attached pictures from a model that has refused one.
+	NoPictures bool
+
+	// Consult waits for a person's answer. It is nil if nobody can give one.
+	Consult Put
+	// Agrees says that the messages are a plain yes. If the last turn ended on a
+	// plan that nobody answered, that plan may now be carried out.
+	Agrees   bool
+	Steering Steering
+	// Afterwards, if set, gets what the agent reports after the turn, from work in
+	// the background.
+	Afterwards func(text string)
 
 	// History and Tools are for agents that run inside wegate. The others keep
 	// their own history, and reach the same tools through Setup.MCP.
@@ -119,11 +136,23 @@ type Exchange struct {
 
 // Outcome is what a turn leaves besides the text given to its Observer.
 type Outcome struct {
-	Usage Usage
+	Usage   Usage
+	Context ContextUse
+	// Truncated says that the model's limit cut the answer off.
+	Truncated bool
+	// Forked says that the session was open in a terminal, so the turn ran in a copy.
+	Forked bool
 	// Sent is the exact text that the agent was given.
 	Sent string
 	// Transcript is whatever the driver wants back in later History.
 	Transcript json.RawMessage
+}
+
+// ContextUse is how full a session's context is, in tokens. What the agent does
+// not say is zero.
+type ContextUse struct {
+	Used int64 `json:"used,omitempty"`
+	Size int64 `json:"size,omitempty"`
 }
 
 // Usage is what one turn consumed, as far as the agent says.
@@ -131,4 +160,11 @@ type Usage struct {
 	InputTokens  int64   `json:"input_tokens,omitempty"`
 	OutputTokens int64   `json:"output_tokens,omitempty"`
 	CostUSD      float64 `json:"cost_usd,omitempty"`
+}
+
+// Add adds more to u.
+func (u *Usage) Add(more Usage) {
+	u.InputTokens += more.InputTokens
+	u.OutputTokens += more.OutputTokens
+	u.CostUSD += more.CostUSD
 }

@@ -25,3 +25,9 @@ func Paragraphs(parts ...string) string {
 	}
 	return b.String()
 }
+
+// Verbatim reports whether the prompt is one of the agent's own commands, with
+// nothing of wegate's added.
+func (p Prompt) Verbatim() bool {
+	return p.Trusted && p.Header == "" && p.BriefingDelta == "" && CommandName(p.Words()) != ""
+}

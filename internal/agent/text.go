@@ -8,25 +8,29 @@ import (
 	"unicode/utf8"
 )
 
-// Text lays the prompt out as one text: News, Header, then the words. Words
+// Text lays the prompt out as one text: BriefingDelta, Header, then the words. Words
 // that call a command or skill come first instead, since agents look for
-// /name only at the very start. All but Trusted words and the rules are defused.
+// /name only at the very start. Mentions are escaped in all but Trusted words.
 func (p Prompt) Text() string {
 	words := p.Words()
 	if !p.Trusted {
 		words = EscapeMentions(words)
 	}
-	if callsCommand(words) {
-		return Paragraphs(words, defuseLeaving(p.BriefingDelta), EscapeMentions(p.Header))
+	if CommandName(words) != "" {
+		return Paragraphs(words, escapeOutsideMentions(p.BriefingDelta), EscapeMentions(p.Header))
 	}
-	return Paragraphs(defuseLeaving(p.BriefingDelta), EscapeMentions(p.Header), words)
+	return Paragraphs(escapeOutsideMentions(p.BriefingDelta), EscapeMentions(p.Header), words)
 }
 
-// callsCommand reports whether words begin with /name, as opposed to a path.
-func callsCommand(words string) bool {
+// CommandName returns the name in words that begin with /name, as opposed to a
+// path. For other words it returns "".
+func CommandName(words string) string {
 	rest, ok := strings.CutPrefix(words, "/")
 	name := rest[:fieldEnd(rest)]
-	return ok && startsName(name) && !strings.Contains(name, "/")
+	if !ok || !startsName(name) || strings.Contains(name, "/") {
+		return ""
+	}
+	return name
 }
 
 // EscapeMentions turns the @ of every @path into a full-width ＠. Several agents put the
@@ -42,7 +46,7 @@ func EscapeMentions(text string) string {
 	b.Grow(len(text) + 16)
 	for text != "" {
 		end := fieldEnd(text)
-		defuseField(&b, text[:end])
+		escapeField(&b, text[:end])
 		_, space := utf8.DecodeRuneInString(text[end:])
 		b.WriteString(text[end : end+space])
 		text = text[end+space:]
@@ -50,9 +54,9 @@ func EscapeMentions(text string) string {
 	return b.String()
 }
 
-// defuseLeaving is Defuse for the project's own rules, in which @scope/pkg or
-// @pytest.mark must stay as it is. It defuses only what could leave the project.
-func defuseLeaving(text string) string {
+// escapeOutsideMentions is EscapeMentions for the project's own rules, in which @scope/pkg or
+// @pytest.mark must stay as it is. It escapes only what could leave the project.
+func escapeOutsideMentions(text string) string {
 	if !strings.Contains(text, "@") {
 		return text
 	}
@@ -68,8 +72,8 @@ func defuseLeaving(text string) string {
 
 var mention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@[^\s@]+`) })
 
-// defuseField defuses a run of text that has no white space.
-func defuseField(b *strings.Builder, field string) {
+// escapeField escapes a run of text that has no white space.
+func escapeField(b *strings.Builder, field string) {
 	// A final backslash escapes the space, so the path goes on in the next field.
 	climbs := strings.Contains(field, "../") || strings.Contains(field, `..\`) || strings.HasSuffix(field, `\`)
 	for {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -42,6 +43,23 @@ func (c ToolCall) String() string {
 		name = c.Server + "/" + name
 	}
 	return strings.Join(append([]string{name}, c.Paths...), " ")
+}
+
+// Purpose returns what a person needs besides String to judge a call: the reason
+// that the agent gave, and the address or query of a web tool. Either may be empty.
+func (c ToolCall) Purpose() (reason, target string) {
+	var args struct{ Description, Justification, URL, Query, Prompt string }
+	_ = json.Unmarshal([]byte(c.Arguments), &args) // what does not fit is not shown
+	switch c.Kind {
+	case Execute, Edit:
+		return cmp.Or(args.Justification, args.Description), ""
+	case Fetch:
+		if target = cmp.Or(args.URL, args.Query); target != "" {
+			return args.Prompt, target
+		}
+		return "", args.Prompt
+	}
+	return "", cmp.Or(args.URL, args.Query)
 }
 
 // MayHaveActed reports whether the call may have changed something.

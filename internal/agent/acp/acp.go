@@ -11,7 +11,10 @@ import (
 	"sync"
 	"time"
 
+	sdk "github.com/coder/acp-go-sdk"
+
 	"wegate/internal/agent"
+	"wegate/internal/agent/stdio"
 )
 
 const defaultStartTimeout = time.Minute
@@ -44,6 +47,10 @@ type Options struct {
 	// RefusesUnknown says that the agent resumes any session without complaint,
 	// and then answers a prompt to one that it lacks with a bare refusal.
 	RefusesUnknown bool
+	// PermitTimeout is how long the agent waits for permission, if not for ever.
+	PermitTimeout time.Duration
+	// TakesSecondPrompt says that a prompt sent during a turn joins that turn.
+	TakesSecondPrompt bool
 	// StartTimeout bounds the start of the process, and again the opening of a
 	// session. It is a minute if zero.
 	StartTimeout time.Duration
@@ -67,7 +74,7 @@ type Silence struct {
 	Stderr  string // the end of what its process has printed
 }
 
-// New returns the agent that l starts. Prompt.News is given in the prompt, since
+// New returns the agent that l starts. Prompt.BriefingDelta is given in the prompt, since
 // few agents take system text and those that do never accept a change to it.
 func New(l agent.Launch, o Options) agent.Agent {
 	o.StartTimeout = cmp.Or(o.StartTimeout, defaultStartTimeout)
@@ -105,6 +112,29 @@ func (d *driver) Open(ctx context.Context, setup agent.Setup) (agent.Session, er
 		return nil, err
 	}
 	return s, nil
+}
+
+// Sessions implements agent.SessionLister.
+func (d *driver) Sessions(ctx context.Context) ([]agent.StoredSession, error) {
+	c, err := d.connect()
+	if err != nil {
+		return nil, err
+	}
+	if err := c.awaitReady(ctx); err != nil {
+		return nil, err
+	}
+	if c.can.SessionCapabilities.List == nil {
+		return nil, agent.ErrUnsupported
+	}
+	listed, err := call[listResponse](ctx, c, sdk.AgentMethodSessionList, sdk.ListSessionsRequest{Cwd: &d.launch.Dir})
+	var sessions []agent.StoredSession
+	for _, s := range listed.Sessions {
+		updated, _ := time.Parse(time.RFC3339, s.UpdatedAt) // it is optional
+		if stdio.SameFolder(s.Cwd, d.launch.Dir) {
+			sessions = append(sessions, agent.StoredSession{ID: s.SessionID, Title: s.Title, UpdatedAt: updated})
+		}
+	}
+	return sessions, explain(err)
 }
 
 // connect returns the running process, or starts one.

@@ -204,8 +204,19 @@ func (c *conn) update(sessionID string, u *update) {
 	}
 }
 
+// turnOf returns the turn that a session is in, or nil.
+func (c *conn) turnOf(sessionID string) *turn {
+	if s := c.session(sessionID); s != nil {
+		return s.turn.Load()
+	}
+	return nil
+}
+
 // handle answers the agent's requests. wegate offers no files and no terminal.
 func (c *conn) handle(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
+	if method == methodDrain {
+		return c.drain(params), nil
+	}
 	if method != sdk.ClientMethodSessionRequestPermission {
 		return nil, sdk.NewMethodNotFound(method)
 	}
@@ -213,10 +224,8 @@ func (c *conn) handle(ctx context.Context, method string, params json.RawMessage
 	if !stdio.Decode(params, &r) {
 		return nil, sdk.NewInvalidParams(nil)
 	}
-	if s := c.session(r.SessionID); s != nil {
-		if t := s.turn.Load(); t != nil {
-			return t.permit(ctx, r), nil
-		}
+	if t := c.turnOf(r.SessionID); t != nil {
+		return t.permit(ctx, r), nil
 	}
 	return cancelled(), nil
 }

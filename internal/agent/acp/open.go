@@ -17,7 +17,7 @@ func open(ctx context.Context, c *conn, setup agent.Setup) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{conn: c, id: r.SessionID, unproven: setup.Resume != ""}
+	s := &session{conn: c, id: r.SessionID, unproven: setup.Resume != "", models: modelsOf(r)}
 	for _, mode := range r.Modes.AvailableModes {
 		s.offered = append(s.offered, mode.ID)
 	}

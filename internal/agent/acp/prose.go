@@ -31,6 +31,7 @@ func (c *toolCall) readProse(u *update) {
 	c.name = cmp.Or(c.name, strings.ReplaceAll(name, " ", "_"))
 	if command, ok := strings.CutPrefix(u.toolText(), "$ "); ok && c.kind == sdk.ToolKindExecute {
 		c.command = command
+		c.arguments = commandArguments(command, "") // those of its request describe Hermes's scan
 	}
 }
 

@@ -22,7 +22,7 @@ func (j *judge) Permit(_ context.Context, c agent.ToolCall) bool {
 
 func TestCallsInProse(t *testing.T) {
 	dir, j := t.TempDir(), new(judge)
-	turn := newTurn(t.Context(), &conn{launch: agent.Launch{Dir: dir}, options: Options{CallsInProse: true}}, j)
+	turn := newTurn(t.Context(), &conn{launch: agent.Launch{Dir: dir}, options: Options{CallsInProse: true}}, agent.Prompt{}, j)
 	defer turn.end()
 	for _, start := range []string{
 		`{"toolCallId":"ls","title":"terminal: ls...","kind":"execute","content":[{"content":{"text":"$ ls -l"}}]}`,

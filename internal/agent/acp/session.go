@@ -18,11 +18,14 @@ import (
 )
 
 type session struct {
-	conn     *conn
-	id       string
-	offered  []string // modes
-	unproven bool     // resumed, and not yet answered
-	counted  tokens   // the agent's last figures
+	conn       *conn
+	id         string
+	offered    []string // modes
+	unproven   bool     // resumed, and not yet answered
+	counted    tokens   // the agent's last figures
+	models     modelChoice
+	planOpen   bool // the last turn ended on a plan that nobody answered
+	background background
 
 	mode atomic.Pointer[string] // nil if it is not known
 	turn atomic.Pointer[turn]   // nil between turns
@@ -53,35 +56,74 @@ func (s *session) Close() error {
 
 func (s *session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (agent.Outcome, error) {
 	out := agent.Outcome{Sent: textOf(p)}
-	if err := ctx.Err(); err != nil {
+	if err := s.prepare(ctx, p); err != nil {
 		return out, err
 	}
-	if err := s.setLevel(ctx, p.Permissions); err != nil {
-		return out, err
-	}
-	t := newTurn(ctx, s.conn, o)
-	defer t.stop(nil)
-	// Agents queue, fail or cancel a second prompt, each in its own way.
-	if !s.turn.CompareAndSwap(nil, t) {
-		return out, errors.New("the session is already in a turn")
-	}
-	defer s.turn.Store(nil)
 	if strings.HasPrefix(out.Sent, "/") {
 		s.mode.Store(nil) // the agent's own commands can change it unannounced
 	}
+	blocks := append([]sdk.ContentBlock{sdk.TextBlock(out.Sent)}, s.pictures(p)...)
+	for {
+		err := s.run(ctx, blocks, p, o, &out)
+		why, interrupted := errors.AsType[interruption](err)
+		if !interrupted {
+			return out, err
+		}
+		s.planOpen = why.planOpen
+		if why.feedback == "" {
+			return out, nil
+		}
+		blocks = []sdk.ContentBlock{sdk.TextBlock(why.feedback)}
+	}
+}
+
+// prepare sets the model and the mode. Planning goes on until the user agrees.
+func (s *session) prepare(ctx context.Context, p agent.Prompt) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := s.setModel(ctx, p.Model); err != nil {
+		return err
+	}
+	s.background.deliverTo(p.Afterwards)
+	agreed := s.planOpen && p.Agrees
+	s.planOpen = false
+	if mode := s.mode.Load(); mode != nil && *mode == planMode && p.Consult != nil && !agreed {
+		return nil
+	}
+	return s.setLevel(ctx, p.Permissions)
+}
+
+// run sends one prompt, and adds what it used to out.
+func (s *session) run(ctx context.Context, blocks []sdk.ContentBlock, p agent.Prompt, o agent.Observer, out *agent.Outcome) error {
+	t := newTurn(ctx, s.conn, p, o)
+	defer t.stop(nil)
+	// Agents queue, fail or cancel a second prompt, each in its own way.
+	if !s.turn.CompareAndSwap(nil, t) {
+		return errors.New("the session is already in a turn")
+	}
+	defer s.turn.Store(nil)
 
 	t.watch(s.id)
-	r, err := s.prompt(t.ctx, append([]sdk.ContentBlock{sdk.TextBlock(out.Sent)}, s.pictures(p)...))
+	var r promptResponse
+	var err error
+	if s.conn.options.TakesSecondPrompt {
+		r, err = s.promptAndSteer(t, blocks)
+	} else {
+		r, err = s.prompt(t.ctx, blocks)
+	}
 	gaveUp := context.Cause(t.ctx)
 	t.end()
-	out.Usage = t.usage
 	if r.Usage != (tokens{}) {
-		out.Usage.InputTokens, out.Usage.OutputTokens = s.spent(r.Usage)
+		t.usage.InputTokens, t.usage.OutputTokens = s.spent(r.Usage)
 	}
-	if err = cmp.Or(ctx.Err(), gaveUp, explain(err)); err == nil {
-		err = s.judge(t, r)
+	out.Usage.Add(t.usage)
+	out.Context = cmp.Or(t.context, out.Context)
+	out.Truncated = r.StopReason == sdk.StopReasonMaxTokens
+	if err := cmp.Or(ctx.Err(), gaveUp, explain(err)); err != nil {
+		return err
 	}
-	return out, err
+	return s.judge(t, r)
 }
 
 // spent returns the tokens of the turn for which the agent gave these figures.
@@ -159,8 +201,12 @@ func (s *session) pictures(p agent.Prompt) (blocks []sdk.ContentBlock) {
 
 // update is called by the goroutine that reads the agent's output.
 func (s *session) update(u *update) {
-	if u.SessionUpdate == "current_mode_update" {
-		s.mode.Store(&u.CurrentModeID)
+	if s.background.take(u) {
+		return
+	}
+	if mode := u.newMode(); mode != "" {
+		s.mode.Store(&mode)
+		return
 	}
 	var spent float64
 	if u.Cost != nil && u.Cost.Currency == "USD" {

@@ -92,6 +92,8 @@ func (s *sieve) sift(line []byte) []byte {
 		return line
 	case m.Method == sdk.ClientMethodSessionUpdate:
 		s.deliver(m.Params.SessionID, &m.Params.Update)
+	case m.Method == methodEndTurn:
+		s.deliver(m.Params.SessionID, &update{SessionUpdate: methodEndTurn})
 	case m.Method == "":
 		s.keepStray(line)
 	}

@@ -31,6 +31,7 @@ type toolCall struct {
 	command, dir string
 	paths        []string
 	arguments    string
+	described    string // arguments that were read from a description
 	result       toolResult
 	startedAt    time.Time
 	place        int  // among the calls of its turn
@@ -67,8 +68,13 @@ func (c *toolCall) merge(u *update) {
 	if u.SessionUpdate == "tool_call_update" || c.status != agent.Running {
 		c.result.merge(u, c.kind)
 	}
-	if isObject(u.RawInput) {
+	// A request for permission may have other arguments than the model gave.
+	if isObject(u.RawInput) && (u.SessionUpdate != "" || c.arguments == "") {
 		c.arguments = string(u.RawInput)
+	}
+
+	if c.kind == sdk.ToolKindExecute && u.SessionUpdate != "tool_call_update" && c.described == "" {
+		c.described = describedCommand(c.title, u.toolText())
 	}
 
 	var in toolInput
@@ -81,6 +87,24 @@ func (c *toolCall) merge(u *update) {
 	for _, place := range append(diffs, u.Locations...) {
 		c.addPaths(place.Path)
 	}
+}
+
+// describedCommand returns the arguments of a command that Gemini describes as
+// "[current working directory /p] (List the notes)", or "" for another text.
+func describedCommand(command, text string) string {
+	_, reason, found := strings.Cut(text, "] (")
+	if !found || !strings.HasPrefix(text, "[") {
+		return ""
+	}
+	return commandArguments(command, strings.TrimSuffix(reason, ")"))
+}
+
+func commandArguments(command, reason string) string {
+	text, _ := json.Marshal(struct { // strings always encode
+		Command string `json:"command"`
+		Reason  string `json:"description,omitempty"`
+	}{command, reason})
+	return string(text)
 }
 
 func (c *toolCall) addPaths(paths ...string) {
@@ -97,7 +121,7 @@ func (c *toolCall) addPaths(paths ...string) {
 
 func (c *toolCall) describe(l agent.Launch) agent.ToolCall {
 	call := agent.ToolCall{ID: c.id, Name: cmp.Or(c.name, c.title, string(c.kind), "tool"), Status: c.status, StartedAt: c.startedAt}
-	call.SetArguments(c.arguments)
+	call.SetArguments(cmp.Or(c.arguments, c.described))
 	if server, tool := c.mcpTool(); server != "" {
 		call.Kind = agent.MCP
 		call.Server, call.Name = server, tool
@@ -144,8 +168,11 @@ func (c *toolCall) ownKind() agent.ToolKind {
 	case sdk.ToolKindFetch:
 		return agent.Fetch
 	}
+	if strings.HasPrefix(c.id, geminiEntersPlan) || strings.HasPrefix(c.id, geminiExitsPlan) {
+		return agent.Meta
+	}
 	switch strings.ToLower(strings.ReplaceAll(c.name, "_", "")) {
-	case "skill", "activateskill", "skillview", "skillslist", "toolsearch", "todo", "todowrite":
+	case "enterplanmode", "exitplanmode", "skill", "activateskill", "skillview", "skillslist", "toolsearch", "todo", "todowrite":
 		return agent.Meta
 	}
 	switch c.kind {
@@ -230,13 +257,7 @@ func quote(word string) string {
 // absolute resolves a path as the agent would.
 func absolute(l agent.Launch, name string) string {
 	if name == "~" || strings.HasPrefix(name, "~/") {
-		home := string(filepath.Separator)
-		for _, entry := range l.Env {
-			if value, ok := strings.CutPrefix(entry, "HOME="); ok {
-				home = value
-			}
-		}
-		return filepath.Join(home, name[1:])
+		return filepath.Join(l.Home(), name[1:])
 	}
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)

@@ -1,14 +1,11 @@
 package acp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 	"sync"
 	"time"
-
-	sdk "github.com/coder/acp-go-sdk"
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/stdio"
@@ -24,6 +21,9 @@ const (
 type turn struct {
 	conn     *conn
 	observer agent.Observer
+	put      agent.Put
+	attended bool // a person can answer put
+	steering agent.Steering
 	ctx      context.Context
 	stop     context.CancelCauseFunc
 	work     sync.WaitGroup // open permission requests, and the watch
@@ -42,15 +42,30 @@ type turn struct {
 	ended     map[string]bool      // the agent's ids of the others
 	begun     int                  // calls
 	usage     agent.Usage
+	context   agent.ContextUse
 }
 
-func newTurn(ctx context.Context, c *conn, o agent.Observer) *turn {
-	t := &turn{conn: c, observer: o, calls: map[string]*toolCall{}, ended: map[string]bool{}, heard: time.Now()}
+func newTurn(ctx context.Context, c *conn, p agent.Prompt, o agent.Observer) *turn {
+	t := &turn{
+		conn: c, observer: o, put: p.Putter(o), attended: p.Consult != nil, steering: p.Steering,
+		calls: map[string]*toolCall{}, ended: map[string]bool{}, heard: time.Now(),
+	}
 	if c.options.Failed != nil {
 		t.printed = c.proc.Stderr()
 	}
 	t.ctx, t.stop = context.WithCancelCause(ctx)
 	return t
+}
+
+// enter counts in work that end waits for. It reports false if the turn is ending.
+func (t *turn) enter() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	open := !t.over && t.ctx.Err() == nil
+	if open {
+		t.work.Add(1)
+	}
+	return open
 }
 
 // end returns once nothing more can reach the observer.
@@ -75,6 +90,9 @@ func (t *turn) update(u *update, spent float64) {
 	t.usage.CostUSD += spent
 	t.usage.InputTokens += u.Meta.Usage.InputTokens
 	t.usage.OutputTokens += u.Meta.Usage.OutputTokens
+	if used := u.Meta.Usage; used.InputTokens > 0 && u.Meta.ParentToolCallID == "" {
+		t.context.Used = used.InputTokens + used.OutputTokens
+	}
 	if strings.HasPrefix(u.SessionUpdate, "agent_") || strings.HasPrefix(u.SessionUpdate, "tool_") {
 		t.heard = time.Now()
 	}
@@ -91,6 +109,8 @@ func (t *turn) update(u *update, spent float64) {
 		}
 	case "tool_call", "tool_call_update":
 		t.mergeLocked(u)
+	case "usage_update":
+		t.context = agent.ContextUse{Used: u.Used, Size: u.Size}
 	case "session_info_update":
 		t.faulty = t.faulty || u.Meta.Codex.ThreadStatus.Type == "systemError"
 	}
@@ -173,73 +193,4 @@ func (t *turn) reportLocked(c *toolCall) {
 		c.reported = now
 		t.observer.Tool(now)
 	}
-}
-
-// permit puts a request to the observer. ctx ends if the agent withdraws it.
-func (t *turn) permit(ctx context.Context, r permissionRequest) permissionResponse {
-	c, asked := t.beginPermit(&r.ToolCall)
-	if c == nil {
-		return cancelled()
-	}
-	defer t.work.Done()
-	waiting, cancel := context.WithCancel(t.ctx)
-	defer cancel()
-	defer context.AfterFunc(ctx, cancel)()
-
-	// Never allow_always: that would take later calls out of the observer's hands.
-	if t.observer.Permit(waiting, asked) && waiting.Err() == nil {
-		if response, ok := r.choose(sdk.PermissionOptionKindAllowOnce); ok {
-			t.permitted(c)
-			return response
-		}
-	}
-	t.deny(c)
-	if waiting.Err() != nil {
-		return cancelled()
-	}
-	response, _ := r.choose(sdk.PermissionOptionKindRejectOnce)
-	return response
-}
-
-// permitted moves a call's start to now, past the wait for permission.
-func (t *turn) permitted(c *toolCall) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	c.startedAt = time.Now()
-}
-
-func (t *turn) deny(c *toolCall) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.over {
-		return
-	}
-	t.denied = true
-	c.status = agent.Denied
-	t.reportLocked(c)
-}
-
-// beginPermit returns a nil call if the turn takes no more requests.
-func (t *turn) beginPermit(u *update) (*toolCall, agent.ToolCall) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.over || t.ctx.Err() != nil {
-		return nil, agent.ToolCall{}
-	}
-	if t.conn.options.CallsInProse {
-		t.matchLocked(u)
-	}
-	c := t.mergeLocked(u)
-	if c == nil {
-		return nil, agent.ToolCall{}
-	}
-	t.work.Add(1)
-	c.asked = true
-	asked := c.reported
-	// Agents ask mostly about files outside the project, so a request that names
-	// none must not pass for a harmless read or edit.
-	if (asked.Kind == agent.Read || asked.Kind == agent.Edit) && len(asked.Paths) == 0 && asked.Command == "" {
-		asked.Kind, asked.Name = agent.Unknown, cmp.Or(c.title, asked.Name)
-	}
-	return c, asked
 }

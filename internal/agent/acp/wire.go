@@ -1,7 +1,9 @@
 package acp
 
 import (
+	"bytes"
 	"encoding/json"
+	"strings"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -17,6 +19,7 @@ type update struct {
 	Content       json.RawMessage // a block for a chunk, a list for a tool call
 	MessageID     string
 	CurrentModeID string
+	Used, Size    int64 // tokens of context
 	Cost          *struct {
 		Amount   float64 // the session's running total
 		Currency string
@@ -35,6 +38,7 @@ type update struct {
 		Usage            tokens // Qwen: of one model request
 		ParentToolCallID string // Qwen: this comes from a subagent
 		ToolName         string // Qwen
+		Source           string // Qwen: what gave rise to a chunk
 		ClaudeCode       struct{ ToolName string }
 		Codex            struct{ ThreadStatus struct{ Type string } }
 		Gemini           struct {
@@ -53,11 +57,39 @@ func (u *update) text() string {
 	return block.Text
 }
 
+// newMode returns the mode to which the agent says that it has changed, or "".
+func (u *update) newMode() string {
+	if u.SessionUpdate != "agent_message_chunk" || !bytes.Contains(u.Content, []byte(geminiModeMark)) {
+		return u.CurrentModeID
+	}
+	mode, marked := strings.CutPrefix(u.text(), geminiModeMark)
+	if !marked || strings.ContainsAny(mode, " \n") {
+		return ""
+	}
+	return mode
+}
+
+// geminiModeMark starts the chunk of answer in which Gemini names its new mode.
+const geminiModeMark = "[MODE_UPDATE] "
+
 type tokens struct{ InputTokens, OutputTokens int64 }
 
 type openResponse struct {
 	SessionID string
 	Modes     struct{ AvailableModes []struct{ ID string } }
+	Models    struct {
+		CurrentModelID  string
+		AvailableModels []struct{ ModelID, Name string }
+	}
+	ConfigOptions []struct {
+		ID, Category string
+		CurrentValue json.RawMessage // a string, for a choice of models
+		Options      json.RawMessage // choices, or groups of them
+	}
+}
+
+type listResponse struct {
+	Sessions []struct{ SessionID, Cwd, Title, UpdatedAt string }
 }
 
 type promptResponse struct {
@@ -79,6 +111,7 @@ type permissionResponse struct {
 		Outcome  string `json:"outcome"`
 		OptionID string `json:"optionId,omitempty"`
 	} `json:"outcome"`
+	Answers map[int]string `json:"answers,omitempty"` // Qwen: by the question's index
 }
 
 func cancelled() (r permissionResponse) {

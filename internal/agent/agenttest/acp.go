@@ -67,17 +67,17 @@ type acpAgent struct {
 }
 
 type acpSession struct {
-	id, dir, mode string
-	servers       []agent.MCPServer
-	turns         int
-	cancel        context.CancelFunc
+	id, dir, mode, model string
+	servers              []agent.MCPServer
+	turns                int
+	cancel               context.CancelFunc
 }
 
 // acpParams has the parameters of every method.
 type acpParams struct {
-	SessionID, Cwd, ModeID string
-	Prompt                 []struct{ Type, Text, MimeType string }
-	MCPServers             []struct {
+	SessionID, Cwd, ModeID, ModelID string
+	Prompt                          []struct{ Type, Text, MimeType string }
+	MCPServers                      []struct {
 		Name, Command, URL string
 		Args               []string
 		Env, Headers       namedValues
@@ -117,6 +117,8 @@ func (a *acpAgent) handle(ctx context.Context, method string, raw json.RawMessag
 	switch method {
 	case acp.AgentMethodSessionSetMode:
 		s.mode = p.ModeID
+	case "session/set_model":
+		s.model = p.ModelID
 	case acp.AgentMethodSessionCancel:
 		s.cancel()
 	case acp.AgentMethodSessionClose:
@@ -137,7 +139,7 @@ func (a *acpAgent) handle(ctx context.Context, method string, raw json.RawMessag
 func errNoSession() *acp.RequestError { return acp.NewRequestError(-32002, "Resource not found", nil) }
 
 func (a *acpAgent) open(id string, turns int, p acpParams) object {
-	s := &acpSession{id: id, dir: p.Cwd, mode: boldMode, turns: turns, cancel: func() {}}
+	s := &acpSession{id: id, dir: p.Cwd, mode: boldMode, model: "small", turns: turns, cancel: func() {}}
 	for _, m := range p.MCPServers {
 		s.servers = append(s.servers, agent.MCPServer{
 			Name: m.Name, Command: append([]string{m.Command}, m.Args...), Env: m.Env.asMap(), URL: m.URL, Headers: m.Headers.asMap(),
@@ -147,6 +149,9 @@ func (a *acpAgent) open(id string, turns int, p acpParams) object {
 	return object{"sessionId": id, "modes": object{
 		"currentModeId":  s.mode,
 		"availableModes": []object{{"id": askingMode, "name": "Ask"}, {"id": boldMode, "name": "Never ask"}},
+	}, "models": object{
+		"currentModelId":  s.model,
+		"availableModels": []object{{"modelId": "small", "name": "Small"}, {"modelId": "large", "name": "Large"}},
 	}}
 }
 
@@ -184,17 +189,21 @@ func (a *acpAgent) prompt(ctx context.Context, s acpSession, p acpParams) (any, 
 			Say:   func(text string) { a.chunk(s.id, "agent_message_chunk", text) },
 			Think: func(text string) { a.chunk(s.id, "agent_thought_chunk", text) },
 			Tool:  func(c agent.ToolCall, ask bool, run Action) bool { return a.tool(s, c, ask, run) },
+			Extra: func(d Directive, callID string) (string, error) { return a.extra(s, d, callID) },
 		}.Play(ctx, seen.Text)
 	}
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		err = fmt.Errorf("%d %w", refusal.Status, refusal)
 	}
 	switch {
-	case ctx.Err() != nil:
+	case errors.Is(err, errCut):
+		return object{"stopReason": "max_tokens"}, nil
+	case ctx.Err() != nil, errors.Is(err, errNotAgreed):
 		return object{"stopReason": "cancelled"}, nil
 	case err != nil:
 		return nil, acp.NewInternalError(object{"details": err.Error()})
 	}
+	a.update(s.id, object{"sessionUpdate": "usage_update", "used": 120, "size": 1000})
 	return object{"stopReason": "end_turn", "usage": object{"inputTokens": 100, "outputTokens": 20, "totalTokens": 120}}, nil
 }
 
@@ -214,7 +223,7 @@ func (a *acpAgent) tool(s acpSession, c agent.ToolCall, ask bool, run Action) bo
 	}
 	a.update(s.id, first)
 	a.update(s.id, detail)
-	allowed := !ask || s.mode == boldMode || a.permitted(s.id, c.ID)
+	allowed := !ask || s.mode == boldMode || a.request(s.id, object{"toolCallId": c.ID}).allowed()
 	last := object{"sessionUpdate": "tool_call_update", "toolCallId": c.ID, "status": "failed"}
 	if allowed {
 		output, failed := run()
@@ -230,18 +239,25 @@ func (a *acpAgent) tool(s acpSession, c agent.ToolCall, ask bool, run Action) bo
 	return allowed
 }
 
-func (a *acpAgent) permitted(session, call string) bool {
-	type response struct{ Outcome struct{ OptionID string } }
-	r, err := acp.SendRequest[response](a.conn, context.Background(), acp.ClientMethodSessionRequestPermission, object{
+type verdict struct {
+	Outcome struct{ OptionID string }
+	Answers map[int]string
+}
+
+func (v verdict) allowed() bool { return v.Outcome.OptionID == "c" }
+
+// request asks for permission. A failure counts as a refusal.
+func (a *acpAgent) request(session string, call object) verdict {
+	v, _ := acp.SendRequest[verdict](a.conn, context.Background(), acp.ClientMethodSessionRequestPermission, object{
 		"sessionId": session,
-		"toolCall":  object{"toolCallId": call},
+		"toolCall":  call,
 		"options": []object{
 			{"optionId": "a", "kind": "allow_always", "name": "Always"},
 			{"optionId": "b", "kind": "reject_once", "name": "No"},
 			{"optionId": "c", "kind": "allow_once", "name": "Yes"},
 		},
 	})
-	return err == nil && r.Outcome.OptionID == "c"
+	return v
 }
 
 func (a *acpAgent) chunk(session, kind, text string) {

@@ -26,6 +26,15 @@
 //	{request=COMMAND}  ask first, then answer "allowed;" or "denied;"
 //	{write=FILE:TEXT}  ask to write FILE, and write it or answer "denied;"
 //	{mcp=SERVER TOOL "key":"value"}  ask, call that tool, and answer with its result
+//
+// The scripted ACP agent also obeys these, in the way that Qwen does:
+//
+//	{plan=TEXT}          present a plan; unless that is agreed, the prompt ends there
+//	{question=TEXT|A|B}  ask a question with options, and answer "chose WORDS;"
+//	{steered}            answer "steered WORDS;" with what the user has added meanwhile
+//	{model}              answer "model=ID;"
+//	{later=TEXT}         report TEXT after the turn, as from work in the background
+//	{cut}                end as when the model's limit is reached
 package agenttest
 
 import (
@@ -51,7 +60,7 @@ const CrashWords = "scripted crash"
 type Directive struct{ Verb, Arg string }
 
 var directivePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{(say|long|think|cwd|prompt|env|turns|sleep|wait|touch|hang|crash|garbage|flood|fail|tool|calls|result|error|takes|request|write|mcp)(?:=([^{}]*))?\}`)
+	return regexp.MustCompile(`\{(say|long|think|cwd|prompt|env|turns|sleep|wait|touch|hang|crash|garbage|flood|fail|tool|calls|result|error|takes|request|write|mcp|plan|question|steered|model|later|cut)(?:=([^{}]*))?\}`)
 })
 
 // Parse returns the directives in a prompt, for a scripted peer that cannot use Play.
@@ -93,6 +102,8 @@ type Stage struct {
 	// Tool reports a call, requests permission if ask is set, calls run unless
 	// that was refused, and reports the end. It returns whether run was called.
 	Tool func(c agent.ToolCall, ask bool, run Action) bool
+	// Extra obeys the directives that only the scripted ACP agent has, and returns what to say.
+	Extra func(d Directive, callID string) (string, error)
 
 	next scriptedEnd
 }
@@ -173,8 +184,14 @@ func (s *Stage) obey(ctx context.Context, d Directive, prompt, callID string) er
 		for i := range n {
 			s.useTool(ctx, Directive{"tool", "echo " + strconv.Itoa(i)}, callID+"-"+strconv.Itoa(i))
 		}
-	default:
+	case "tool", "request", "write", "mcp":
 		s.useTool(ctx, d, callID)
+	default:
+		text, err := s.Extra(d, callID)
+		if text != "" {
+			s.Say(text)
+		}
+		return err
 	}
 	return nil
 }

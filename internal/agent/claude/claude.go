@@ -58,8 +58,15 @@ func (d *driver) Close() error {
 var flags = []string{
 	"--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
 	"--permission-mode", askingMode, "--permission-prompt-tool", "stdio",
-	// A question belongs in the answer, and nobody would hear a turn that Claude starts itself.
-	"--disallowedTools=AskUserQuestion,ScheduleWakeup",
+}
+
+// withheld returns the flag that names the tools which a session goes without.
+func withheld(setup agent.Setup) string {
+	flag := "--disallowedTools=ScheduleWakeup" // nobody would hear a turn that Claude starts itself
+	if !setup.Attended {
+		flag += "," + askTool + "," + enterPlanTool + "," + exitPlanTool
+	}
+	return flag
 }
 
 // defaults come before Launch.Env, which can override them.
@@ -70,16 +77,16 @@ var defaults = []string{
 }
 
 // start starts a process for the session with that id.
-func (d *driver) start(id string, resume bool) (*process, error) {
+func (d *driver) start(id string, setup agent.Setup) (*process, error) {
 	which := "--session-id"
-	if resume {
+	if setup.Resume != "" {
 		which = "--resume"
 	}
 	l := d.launch
 	if len(l.Command) == 0 {
 		return nil, fmt.Errorf("%w: its command is empty", agent.ErrNotFound)
 	}
-	l.Command = slices.Concat(l.Command, flags, []string{which, id})
+	l.Command = slices.Concat(l.Command, flags, []string{withheld(setup), which, id})
 	l.Env = slices.Concat(defaults, l.Env)
 
 	d.mu.Lock()
@@ -92,7 +99,7 @@ func (d *driver) start(id string, resume bool) (*process, error) {
 		return nil, err
 	}
 	d.conns[conn] = true
-	p := &process{conn: conn, dir: l.Dir, cwd: l.Dir, id: id}
+	p := &process{conn: conn, dir: l.Dir, cwd: l.Dir, plans: plansFolder(l), id: id}
 	conn.Serve(p.handle)
 	return p, nil
 }

@@ -42,11 +42,16 @@ func guardFor(p agent.Prompt) guard {
 	return everyAction
 }
 
-// setLevel undoes any change of mode in an earlier turn. It also stops a skill's
-// !`command` lines where they must not run unasked, since no hook sees them.
+// setLevel undoes any change of mode in an earlier turn, except that planning goes
+// on until the user agrees. It also stops a skill's !`command` lines where they
+// must not run unasked, since no hook sees them.
 func (p *process) setLevel(ctx context.Context, prompt agent.Prompt) error {
-	if err := p.control(ctx, control{Subtype: "set_permission_mode", Mode: askingMode}, nil); err != nil {
-		return err
+	agreed := p.planOpen.Swap(false) && prompt.Agrees
+	if agreed || !p.planning.Load() {
+		if err := p.control(ctx, control{Subtype: "set_permission_mode", Mode: askingMode}, nil); err != nil {
+			return err
+		}
+		p.planning.Store(false)
 	}
 	stop := prompt.Permissions == agent.ReadOnly || guardFor(prompt) == everyAction && !prompt.Trusted
 	if stop == p.noSkillShell {
@@ -69,36 +74,62 @@ func (p *process) answer(t *turn, id string, q question) {
 	send := func(v any) {
 		p.conn.Send(controlResponse{"control_response", response[any]{Subtype: "success", ID: id, Response: v}})
 	}
+	q.ToolUseID = cmp.Or(q.ToolUseID, id)
 	switch q.Subtype {
 	case "hook_callback":
-		var in hookInput
-		stdio.Decode(q.Input, &in)
-		p.cwd = cmp.Or(in.Cwd, p.cwd)
-		call := describe(cmp.Or(in.ToolUseID, q.ToolUseID, id), in.ToolName, in.ToolInput, p.cwd, p.dir)
-		// Claude itself asks before its Read tools leave the project.
-		looks := call.Kind == agent.Meta || call.Kind == agent.Read && call.Command == ""
-		if t != nil && (looks || t.guard != everyAction) {
-			t.Tool(call)
-			send(hookOutput{})
-			return
-		}
-		t.permit(call, func(allowed bool) {
-			if allowed {
-				send(hookOutput{&hookDecision{beforeTool, "allow", ""}})
-			} else {
-				send(hookOutput{&hookDecision{beforeTool, "deny", notPermitted}})
-			}
-		})
+		p.beforeTool(t, q, func(out hookOutput) { send(out) })
 	case "can_use_tool":
-		t.permit(describe(cmp.Or(q.ToolUseID, id), q.ToolName, q.Input, p.cwd, p.dir), func(allowed bool) {
-			if allowed {
-				send(permission{Behavior: "allow", Input: q.Input})
-			} else {
-				send(permission{Behavior: "deny", Message: notPermitted})
-			}
-		})
+		p.canUseTool(t, q, func(verdict permission) { send(verdict) })
 	default:
 		p.conn.Send(controlResponse{"control_response", response[any]{Subtype: "error", ID: id, Error: "not supported"}})
+	}
+}
+
+// beforeTool answers the hook that Claude calls before it looks at its own rules.
+// An empty answer leaves the decision to those.
+func (p *process) beforeTool(t *turn, q question, answer func(hookOutput)) {
+	var in hookInput
+	stdio.Decode(q.Input, &in)
+	p.cwd = cmp.Or(in.Cwd, p.cwd)
+	call := describe(cmp.Or(in.ToolUseID, q.ToolUseID), in.ToolName, in.ToolInput, p.cwd, p.dir)
+	if p.draftsPlan(call) {
+		call.Kind, call.Paths = agent.Meta, nil
+	}
+	// Claude itself asks before its Read tools leave the project.
+	looks := call.Kind == agent.Meta || call.Kind == agent.Read && call.Command == ""
+	if t != nil && (looks || t.guard != everyAction) {
+		t.Tool(call)
+		answer(hookOutput{})
+		return
+	}
+	t.permit(call, func(allowed bool) {
+		switch {
+		case !allowed:
+			answer(hookOutput{&hookDecision{beforeTool, "deny", notPermitted}})
+		case p.planning.Load(): // "allow" would override plan mode
+			answer(hookOutput{})
+		default:
+			answer(hookOutput{&hookDecision{beforeTool, "allow", ""}})
+		}
+	})
+}
+
+// canUseTool answers what Claude would ask the user in a terminal.
+func (p *process) canUseTool(t *turn, q question, answer func(permission)) {
+	call := describe(q.ToolUseID, q.ToolName, q.Input, p.cwd, p.dir)
+	switch {
+	case q.ToolName == askTool, q.ToolName == exitPlanTool:
+		p.consult(t, q, answer)
+	case p.planning.Load() && (call.Kind == agent.Edit || call.Kind == agent.Execute):
+		answer(permission{Behavior: "deny", Message: notAgreedYet})
+	default:
+		t.permit(call, func(allowed bool) {
+			if allowed {
+				answer(permission{Behavior: "allow", Input: q.Input})
+			} else {
+				answer(permission{Behavior: "deny", Message: notPermitted})
+			}
+		})
 	}
 }
 

@@ -20,10 +20,15 @@ type process struct {
 	dir       string
 	turn      atomic.Pointer[turn] // nil between turns
 	compacted atomic.Bool
+	plans     string      // the folder in which Claude drafts plans
+	planning  atomic.Bool // it is in plan mode
+	planOpen  atomic.Bool // the last turn ended on a plan that nobody answered
 
 	// Only Open and Ask use these.
 	skills       map[string]bool
 	noSkillShell bool
+	models       []agent.Model
+	model        string // the one that wegate has set, if any
 
 	// Only handle uses these.
 	cwd       string // of Claude's shell, which keeps it between commands
@@ -52,6 +57,7 @@ func (p *process) initialize(ctx context.Context, setup agent.Setup) error {
 			Name    string `json:"name"`
 			Builtin bool   `json:"builtin"`
 		} `json:"commands"`
+		Models []struct{ Value, DisplayName string }
 	}
 	err := p.control(ctx, control{
 		Subtype:            "initialize",
@@ -64,6 +70,9 @@ func (p *process) initialize(ctx context.Context, setup agent.Setup) error {
 	p.skills = map[string]bool{}
 	for _, c := range loaded.Commands {
 		p.skills[c.Name] = !c.Builtin
+	}
+	for _, m := range loaded.Models {
+		p.models = append(p.models, agent.Model{ID: m.Value, Name: m.DisplayName, Default: m.Value == "default"})
 	}
 	if len(setup.MCP) == 0 {
 		return nil
@@ -79,17 +88,36 @@ func (p *process) initialize(ctx context.Context, setup agent.Setup) error {
 	return p.control(ctx, control{Subtype: "mcp_set_servers", Servers: servers}, nil)
 }
 
+func (p *process) setModel(ctx context.Context, model string) error {
+	if model == "" || model == p.model {
+		return nil
+	}
+	if err := p.control(ctx, control{Subtype: "set_model", Model: model}, nil); err != nil {
+		return err
+	}
+	p.model = model
+	return nil
+}
+
 // run sends a message and waits for its result.
-func (p *process) run(ctx context.Context, prompt agent.Prompt, content []inputBlock, o agent.Observer) (agent.Usage, error) {
-	m := userMessage{Type: "user", UUID: uuid.NewString()}
-	m.Message.Role, m.Message.Content = "user", content
-	t := &turn{Turn: stdio.NewTurn(ctx, o), id: m.UUID, dir: p.dir, guard: guardFor(prompt)}
+func (p *process) run(ctx context.Context, prompt agent.Prompt, content []inputBlock, o agent.Observer) (agent.Outcome, error) {
+	m := newUserMessage(content)
+	t := &turn{Turn: stdio.NewTurn(ctx, o), id: m.UUID, dir: p.dir, guard: guardFor(prompt), put: prompt.Putter(o)}
 	p.turn.Store(t)
 	defer p.turn.Store(nil)
 	p.conn.Send(m)
-	return t.Wait(p.conn, func() {
-		p.conn.Send(controlRequest{"control_request", "interrupt-" + t.id, control{Subtype: "interrupt"}})
+	t.Go(func(ctx context.Context) {
+		prompt.Steering.Forward(ctx, func(words string) bool { return t.steer(p.conn, words) })
 	})
+	return t.Wait(p.conn, func() {
+		p.conn.Send(controlRequest{"control_request", "interrupt-" + t.id, control{Subtype: "interrupt", CancelQueued: true}})
+	})
+}
+
+func newUserMessage(content []inputBlock) userMessage {
+	m := userMessage{Type: "user", UUID: uuid.NewString()}
+	m.Message.Role, m.Message.Content = "user", content
+	return m
 }
 
 func (p *process) handle(line []byte) bool {
@@ -107,6 +135,11 @@ func (p *process) handle(line []byte) bool {
 		p.finish(t, e)
 	case e.Subtype == "compact_boundary", e.Type == "conversation_reset":
 		p.compacted.Store(true)
+		if t != nil {
+			t.Note(func(o *agent.Outcome) { o.Context.Used = e.Compaction.TokensLeft })
+		}
+	case e.Type == "system" && e.Mode != "":
+		p.planning.Store(e.Mode == planMode)
 	case t != nil:
 		t.follow(e)
 	}
@@ -146,7 +179,7 @@ func (p *process) finish(t *turn, e event) {
 func usageOf(e event, costBefore float64) agent.Usage {
 	if e.ModelUsage == nil {
 		return agent.Usage{
-			InputTokens:  e.Usage.Input + e.Usage.CacheWrite + e.Usage.CacheRead,
+			InputTokens:  e.Usage.allInput(),
 			OutputTokens: e.Usage.Output,
 			CostUSD:      max(e.TotalCost-costBefore, 0),
 		}

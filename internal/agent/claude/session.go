@@ -44,7 +44,7 @@ func (s *session) start(id string) (*process, error) {
 	if s.closed {
 		return nil, agent.ErrCutOff
 	}
-	p, err := s.driver.start(id, s.setup.Resume != "")
+	p, err := s.driver.start(id, s.setup)
 	if err == nil {
 		s.process = p
 	}
@@ -92,13 +92,20 @@ func (s *session) Ask(ctx context.Context, prompt agent.Prompt, o agent.Observer
 	if err := p.setLevel(ctx, prompt); err != nil {
 		return agent.Outcome{}, err
 	}
-	system, text := s.standing.Tell(prompt, p.compacted.Swap(false))
+	if err := p.setModel(ctx, prompt.Model); err != nil {
+		return agent.Outcome{}, err
+	}
+	system, text := s.standing.Tell(prompt, !prompt.Verbatim() && p.compacted.Swap(false))
 	if !prompt.Trusted {
 		text = p.onlySkills(text)
 	}
-	usage, err := p.run(ctx, prompt, content(prompt, text), o)
-	return agent.Outcome{Usage: usage, Sent: agent.Paragraphs(system, text)}, err
+	outcome, err := p.run(ctx, prompt, content(prompt, text), o)
+	outcome.Sent = agent.Paragraphs(system, text)
+	return outcome, err
 }
+
+// Models implements agent.ModelLister.
+func (s *session) Models(context.Context) ([]agent.Model, error) { return s.current().models, nil }
 
 // onlySkills lets text start with a call of a skill, but not of one of Claude's
 // own commands: those change settings and history, and are not tool calls that

@@ -35,7 +35,7 @@ func describe(id, name string, input json.RawMessage, cwd, project string) agent
 	case "WebFetch", "WebSearch":
 		call.Kind = agent.Fetch
 	case "Skill", "ToolSearch", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet",
-		"ListAgents", "EnterPlanMode", "ExitPlanMode":
+		"ListAgents", askTool, enterPlanTool, exitPlanTool:
 		call.Kind = agent.Meta
 	case "Agent", "Task":
 		// A subagent's own calls are checked one by one, but isolating it makes a worktree.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"wegate/internal/agent"
@@ -20,12 +21,17 @@ const maxRetryWait = 10 * time.Second
 // turn reads the events of one Ask.
 type turn struct {
 	*stdio.Turn
-	id      string // of the user's message
-	dir     string
-	guard   guard
-	allowed sync.Map // the id of each running call that Permit allowed, and that call
+	id         string // of the user's message
+	dir        string
+	guard      guard
+	allowed    sync.Map // the id of each running call that Permit allowed, and that call
+	put        agent.Put
+	unanswered atomic.Bool // wegate has ended the turn, as nobody answered a plan or question
+	steering   steering
 
-	queued    bool // the message waits behind a turn that Claude began by itself
+	// Only the process's reader uses these.
+	model     string // of the last reply
+	queued    bool   // the message waits behind a turn that Claude began by itself
 	spoke     bool
 	errorKind string
 	retryWait time.Duration
@@ -42,12 +48,19 @@ func (t *turn) follow(e event) {
 		t.toolResults(e)
 	case e.Subtype == "api_retry":
 		t.retry(e)
-	case e.Type == "command_lifecycle" && e.Command == t.id:
-		t.queued = e.State == "queued"
+	case e.Type == "command_lifecycle":
+		if e.Command == t.id {
+			t.queued = e.State == "queued"
+		}
+		t.steering.follow(e)
 	}
 }
 
 func (t *turn) assistant(e event) {
+	if used := e.Message.Usage; e.Parent == "" && used.allInput() > 0 {
+		t.model = e.Message.Model
+		t.Note(func(o *agent.Outcome) { o.Context.Used = used.allInput() + used.Output })
+	}
 	for _, b := range e.Message.Content {
 		switch {
 		case b.Type == "text" && e.Parent == "":
@@ -90,8 +103,19 @@ func (t *turn) retry(e event) {
 }
 
 func (t *turn) finish(e event) {
+	if t.queued && !slices.Contains(e.Answers, t.id) {
+		return
+	}
+	t.Note(func(o *agent.Outcome) { o.Context.Size = cmp.Or(e.Windows[t.model].Size, o.Context.Size) })
+	last := t.steering.closeIfIdle()
 	switch {
-	case t.queued && !slices.Contains(e.Answers, t.id):
+	case t.unanswered.Load():
+		t.End(nil)
+	case t.errorKind == "max_output_tokens" && t.spoke:
+		t.Note(func(o *agent.Outcome) { o.Truncated = true })
+		t.End(nil)
+	case !e.IsError && !last:
+		// Words that came too late for this result get one of their own.
 	case !e.IsError:
 		if !t.spoke {
 			t.Say(e.Result) // the output of a /command

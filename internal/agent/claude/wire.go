@@ -42,6 +42,8 @@ type control struct {
 	Hooks              map[string][]hook    `json:"hooks,omitempty"`
 	Servers            map[string]mcpServer `json:"servers,omitempty"`
 	Mode               string               `json:"mode,omitempty"`
+	Model              string               `json:"model,omitempty"`
+	CancelQueued       bool                 `json:"cancel_queued,omitempty"`
 	Settings           *settings            `json:"settings,omitempty"`
 }
 
@@ -89,9 +91,10 @@ type hookDecision struct {
 }
 
 type permission struct {
-	Behavior string          `json:"behavior"`
-	Input    json.RawMessage `json:"updatedInput,omitempty"`
-	Message  string          `json:"message,omitempty"`
+	Behavior  string          `json:"behavior"`
+	Input     json.RawMessage `json:"updatedInput,omitempty"`
+	Message   string          `json:"message,omitempty"`
+	Interrupt bool            `json:"interrupt,omitempty"` // a denial also ends the turn
 }
 
 // What Claude writes.
@@ -110,6 +113,8 @@ type event struct {
 	// assistant, user
 	Message struct {
 		Content []block `json:"content"`
+		Model   string  `json:"model"`
+		Usage   tokens  `json:"usage"`
 	} `json:"message"`
 	Parent     string `json:"parent_tool_use_id"` // set for a subagent's messages
 	Error      string `json:"error"`              // the kind of API error that this reports
@@ -122,6 +127,12 @@ type event struct {
 	Command string `json:"command_uuid"`
 	State   string `json:"state"`
 
+	// system
+	Mode       string `json:"permissionMode"`
+	Compaction struct {
+		TokensLeft int64 `json:"post_tokens"`
+	} `json:"compact_metadata"`
+
 	// system, api_retry
 	RetryStatus  int     `json:"error_status"`
 	RetryDelayMS float64 `json:"retry_delay_ms"`
@@ -133,12 +144,10 @@ type event struct {
 	Status    int      `json:"api_error_status"`
 	Answers   []string `json:"user_message_uuids"`
 	TotalCost float64  `json:"total_cost_usd"`
-	Usage     struct {
-		Input      int64 `json:"input_tokens"`
-		CacheWrite int64 `json:"cache_creation_input_tokens"`
-		CacheRead  int64 `json:"cache_read_input_tokens"`
-		Output     int64 `json:"output_tokens"`
-	} `json:"usage"`
+	Usage     tokens   `json:"usage"`
+	Windows   map[string]struct {
+		Size int64 `json:"contextWindow"`
+	} `json:"modelUsage"`
 	ModelUsage map[string]struct {
 		Input      int64   `json:"inputTokens"`
 		CacheWrite int64   `json:"cacheCreationInputTokens"`
@@ -147,6 +156,15 @@ type event struct {
 		Cost       float64 `json:"costUSD"`
 	} `json:"model_usage_since_last_result"`
 }
+
+type tokens struct {
+	Input      int64 `json:"input_tokens"`
+	CacheWrite int64 `json:"cache_creation_input_tokens"`
+	CacheRead  int64 `json:"cache_read_input_tokens"`
+	Output     int64 `json:"output_tokens"`
+}
+
+func (t tokens) allInput() int64 { return t.Input + t.CacheWrite + t.CacheRead }
 
 type block struct {
 	Type string `json:"type"`

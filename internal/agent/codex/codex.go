@@ -3,10 +3,13 @@
 package codex
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"wegate/internal/agent"
 )
@@ -24,11 +27,34 @@ type driver struct {
 }
 
 func (d *driver) Open(ctx context.Context, setup agent.Setup) (agent.Session, error) {
-	s := &session{driver: d, setup: setup}
-	if err := s.load(ctx); err != nil {
+	s := &session{driver: d, setup: setup, id: setup.Resume}
+	err := s.load(ctx, false)
+	if err != nil && !errors.Is(err, errOpenElsewhere) {
 		return nil, err
 	}
+	s.unload()
 	return s, nil
+}
+
+// Sessions implements agent.SessionLister.
+func (d *driver) Sessions(ctx context.Context) ([]agent.StoredSession, error) {
+	server, err := d.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var listed struct {
+		Data []struct {
+			ID, Name, Preview string
+			UpdatedAt         int64
+		}
+	}
+	p := listParams{target: target{Cwd: server.dir}, Sources: []string{"cli", "vscode", "exec", "appServer"}, SortKey: "updated_at"}
+	err = server.call(ctx, "thread/list", p, &listed)
+	var sessions []agent.StoredSession
+	for _, th := range listed.Data {
+		sessions = append(sessions, agent.StoredSession{ID: th.ID, Title: cmp.Or(th.Name, th.Preview), UpdatedAt: time.Unix(th.UpdatedAt, 0)})
+	}
+	return sessions, err
 }
 
 func (d *driver) Close() error {

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
 
@@ -51,7 +52,9 @@ func (s *server) answer(t *turn, m incoming) {
 	case "item/permissions/requestApproval":
 		send(`{"permissions":{},"scope":"turn"}`) // a grant would let later calls past Permit
 	case "item/tool/requestUserInput":
-		send(`{"answers":{}}`)
+		if t == nil || !t.Go(func(ctx context.Context) { send(t.askQuestions(ctx, m.Params.Questions)) }) {
+			send(noAnswers)
+		}
 	default:
 		s.conn.Send(message{ID: m.ID, Error: &rpcError{methodNotFound, "not supported"}})
 	}
@@ -62,7 +65,7 @@ func (t *turn) asksAbout(m incoming) agent.ToolCall {
 	p := m.Params
 	id := cmp.Or(p.ItemID, "request-"+string(m.ID))
 	if p.Command != "" {
-		call, _ := describe(item{Type: "commandExecution", ID: id, Command: p.Command, Cwd: p.Cwd}, t.thread.server.dir)
+		call, _ := describe(item{Type: "commandExecution", ID: id, Command: p.Command, Cwd: p.Cwd, Reason: p.Reason}, t.thread.server.dir)
 		return call
 	}
 	if call, known := t.Call(id); known && call.Status == agent.Running {

@@ -23,6 +23,7 @@ type server struct {
 	mu      sync.Mutex
 	threads map[string]*thread       // by id, the ids of their subagents included
 	closing map[string]chan struct{} // threads that are released and still loaded
+	keeps   bool                     // this version of Codex has kept a released thread loaded
 }
 
 func startServer(l agent.Launch) (*server, error) {
@@ -137,19 +138,21 @@ func (s *server) unloaded(id string) {
 	}
 }
 
-// awaitUnload waits for a released thread to be unloaded, though not for long:
-// older versions keep it.
+// awaitUnload waits for a released thread to be unloaded. Older versions keep it,
+// so it waits in vain only once.
 func (s *server) awaitUnload(ctx context.Context, id string) {
 	s.mu.Lock()
-	done := s.closing[id]
+	done, keeps := s.closing[id], s.keeps
 	s.mu.Unlock()
-	if done == nil {
+	if done == nil || keeps {
 		return
 	}
 	select {
 	case <-done:
 	case <-ctx.Done():
 	case <-time.After(unloadTime):
-		s.unloaded(id)
+		s.mu.Lock()
+		s.keeps = true
+		s.mu.Unlock()
 	}
 }

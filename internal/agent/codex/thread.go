@@ -14,15 +14,21 @@ import (
 type thread struct {
 	server *server
 	id     string
+	model  string
 	turn   atomic.Pointer[turn] // nil between turns
 	total  tokens               // only follow uses it
 }
 
-// open starts or resumes a thread, and returns when its tool servers are ready.
-func (s *server) open(ctx context.Context, setup agent.Setup) (*thread, error) {
+// errOpenElsewhere means that another process, such as a terminal, has the thread loaded.
+var errOpenElsewhere = errors.New("the session is open in a terminal")
+
+// open starts, resumes or forks a thread, and returns when its tool servers are ready.
+func (s *server) open(ctx context.Context, setup agent.Setup, fork bool) (*thread, error) {
 	// Each turn sets its own level. Opening with more than read-only would let
 	// Codex mark the project as trusted in the user's settings.
 	p := threadParams{target: target{Cwd: s.dir}, ApprovalPolicy: askAlways, Sandbox: "read-only"}
+	p.Config.OfferQuestions = setup.Attended
+	p.Config.AllowQuestions = setup.Attended
 	var err error
 	if p.Instructions, err = s.instructions(ctx, setup.Briefing); err != nil {
 		return nil, err
@@ -30,10 +36,10 @@ func (s *server) open(ctx context.Context, setup agent.Setup) (*thread, error) {
 	// Codex waits only for required servers, and fails without one. An answer
 	// without wegate's tools is better than none.
 	p.Config.Servers = mcpConfig(setup.MCP, true)
-	th, err := s.load(ctx, setup.Resume, p)
+	th, err := s.load(ctx, setup.Resume, p, fork)
 	if refused(err) && len(setup.MCP) > 0 {
 		p.Config.Servers = mcpConfig(setup.MCP, false)
-		return s.load(ctx, setup.Resume, p)
+		return s.load(ctx, setup.Resume, p, fork)
 	}
 	return th, err
 }
@@ -70,16 +76,18 @@ func mcpConfig(servers []agent.MCPServer, required bool) map[string]mcpServer {
 	return config
 }
 
-func (s *server) load(ctx context.Context, id string, p threadParams) (*thread, error) {
+func (s *server) load(ctx context.Context, id string, p threadParams, fork bool) (*thread, error) {
 	if id == "" {
 		return s.attach(ctx, "thread/start", p)
 	}
 	s.awaitUnload(ctx, id)
 	p.ThreadID, p.ExcludeTurns = id, true
+	if fork {
+		return s.attach(ctx, "thread/fork", p)
+	}
 	th, err := s.attach(ctx, "thread/resume", p)
 	if refused(err) && strings.Contains(err.Error(), "active writer") {
-		// It is open in a terminal. A fork has the same history under a new id.
-		th, err = s.attach(ctx, "thread/fork", p)
+		return nil, errOpenElsewhere
 	}
 	if refused(err) && saysLost(err.Error()) {
 		return nil, fmt.Errorf("%w: %s", agent.ErrSessionLost, err.Error())
@@ -93,6 +101,7 @@ func (s *server) attach(ctx context.Context, method string, p threadParams) (*th
 		Thread struct {
 			ID string `json:"id"`
 		} `json:"thread"`
+		Model string `json:"model"`
 	}
 	if err := s.call(ctx, method, p, &loaded); err != nil {
 		return nil, err
@@ -100,7 +109,7 @@ func (s *server) attach(ctx context.Context, method string, p threadParams) (*th
 	if loaded.Thread.ID == "" {
 		return nil, fmt.Errorf("%w: it loaded a thread without an id", agent.ErrCrashed)
 	}
-	th := &thread{server: s, id: loaded.Thread.ID}
+	th := &thread{server: s, id: loaded.Thread.ID, model: loaded.Model}
 	s.route(th.id, th)
 	return th, nil
 }
@@ -129,6 +138,10 @@ func (th *thread) follow(method string, p params) {
 		}
 		if own {
 			th.total = p.Usage.Total
+		}
+		if own && t != nil {
+			use := agent.ContextUse{Used: p.Usage.Last.Input + p.Usage.Last.Output, Size: p.Usage.Window}
+			t.Note(func(o *agent.Outcome) { o.Context = use })
 		}
 	case t == nil:
 	case method == "item/started", method == "item/completed":

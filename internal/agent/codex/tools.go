@@ -54,7 +54,8 @@ func argumentsOf(it item) string {
 		Path    string   `json:"path,omitempty"`
 		Query   string   `json:"query,omitempty"`
 		Changes []change `json:"changes,omitempty"`
-	}{it.Command, it.Cwd, it.Path, it.Query, it.Changes})
+		Reason  string   `json:"justification,omitempty"`
+	}{it.Command, it.Cwd, it.Path, it.Query, it.Changes, it.Reason})
 	return string(text)
 }
 

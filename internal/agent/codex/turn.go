@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/failure"
@@ -20,9 +21,11 @@ const maxRetries = 1
 // turn reads the events of one Ask.
 type turn struct {
 	*stdio.Turn
-	thread *thread
-	level  agent.Level
-	done   chan struct{} // closed when run returns
+	thread     *thread
+	level      agent.Level
+	done       chan struct{} // closed when run returns
+	put        agent.Put
+	unanswered atomic.Bool // wegate has ended the turn, as nobody answered a question
 
 	// Only the server's reader uses these.
 	retries  int
@@ -31,30 +34,46 @@ type turn struct {
 	mu          sync.Mutex
 	id          string // known once Codex has started the turn
 	interrupted bool
+	plan        string // what Codex proposes, if it is in plan mode
 }
 
-func (t *turn) run(inputs []input) (agent.Usage, error) {
+// run makes the request that starts the turn, and waits for the turn's end.
+func (t *turn) run(method string, p turnParams, steering agent.Steering) (agent.Outcome, error) {
 	defer close(t.done)
 	defer t.thread.turn.Store(nil)
 	server := t.thread.server
-	p := turnParams{target: target{ThreadID: t.thread.id}, Input: inputs}
+	p.ThreadID = t.thread.id
 	p.setLevel(t.level)
 
 	// A cancel must not abandon this call, or the turn would run on unseen.
 	ctx, cancel := context.WithCancel(context.Background())
 	var starting sync.WaitGroup
 	starting.Go(func() {
-		if err := server.call(ctx, "turn/start", p, nil); err != nil {
+		if err := server.call(ctx, method, p, nil); err != nil {
 			t.End(err)
 		}
 	})
-	usage, err := t.Wait(server.conn, t.interrupt)
+	t.Go(func(ctx context.Context) { steering.Forward(ctx, t.steer) })
+	outcome, err := t.Wait(server.conn, t.interrupt)
 	cancel()
 	starting.Wait()
 	if err != nil {
 		t.endCommands()
 	}
-	return usage, err
+	return outcome, err
+}
+
+// steer adds words to the turn. Codex refuses them if the turn is over. The call is
+// never abandoned, since only its answer tells whether the words were taken.
+func (t *turn) steer(words string) bool {
+	p := steerParams{target: target{ThreadID: t.thread.id}, ExpectedTurnID: t.currentID(), Input: textInput(words)}
+	return t.thread.server.call(context.Background(), "turn/steer", p, nil) == nil
+}
+
+func (t *turn) proposedPlan() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.plan
 }
 
 // endCommands ends the thread's running commands, which an interrupt leaves alone.
@@ -95,10 +114,10 @@ func (t *turn) follow(method string, p params) {
 	case method == "error" && p.WillRetry:
 		t.retry(p.Error)
 	case method == "turn/completed" && p.Turn.ID == t.currentID():
-		switch p.Turn.Status {
-		case "completed":
+		switch {
+		case p.Turn.Status == "completed", t.unanswered.Load():
 			t.End(nil)
-		case "failed":
+		case p.Turn.Status == "failed":
 			t.End(p.Turn.Error.classify())
 		default:
 			t.End(errors.New("codex ended the turn as " + p.Turn.Status))
@@ -114,6 +133,11 @@ func (t *turn) step(it item, completed, own bool) {
 	}
 	if it.Type == "agentMessage" && completed && own {
 		t.Say(it.Text)
+	}
+	if it.Type == "plan" && completed && own {
+		t.mu.Lock()
+		t.plan = it.Text
+		t.mu.Unlock()
 	}
 	call, isCall := describe(it, t.thread.server.dir)
 	if !isCall {

@@ -58,6 +58,9 @@ type overrides struct {
 	Servers map[string]mcpServer `json:"mcp_servers,omitempty"`
 	// Goals stays false: a goal has Codex start turns by itself, which nobody would hear.
 	Goals bool `json:"features.goals"`
+	// Codex offers its tool for questions in every mode, and lets it work only in plan mode.
+	OfferQuestions bool `json:"tools.experimental_request_user_input.enabled"`
+	AllowQuestions bool `json:"features.default_mode_request_user_input"`
 }
 
 type mcpServer struct {
@@ -71,10 +74,31 @@ type mcpServer struct {
 
 type turnParams struct {
 	target
+	Input          []input            `json:"input"`
+	ApprovalPolicy string             `json:"approvalPolicy"`
+	Reviewer       string             `json:"approvalsReviewer"`
+	Sandbox        sandbox            `json:"sandboxPolicy"`
+	Model          string             `json:"model,omitempty"`
+	Mode           *collaborationMode `json:"collaborationMode,omitempty"`
+}
+
+type collaborationMode struct {
+	Mode     string `json:"mode"`
+	Settings struct {
+		Model string `json:"model"`
+	} `json:"settings"`
+}
+
+type steerParams struct {
+	target
+	ExpectedTurnID string  `json:"expectedTurnId"`
 	Input          []input `json:"input"`
-	ApprovalPolicy string  `json:"approvalPolicy"`
-	Reviewer       string  `json:"approvalsReviewer"`
-	Sandbox        sandbox `json:"sandboxPolicy"`
+}
+
+type listParams struct {
+	target
+	Sources []string `json:"sourceKinds"`
+	SortKey string   `json:"sortKey"`
 }
 
 type sandbox struct {
@@ -108,8 +132,9 @@ type params struct {
 		Error  turnError `json:"error"`
 	} `json:"turn"`
 	Usage struct {
-		Total tokens `json:"total"`
-		Last  tokens `json:"last"`
+		Total  tokens `json:"total"`
+		Last   tokens `json:"last"`
+		Window int64  `json:"modelContextWindow"`
 	} `json:"tokenUsage"`
 
 	// error
@@ -117,11 +142,13 @@ type params struct {
 	WillRetry bool      `json:"willRetry"`
 
 	// requests for approval
-	ItemID  string `json:"itemId"`
-	Command string `json:"command"`
-	Cwd     string `json:"cwd"`
-	Server  string `json:"serverName"`
-	Meta    struct {
+	ItemID    string           `json:"itemId"`
+	Command   string           `json:"command"`
+	Cwd       string           `json:"cwd"`
+	Server    string           `json:"serverName"`
+	Reason    string           `json:"reason"`
+	Questions []stdio.Question `json:"questions"`
+	Meta      struct {
 		Kind string `json:"codex_approval_kind"`
 		Tool string `json:"tool_name"`
 	} `json:"_meta"`
@@ -143,6 +170,7 @@ type item struct {
 	Server    string          `json:"server"`
 	Tool      string          `json:"tool"`
 	Path      string          `json:"path"`
+	Reason    string          `json:"-"` // from a request for approval
 	Query     string          `json:"query"`
 	Changes   []change        `json:"changes"`
 	Arguments json.RawMessage `json:"arguments"`

@@ -30,11 +30,14 @@ const (
 
 // A turn is one run of the loop.
 type turn struct {
-	model    *model
-	observer agent.Observer
-	tools    []tool
-	chat     conversation
-	usage    agent.Usage
+	model       *model
+	observer    agent.Observer
+	tools       []tool
+	chat        conversation
+	steering    agent.Steering
+	usage       agent.Usage
+	contextUsed int64 // tokens of the last request and its reply
+	truncated   bool
 
 	said     int  // bytes of the answer so far
 	newStep  bool // nothing has been said in this step yet
@@ -44,7 +47,7 @@ type turn struct {
 
 func (m *model) newTurn(ctx context.Context, s agent.Setup, p agent.Prompt, o agent.Observer) *turn {
 	remote, trouble := m.servers.tools(ctx, s.MCP)
-	t := &turn{model: m, observer: o, tools: append(append(m.builtins(), ownTools(p.Tools)...), remote...)}
+	t := &turn{model: m, observer: o, steering: p.Steering, tools: append(append(m.builtins(), ownTools(p.Tools)...), remote...)}
 	ask := message{Role: "user", Content: text(agent.Paragraphs(p.Header, trouble, p.Words()))}
 	m.attach(&ask, p.Messages)
 	t.chat = conversation{
@@ -74,6 +77,9 @@ func (t *turn) run(ctx context.Context) error {
 			continue
 		}
 		step := t.act(ctx, r)
+		if words := t.steering.Take(); words != "" {
+			t.chat.add(message{Role: "user", Content: text(words)})
+		}
 		if repeats++; step != last {
 			last, repeats = step, 0
 		}
@@ -99,7 +105,7 @@ func (t *turn) conclude(r *reply, mayRemind bool) (reminder string, err error) {
 	case silent && t.said == 0:
 		return "", c.fail(failure.Other, failure.Garbled, "the model's answer is empty")
 	case r.finish == "length":
-		t.say(" […]")
+		t.truncated = true
 	}
 	if !silent {
 		t.chat.add(r.message)
@@ -129,9 +135,8 @@ func (t *turn) request(ctx context.Context) (*reply, error) {
 		known := t.model.client.quirks()
 		r, err := t.model.client.complete(ctx, known, t.chat.fit(), t.tools, t.say)
 		if err == nil {
-			t.usage.InputTokens += r.usage.InputTokens
-			t.usage.OutputTokens += r.usage.OutputTokens
-			t.usage.CostUSD += r.usage.CostUSD
+			t.usage.Add(r.usage)
+			t.contextUsed = r.usage.InputTokens + r.usage.OutputTokens
 			return r, nil
 		}
 		e, ok := errors.AsType[*failure.Error](err)
@@ -177,6 +182,8 @@ func (t *turn) say(piece string) {
 func (t *turn) outcome() agent.Outcome {
 	return agent.Outcome{
 		Usage:      t.usage,
+		Context:    agent.ContextUse{Used: t.contextUsed, Size: int64(t.model.ContextTokens)},
+		Truncated:  t.truncated,
 		Sent:       agent.Paragraphs(string(t.chat.system.Content), string(t.chat.current[0].Content)),
 		Transcript: t.model.record(t.chat.current),
 	}

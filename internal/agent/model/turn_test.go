@@ -118,7 +118,10 @@ func TestUnfinishedAnswers(t *testing.T) {
 	r.wantAnswer("ok")
 	r.wantSent(true, leakReminder, emptyReminder)
 	r.must(r.ask(strings.Replace(says("so"), `"stop"`, `"length"`, 1)))
-	r.wantAnswer("so […]")
+	r.wantAnswer("so")
+	if !r.outcome.Truncated {
+		t.Error("an answer that ran into the limit is not marked")
+	}
 }
 
 func TestCancelledTurnCanBeReplayed(t *testing.T) {

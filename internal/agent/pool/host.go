@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/failure"
 )
 
 // host is one Agent, which has at most one process. It is current until it is
@@ -20,9 +21,10 @@ type host struct {
 	gone    chan struct{}
 
 	// Guarded by Pool.mu.
-	slots   map[*slot]bool // those whose session is here
-	busy    int            // sessions that are leased, opening or closing
-	proven  bool           // a session has opened
+	slots   map[*slot]bool         // those whose session is here
+	busy    int                    // sessions that are leased, opening or closing
+	movedOn map[string]func() bool // by the id of each session that it has loaded
+	proven  bool                   // a session has opened
 	closing bool
 	usedAt  time.Time
 }
@@ -40,7 +42,7 @@ func (p *Pool) enterLocked(spec Spec) *host {
 	p.births++
 	h := &host{
 		key: k, stamp: spec.Stamp, born: p.births, private: spec.ProcessPerSession, counted: !spec.NoProcess,
-		agent: sync.OnceValues(spec.New), gone: make(chan struct{}), slots: map[*slot]bool{}, busy: 1,
+		agent: sync.OnceValues(spec.New), gone: make(chan struct{}), slots: map[*slot]bool{}, movedOn: map[string]func() bool{}, busy: 1,
 	}
 	p.hosts[k] = h
 	p.trimLocked()
@@ -63,6 +65,49 @@ func (p *Pool) leave(h *host) {
 	p.trimLocked()
 	if p.sweeper == nil && !p.warm[h.key] {
 		p.sweepLocked()
+	}
+}
+
+// watch notes where a session stands that h has loaded.
+func (p *Pool) watch(h *host, watch func(string) func() bool, id string) {
+	if watch == nil || id == "" {
+		return
+	}
+	movedOn := watch(id)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	h.movedOn[id] = movedOn
+}
+
+// retireIfBehind retires spec's host if its session has been continued elsewhere.
+func (p *Pool) retireIfBehind(spec Spec) {
+	var movedOn func() bool
+	p.mu.Lock()
+	h := p.hosts[spec.hostKey()]
+	if h != nil {
+		movedOn = h.movedOn[spec.Setup.Resume]
+	}
+	p.mu.Unlock()
+	if movedOn != nil && movedOn() {
+		p.retire(h, "its session was continued elsewhere")
+	}
+}
+
+// retireIfStale retires h after an error that a new login mends, since a process
+// keeps the login with which it started.
+func (p *Pool) retireIfStale(h *host, err error) {
+	class := failure.ClassOf(err)
+	if h.counted && (class == failure.Auth || class == failure.UsageWindow || class == failure.Billing) {
+		p.retire(h, "its login was refused or its allowance is used up")
+	}
+}
+
+// retire retires h, unless that has been done.
+func (p *Pool) retire(h *host, why string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.hosts[h.key] == h {
+		p.retireLocked(h, why)
 	}
 }
 

@@ -21,6 +21,7 @@ type Lease struct {
 	Lost bool
 
 	pool    *Pool
+	watch   func(id string) func() bool
 	slot    *slot
 	session *session
 	once    sync.Once
@@ -32,6 +33,8 @@ type Lease struct {
 func (l *Lease) Release(err error) {
 	l.once.Do(func() {
 		p, s := l.pool, l.session
+		p.watch(s.host, l.watch, s.ID())
+		p.retireIfStale(s.host, err)
 		p.mu.Lock()
 		l.slot.releases++
 		switch {
@@ -79,7 +82,7 @@ func (s *session) serves(want agent.Setup) bool {
 	if s.resumed || s.asked.Load() {
 		return want.Resume == s.ID()
 	}
-	// The first turn takes it that the session has been told want.Standing.
+	// The first turn takes it that the session has been told want.Briefing.
 	return want.Briefing == s.setup.Briefing && (want.Resume == s.setup.Resume || want.Resume == s.ID() && !s.lost)
 }
 
@@ -88,7 +91,7 @@ func (s *session) survives(err error) bool {
 	if _, refused := errors.AsType[*failure.Error](err); err == nil || refused || errors.Is(err, agent.ErrTooManySteps) {
 		return true
 	}
-	// A cancel may have ended in a kill, which only a Mortal can tell us.
-	_, mortal := s.Session.(agent.LivenessChecker)
-	return mortal && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded))
+	// A cancel may have ended in a kill, which only a LivenessChecker can tell us.
+	_, knowsLiveness := s.Session.(agent.LivenessChecker)
+	return knowsLiveness && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded))
 }

@@ -43,6 +43,10 @@ type Spec struct {
 	ProcessPerSession bool
 	// NoProcess says that nothing runs between turns, so Max does not count the agent.
 	NoProcess bool
+	// Watch, if set, notes where a stored session stands. What it returns reports
+	// whether another program has continued the session since. A process that has
+	// the older history in memory is then replaced.
+	Watch func(id string) (movedOn func() bool)
 
 	Session string // the key of the conversation's session
 	Setup   agent.Setup
@@ -123,7 +127,7 @@ func (p *Pool) Acquire(ctx context.Context, spec Spec) (*Lease, error) {
 		p.free(sl)
 		return nil, err
 	}
-	return &Lease{Session: s, Fresh: s.fresh(), Lost: s.lost && !s.asked.Load(), pool: p, slot: sl, session: s}, nil
+	return &Lease{watch: spec.Watch, Session: s, Fresh: s.fresh(), Lost: s.lost && !s.asked.Load(), pool: p, slot: sl, session: s}, nil
 }
 
 // Warm opens spec's session in the background, and from then on idleness does

@@ -75,7 +75,7 @@ func TestUnaskedSessionIsReopened(t *testing.T) {
 func TestRelease(t *testing.T) {
 	for err, opens := range map[error]int{
 		agent.ErrCrashed: 2, agent.ErrCutOff: 2, errors.New("odd"): 2,
-		context.Canceled: 1, agent.ErrTooManySteps: 1, &failure.Error{Class: failure.Billing}: 1,
+		context.Canceled: 1, agent.ErrTooManySteps: 1, &failure.Error{Class: failure.RateLimit}: 1,
 	} {
 		test(t, pool.Options{}, func(w *world) {
 			spec := w.spec("a", "mei", w.turn(w.spec("a", "mei", "")).Session.ID())
@@ -88,6 +88,39 @@ func TestRelease(t *testing.T) {
 			w.want(1, opens, "a")
 		})
 	}
+}
+
+func TestARefusedLoginGetsAFreshProcess(t *testing.T) {
+	for _, class := range []failure.Class{failure.Auth, failure.UsageWindow, failure.Billing} {
+		test(t, pool.Options{}, func(w *world) {
+			spec := w.spec("a", "mei", w.turn(w.spec("a", "mei", "")).Session.ID())
+			w.acquire(spec).Release(&failure.Error{Class: class})
+			if w.turn(spec).Fresh {
+				w.Errorf("%s cost the history", class)
+			}
+			w.want(2, 2, "a")
+		})
+	}
+}
+
+func TestASessionContinuedElsewhereIsReloaded(t *testing.T) {
+	test(t, pool.Options{}, func(w *world) {
+		atDesk := 0
+		spec := w.spec("a", "mei", "")
+		spec.Watch = func(string) func() bool {
+			before := atDesk
+			return func() bool { return atDesk != before }
+		}
+		spec.Setup.Resume = w.turn(spec).Session.ID()
+		w.turn(spec)
+		w.want(1, 1, "a")
+		atDesk++
+		if w.turn(spec).Fresh {
+			w.Error("the history is lost")
+		}
+		w.turn(spec)
+		w.want(2, 2, "a")
+	})
 }
 
 func TestSessionThatDiedWhileIdle(t *testing.T) {

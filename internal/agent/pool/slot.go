@@ -91,6 +91,7 @@ func (p *Pool) sessionOf(sl *slot) *session {
 // fill gives a held slot the session that spec describes. Unless it fails, the
 // caller must leave that session's host.
 func (p *Pool) fill(ctx context.Context, sl *slot, spec Spec) (*session, error) {
+	p.retireIfBehind(spec)
 	p.mu.Lock()
 	if p.ctx.Err() != nil {
 		p.mu.Unlock()
@@ -116,8 +117,12 @@ func (p *Pool) fill(ctx context.Context, sl *slot, spec Spec) (*session, error) 
 		err = ErrClosed
 	}
 	if err != nil {
+		p.retireIfStale(h, err)
 		p.leave(h)
 		return nil, err
+	}
+	if s.resumed {
+		p.watch(h, spec.Watch, s.ID())
 	}
 	return s, nil
 }

@@ -20,6 +20,7 @@ import (
 const (
 	checkTimeout  = 2 * time.Minute
 	modelsTimeout = 15 * time.Second
+	maxModelList  = 8 << 20
 	maxStatus     = 64 << 10 // bytes that are read of an answer to a check
 )
 
@@ -35,7 +36,7 @@ func (e *Entry) Check(ctx context.Context) error {
 	switch e.Type {
 	case config.Capture:
 	case config.Model:
-		err = e.checkProvider(ctx)
+		_, err = e.askProvider(ctx)
 	default:
 		err = e.checkProgram(ctx)
 	}
@@ -80,14 +81,14 @@ func (e *Entry) run(ctx context.Context, args ...string) (string, error) {
 	return string(result.Stdout), err
 }
 
-// checkProvider asks for the list of models, which is free. Not every provider
+// askProvider asks for the list of models, which is free. Not every provider
 // has one, so only no answer at all, a refused key or an empty account counts.
-func (e *Entry) checkProvider(ctx context.Context) error {
+func (e *Entry) askProvider(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, modelsTimeout)
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, e.BaseURL+"/models", http.NoBody)
 	if err != nil {
-		return fmt.Errorf("%w; correct its base_url", err)
+		return nil, fmt.Errorf("%w; correct its base_url", err)
 	}
 	if e.APIKey != "" {
 		req.Header.Set("Authorization", "Bearer "+e.APIKey)
@@ -95,17 +96,17 @@ func (e *Entry) checkProvider(ctx context.Context) error {
 	req.Close = true
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
-		return fmt.Errorf("its provider does not answer: %s; check its base_url, the network and any proxy", redact.Error(err.Error(), e.APIKey))
+		return nil, fmt.Errorf("its provider does not answer: %s; check its base_url, the network and any proxy", redact.Error(err.Error(), e.APIKey))
 	}
 	defer resp.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxStatus)) // the status says enough
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxModelList)) // the status says enough of a cut one
 	refusal := failure.FromHTTP(resp.StatusCode, resp.Header, body)
 	switch {
 	case refusal == nil:
 	case refusal.Class == failure.Billing:
-		return fmt.Errorf("its provider wants payment: %s; top up the account", redact.Error(refusal.Detail, e.APIKey))
+		return nil, fmt.Errorf("its provider wants payment: %s; top up the account", redact.Error(refusal.Detail, e.APIKey))
 	case resp.StatusCode == http.StatusUnauthorized:
-		return fmt.Errorf("its provider refuses the key: %s; correct its api_key", redact.Error(refusal.Detail, e.APIKey))
+		return nil, fmt.Errorf("its provider refuses the key: %s; correct its api_key", redact.Error(refusal.Detail, e.APIKey))
 	}
-	return nil
+	return body, nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/acp"
@@ -28,7 +29,10 @@ terminal: {cwd: "${WEGATE_PROJECT_DIR}"}
 `
 
 func hermesACP(e *Entry) ([]string, acp.Options, error) {
-	options := acp.Options{Failed: hermesFailed, RunningUsage: true, CallsInProse: true, ShellReads: true, RefusesUnknown: true}
+	options := acp.Options{
+		Failed: hermesFailed, RunningUsage: true, CallsInProse: true, ShellReads: true, RefusesUnknown: true,
+		PermitTimeout: 58 * time.Second, // it gives up after 60
+	}
 	env := []string{
 		"TERMINAL_CWD=" + e.launch.Dir, "WEGATE_PROJECT_DIR=" + e.launch.Dir,
 		"HERMES_CRON_SESSION=1", // refuses execute_code, for which it cannot ask

@@ -1,10 +1,8 @@
 package presets
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -12,15 +10,7 @@ import (
 )
 
 // getenv returns a variable of the agent's environment.
-func (e *Entry) getenv(name string) string {
-	for _, entry := range slices.Backward(e.launch.Env) {
-		key, value, _ := strings.Cut(entry, "=")
-		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
-}
+func (e *Entry) getenv(name string) string { return e.launch.Getenv(name) }
 
 // isOn reports whether a variable of the agent's environment says yes.
 func (e *Entry) isOn(name string) bool {
@@ -28,13 +18,7 @@ func (e *Entry) isOn(name string) bool {
 }
 
 // userHome returns the home folder as the agent sees it.
-func (e *Entry) userHome() string {
-	name := "HOME"
-	if runtime.GOOS == "windows" {
-		name = "USERPROFILE"
-	}
-	return cmp.Or(e.getenv(name), string(filepath.Separator))
-}
+func (e *Entry) userHome() string { return e.launch.Home() }
 
 // place returns the path in a variable, or else the usual one below the user's home.
 func (e *Entry) place(variable string, usual ...string) string {

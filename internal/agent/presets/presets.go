@@ -32,11 +32,12 @@ type Entry struct {
 	*config.Agent
 	program  programs.Program // zero if it has no preset
 	adapter  adapter
-	home     string   // wegate's
-	settings sync.Map // the agent's own files, as last parsed
+	home     string    // wegate's
+	settings *sync.Map // the agent's own files, as last parsed
 	launch   agent.Launch
 	language i18n.Language
 	stamp    string
+	variant  string
 }
 
 // adapter is the code that is particular to one program. Any part may be missing,
@@ -49,16 +50,22 @@ type adapter struct {
 	warnings func(*Entry, Use) []string
 	// loggedIn is for a program that opens a session without being so.
 	loggedIn func(context.Context, *Entry) error
+	// records is for a program whose sessions wegate reads from its files.
+	records func(*Entry) records
+	// watch is Entry.Watch for a program that has no records.
+	watch func(e *Entry, id string) (movedOn func() bool)
+	// commands returns the files that would define a custom command of the user's.
+	commands func(e *Entry, name string) []string
 }
 
 // adapters are keyed by the names in package programs.
 var adapters = map[string]adapter{
-	"claude":   {native: claudeNative, warnings: claudeWarnings, loggedIn: claudeLoggedIn},
+	"claude":   {native: claudeNative, warnings: claudeWarnings, loggedIn: claudeLoggedIn, records: claudeRecords, commands: claudeCommands},
 	"codex":    {native: codexNative, warnings: codexWarnings, loggedIn: codexLoggedIn},
-	"qwen":     {native: qwenNative, warnings: qwenWarnings, acp: qwenACP},
-	"gemini":   {native: geminiNative, warnings: geminiWarnings, acp: geminiACP},
-	"opencode": {native: opencodeNative, warnings: opencodeWarnings, acp: opencodeACP},
-	"hermes":   {native: hermesNative, warnings: hermesWarnings, acp: hermesACP},
+	"qwen":     {native: qwenNative, warnings: qwenWarnings, acp: qwenACP, records: qwenRecords, commands: qwenCommands},
+	"gemini":   {native: geminiNative, warnings: geminiWarnings, acp: geminiACP, records: geminiRecords, commands: geminiCommands},
+	"opencode": {native: opencodeNative, warnings: opencodeWarnings, acp: opencodeACP, commands: opencodeCommands},
+	"hermes":   {native: hermesNative, warnings: hermesWarnings, acp: hermesACP, watch: hermesWatch},
 }
 
 // Lookup returns the entry of an agent that cfg defines.
@@ -66,6 +73,7 @@ func Lookup(cfg *config.Config, name, dir string) *Entry {
 	def := cfg.Agents[name]
 	e := &Entry{
 		Agent:    def,
+		settings: new(sync.Map),
 		program:  programs.Named(def.Preset),
 		adapter:  adapters[def.Preset],
 		home:     cfg.Home,
@@ -82,6 +90,29 @@ func Lookup(cfg *config.Config, name, dir string) *Entry {
 
 // Stamp changes whenever New would make a different agent.
 func (e *Entry) Stamp() string { return e.stamp }
+
+// For returns the entry for a session, which may need a driver of its own: some
+// programs withhold tools only from a whole process, and the built-in agent has one model.
+func (e *Entry) For(attended bool, model string) *Entry {
+	other := *e
+	switch {
+	case !attended && e.program.UnattendedArgs != nil:
+		other.launch.Command = slices.Concat(e.launch.Command, e.program.UnattendedArgs)
+		other.variant = "unattended"
+	case e.Type == config.Model && model != "":
+		def := *e.Agent
+		def.Model = model
+		other.Agent = &def
+		other.variant = model
+	}
+	return &other
+}
+
+// Variant differs between entries from For that cannot share a driver.
+func (e *Entry) Variant() string { return e.variant }
+
+// CompactCommand returns the agent's own command that shortens a session, or "".
+func (e *Entry) CompactCommand() string { return e.program.Compact }
 
 // New returns the driver. skills lists the project's skills as they are now.
 func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
@@ -127,6 +158,16 @@ func (q queued) Open(ctx context.Context, setup agent.Setup) (agent.Session, err
 	case opening <- struct{}{}:
 		defer func() { <-opening }()
 		return q.Agent.Open(ctx, setup)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (q queued) Sessions(ctx context.Context) ([]agent.StoredSession, error) {
+	select {
+	case opening <- struct{}{}:
+		defer func() { <-opening }()
+		return sessionsOf(ctx, q.Agent)
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

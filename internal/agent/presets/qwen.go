@@ -23,11 +23,12 @@ const qwenTail = 32 << 10
 // for reads unasked, whatever file they show.
 func qwenACP(e *Entry) ([]string, acp.Options, error) {
 	options := acp.Options{Stuck: e.qwenStuck, ShellReads: true}
+	env := []string{"QWEN_CODE_DISABLE_CRON=1"} // reminders are wegate's, and outlive the process
 	if e.qwenDefaults() != "" {
-		return nil, options, nil
+		return env, options, nil
 	}
 	path, err := e.provide("system-defaults.json", `{"$version": 4, "permissions": {"ask": ["Bash"]}}`)
-	return []string{"QWEN_CODE_SYSTEM_DEFAULTS_PATH=" + path}, options, err
+	return append(env, "QWEN_CODE_SYSTEM_DEFAULTS_PATH="+path), options, err
 }
 
 // qwenDefaults returns an administrator's file of defaults, if there is one.
@@ -98,19 +99,7 @@ func qwenWarnings(e *Entry, u Use) []string {
 // qwenStuck looks into Qwen's record of the session, the only place where it
 // notes the refusals that it goes on retrying for a quarter of an hour and more.
 func (e *Entry) qwenStuck(s acp.Silence) error {
-	base := e.place("QWEN_HOME", ".qwen")
-	if e.getenv("QWEN_RUNTIME_DIR") != "" {
-		base = e.place("QWEN_RUNTIME_DIR")
-	}
-	for _, dir := range slices.Compact([]string{e.launch.Dir, realPath(e.launch.Dir)}) {
-		if runtime.GOOS == "windows" {
-			dir = strings.ToLower(dir)
-		}
-		if tail := tailOf(filepath.Join(base, "projects", slug(dir), "chats", filepath.Base(s.Session)+".jsonl")); tail != nil {
-			return qwenRefusal(tail, s)
-		}
-	}
-	return nil
+	return qwenRefusal(tailOf(qwenRecords(e).fileOf(s.Session)), s)
 }
 
 // qwenRefusal judges the failed requests of a silence. Each stands for four tries.

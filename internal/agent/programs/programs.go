@@ -15,6 +15,12 @@ type Program struct {
 
 	ResumeArg    string   // comes before a session's id in a terminal
 	LocationVars []string // the variables that say where it keeps sessions
+	// Compact is its own command that shortens a session's history, if it has one.
+	Compact string
+	// UnattendedArgs withhold its tools for plans and questions from a whole process.
+	UnattendedArgs []string
+	// OwnSessionsOnly says that it cannot continue a session that began in a terminal.
+	OwnSessionsOnly bool
 
 	// ProcessPerSession says that a process holds one session, or gives all its
 	// sessions the tool servers of one.
@@ -30,18 +36,19 @@ func All() []Program {
 		{
 			Name: "claude", Driver: "claude", Command: []string{"claude"},
 			Install: "npm install -g @anthropic-ai/claude-code", Login: "claude auth login",
-			ResumeArg: "--resume", LocationVars: []string{"CLAUDE_CONFIG_DIR"},
+			ResumeArg: "--resume", LocationVars: []string{"CLAUDE_CONFIG_DIR"}, Compact: "/compact",
 			ProcessPerSession: true,
 		},
 		{
 			Name: "codex", Driver: "codex", Command: []string{"codex"},
 			Install: "npm install -g @openai/codex", Login: "codex login",
-			ResumeArg: "resume", LocationVars: []string{"CODEX_HOME"},
+			ResumeArg: "resume", LocationVars: []string{"CODEX_HOME"}, Compact: "/compact",
 		},
 		{
 			Name: "qwen", Driver: "acp", Command: []string{"qwen", "--acp"},
 			Install: "npm install -g @qwen-code/qwen-code", Login: "qwen",
-			ResumeArg: "--resume", LocationVars: []string{"QWEN_HOME", "QWEN_RUNTIME_DIR"},
+			ResumeArg: "--resume", LocationVars: []string{"QWEN_HOME", "QWEN_RUNTIME_DIR"}, Compact: "/compress",
+			UnattendedArgs: []string{"--exclude-tools=ask_user_question,enter_plan_mode,exit_plan_mode"},
 		},
 		{
 			Name: "gemini", Driver: "acp", Command: []string{"gemini", "--acp"},
@@ -51,14 +58,14 @@ func All() []Program {
 		{
 			Name: "opencode", Driver: "acp", Command: []string{"opencode", "acp"},
 			Install: "npm install -g opencode-ai", Login: "opencode auth login",
-			ResumeArg: "--session", LocationVars: []string{"XDG_DATA_HOME", "XDG_CONFIG_HOME", "OPENCODE_CONFIG"},
+			ResumeArg: "--session", LocationVars: []string{"XDG_DATA_HOME", "XDG_CONFIG_HOME", "OPENCODE_CONFIG"}, Compact: "/compact",
 			ProcessPerSession: true, StartsAlone: true,
 		},
 		{
 			Name: "hermes", Driver: "acp", Command: []string{"hermes", "acp"},
 			Install: "pip install 'hermes-agent[acp,mcp]'", Login: "hermes model",
-			ResumeArg: "--resume", LocationVars: []string{"HERMES_HOME"},
-			ProcessPerSession: true,
+			ResumeArg: "--resume", LocationVars: []string{"HERMES_HOME"}, Compact: "/compact",
+			ProcessPerSession: true, OwnSessionsOnly: true,
 		},
 	}
 }

@@ -22,6 +22,9 @@ type Picture struct {
 // Pictures returns the prompt's first few small pictures. It goes by what a
 // file holds, not by its name.
 func Pictures(p agent.Prompt) []Picture {
+	if p.NoPictures {
+		return nil
+	}
 	var pictures []Picture
 	for _, m := range p.Messages {
 		for _, path := range m.Files {

@@ -32,7 +32,7 @@ func ShellCall(command, cwd, project string) agent.ToolCall {
 		}
 		return agent.ToolCall{Kind: agent.Read, Command: command, Paths: r.paths}
 	}
-	if !sameFolder(cwd, project) {
+	if !SameFolder(cwd, project) {
 		// The same words run another script in another folder.
 		quoted, err := syntax.Quote(cwd, syntax.LangBash)
 		if err != nil {
@@ -43,7 +43,8 @@ func ShellCall(command, cwd, project string) agent.ToolCall {
 	return agent.ToolCall{Kind: agent.Execute, Command: command}
 }
 
-func sameFolder(a, b string) bool {
+// SameFolder reports whether two paths name one folder.
+func SameFolder(a, b string) bool {
 	if a == b {
 		return true
 	}

@@ -18,13 +18,13 @@ type Turn struct {
 	stop     context.CancelCauseFunc
 	observer agent.Observer
 	ended    chan error
-	permits  sync.WaitGroup
+	work     sync.WaitGroup
 
-	mu    sync.Mutex
-	over  bool
-	spoke bool                      // since the last new call
-	calls map[string]agent.ToolCall // those that have ended keep only their ID and Status
-	usage agent.Usage
+	mu      sync.Mutex
+	over    bool
+	spoke   bool                      // since the last new call
+	calls   map[string]agent.ToolCall // those that have ended keep only their ID and Status
+	outcome agent.Outcome
 }
 
 // NewTurn begins a turn. The caller must call Wait.
@@ -91,14 +91,8 @@ func (t *Turn) Call(id string) (agent.ToolCall, bool) {
 // verdict to answer. A turn that is over or being cancelled permits nothing.
 func (t *Turn) Permit(c agent.ToolCall, answer func(allowed bool)) {
 	t.Tool(c)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.over {
-		answer(false)
-		return
-	}
-	t.permits.Go(func() {
-		allowed := t.ctx.Err() == nil && t.observer.Permit(t.ctx, c) && t.ctx.Err() == nil
+	started := t.Go(func(ctx context.Context) {
+		allowed := ctx.Err() == nil && t.observer.Permit(ctx, c) && ctx.Err() == nil
 		if allowed {
 			t.permitted(c.ID)
 		} else {
@@ -107,15 +101,34 @@ func (t *Turn) Permit(c agent.ToolCall, answer func(allowed bool)) {
 		}
 		answer(allowed)
 	})
+	if !started {
+		answer(false)
+	}
 }
 
 // Spend adds to the turn's usage.
 func (t *Turn) Spend(u agent.Usage) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.usage.InputTokens += u.InputTokens
-	t.usage.OutputTokens += u.OutputTokens
-	t.usage.CostUSD += u.CostUSD
+	t.outcome.Usage.Add(u)
+}
+
+// Note changes what the turn's outcome says.
+func (t *Turn) Note(change func(*agent.Outcome)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change(&t.outcome)
+}
+
+// Go runs f in the background, with a context that ends with the turn. It reports
+// false if the turn is over.
+func (t *Turn) Go(f func(context.Context)) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.over {
+		t.work.Go(func() { f(t.ctx) })
+	}
+	return !t.over
 }
 
 // End says that the program has finished the turn, with err if it failed.
@@ -131,7 +144,7 @@ func (t *Turn) GiveUp(err error) { t.stop(err) }
 
 // Wait waits for the turn to end. To cancel it, Wait calls interrupt, which
 // must not block, and kills a program that has not obeyed after CancelGrace.
-func (t *Turn) Wait(c *Conn, interrupt func()) (agent.Usage, error) {
+func (t *Turn) Wait(c *Conn, interrupt func()) (agent.Outcome, error) {
 	var err error
 	select {
 	case err = <-t.ended:
@@ -154,11 +167,11 @@ func (t *Turn) Wait(c *Conn, interrupt func()) (agent.Usage, error) {
 			t.observer.Tool(call)
 		}
 	}
-	usage := t.usage
+	outcome := t.outcome
 	t.mu.Unlock()
 	t.stop(nil)
-	t.permits.Wait()
-	return usage, err
+	t.work.Wait()
+	return outcome, err
 }
 
 func (t *Turn) awaitInterrupt(c *Conn) {

@@ -28,6 +28,8 @@ type Reply struct {
 	Thinking string
 	Text     string // streamed in two pieces, before any Calls
 	Calls    []Call
+	// Truncated says that the reply ran into the model's limit.
+	Truncated bool
 
 	// InputTokens and OutputTokens default to 10 and 5.
 	InputTokens, OutputTokens int

@@ -70,6 +70,14 @@ func (r response) whole(v object) {
 
 func (r response) callID(i int) string { return fmt.Sprintf("call_%s_%d", r.id, i) }
 
+// ending picks a dialect's word for how the reply ends.
+func (r response) ending(whole, truncated string) string {
+	if r.Truncated {
+		return truncated
+	}
+	return whole
+}
+
 // halves cuts text in two, so that clients have to join deltas.
 func halves(text string) []string {
 	runes := []rune(text)
@@ -103,7 +111,7 @@ func (r response) anthropic() {
 	if r.Text != "" {
 		block(object{"type": "text", "text": ""}, "text", r.Text, "text_delta", "text", halves(r.Text))
 	}
-	stop := "end_turn"
+	stop := r.ending("end_turn", "max_tokens")
 	for i, c := range r.Calls {
 		stop = "tool_use"
 		block(object{"type": "tool_use", "id": r.callID(i), "name": c.Name, "input": object{}},
@@ -148,7 +156,10 @@ func (r response) responses() {
 	}
 	result["status"], result["output"] = "completed", output
 	result["usage"] = object{"input_tokens": r.InputTokens, "output_tokens": r.OutputTokens, "total_tokens": r.InputTokens + r.OutputTokens}
-	r.event("response.completed", object{"response": result})
+	if r.Truncated {
+		result["status"], result["incomplete_details"] = "incomplete", object{"reason": "max_output_tokens"}
+	}
+	r.event(r.ending("response.completed", "response.incomplete"), object{"response": result})
 	r.whole(result)
 }
 
@@ -167,7 +178,7 @@ func (r response) chat() {
 	for _, piece := range halves(r.Text) {
 		delta(object{"content": piece})
 	}
-	finish := "stop"
+	finish := r.ending("stop", "length")
 	var calls []object
 	for i, c := range r.Calls {
 		call := object{"index": i, "id": r.callID(i), "type": "function", "function": object{"name": c.Name, "arguments": ""}}
@@ -206,7 +217,7 @@ func (r response) gemini() {
 		r.data(object{"candidates": []object{{"content": object{"role": "model", "parts": parts[:1]}}}})
 	}
 	last := object{
-		"candidates": []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}},
+		"candidates": []object{{"content": object{"role": "model", "parts": parts}, "finishReason": r.ending("STOP", "MAX_TOKENS")}},
 		"usageMetadata": object{"promptTokenCount": r.InputTokens, "candidatesTokenCount": r.OutputTokens,
 			"totalTokenCount": r.InputTokens + r.OutputTokens},
 	}

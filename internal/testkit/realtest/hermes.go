@@ -1,7 +1,8 @@
 package realtest
 
 // Hermes is a Python program, in a virtual environment of its own. Left alone it
-// would ask the provider for the model's window, and download a command scanner.
+// would ask the provider for the model's window, download a command scanner,
+// and now and then review the session with requests of its own.
 var hermes = recipe{
 	program: "hermes/bin/hermes",
 	env:     []string{"HERMES_DISABLE_LAZY_INSTALLS=1"},
@@ -13,5 +14,7 @@ var hermes = recipe{
   context_length: 128000
 security:
   tirith_enabled: false
+memory: {nudge_interval: 0}
+skills: {creation_nudge_interval: 0}
 `},
 }

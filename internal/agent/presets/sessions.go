@@ -1,0 +1,93 @@
+package presets
+
+import (
+	"context"
+	"database/sql"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	_ "modernc.org/sqlite" // Hermes keeps its sessions in SQLite
+
+	"wegate/internal/agent"
+)
+
+// maxSessions is how many stored sessions are listed.
+const maxSessions = 10
+
+// Sessions lists the latest sessions that the program has in the project's folder,
+// newest first. The error is agent.ErrUnsupported if it has no list.
+func (e *Entry) Sessions(ctx context.Context) ([]agent.StoredSession, error) {
+	sessions, err := e.storedSessions(ctx)
+	// opencode stores a session as soon as it is opened, under this title.
+	sessions = slices.DeleteFunc(sessions, func(s agent.StoredSession) bool { return strings.HasPrefix(s.Title, "New session - ") })
+	slices.SortStableFunc(sessions, func(a, b agent.StoredSession) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	for i := range sessions {
+		sessions[i].Title = ownWords(sessions[i].Title)
+	}
+	return sessions[:min(len(sessions), maxSessions)], err
+}
+
+func (e *Entry) storedSessions(ctx context.Context) ([]agent.StoredSession, error) {
+	switch {
+	case e.adapter.records != nil:
+		return e.adapter.records(e).list(e.launch.Dir), nil
+	case !e.KeepsHistory():
+		return nil, agent.ErrUnsupported
+	}
+	a := e.New(nil)
+	defer a.Close()
+	return sessionsOf(ctx, a)
+}
+
+func sessionsOf(ctx context.Context, a agent.Agent) ([]agent.StoredSession, error) {
+	if lister, ok := a.(agent.SessionLister); ok {
+		return lister.Sessions(ctx)
+	}
+	return nil, agent.ErrUnsupported
+}
+
+// ownWords takes wegate's briefing and header off the first message of a session.
+func ownWords(message string) string {
+	if !strings.HasPrefix(message, "[wegate: ") {
+		return message
+	}
+	_, header, _ := strings.Cut(message, "[wegate: this turn]")
+	_, words, _ := strings.Cut(header, "\n\n")
+	return words
+}
+
+// ResumesTerminalSessions reports whether Sessions has those begun in a terminal.
+func (e *Entry) ResumesTerminalSessions() bool { return !e.program.OwnSessionsOnly }
+
+// Watch notes where a stored session stands. What it returns reports whether the
+// user has added to the session since, as from a terminal. Codex and opencode need
+// no watching: they read a session anew for each turn.
+func (e *Entry) Watch(id string) (movedOn func() bool) {
+	switch {
+	case e.adapter.records != nil:
+		return e.adapter.records(e).watch(id)
+	case e.adapter.watch != nil:
+		return e.adapter.watch(e, id)
+	}
+	return nil
+}
+
+func hermesWatch(e *Entry, id string) func() bool {
+	path := filepath.Join(e.hermesView().home, "state.db")
+	before := hermesUserMessages(path, id)
+	return func() bool { return hermesUserMessages(path, id) != before }
+}
+
+// hermesUserMessages counts a session's messages from the user, or returns 0.
+func hermesUserMessages(path, id string) (n int) {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&_pragma=busy_timeout(2000)"}
+	db, err := sql.Open("sqlite", address.String())
+	if err != nil {
+		return 0
+	}
+	defer db.Close()
+	_ = db.QueryRowContext(context.Background(), `SELECT count(*) FROM messages WHERE session_id = ? AND role = 'user'`, id).Scan(&n)
+	return n
+}
