@@ -98,6 +98,7 @@ func New(o Options) *Gateway {
 		Outbox:     o.Outbox,
 		Downloader: o.Downloader,
 		Dispatcher: dispatcher,
+		Scheduler:  o.Scheduler,
 		Briefer:    o.Runner.Briefer(),
 		Commands:   services,
 		Jobs:       o.Jobs,

@@ -52,6 +52,10 @@ type Plan struct {
 	Quoted      string       `json:"quoted,omitempty"`
 	// Capture says that the words go to today's note, not to the project's agent.
 	Capture bool `json:"capture,omitempty"`
+	// Task says that the captured words are a task.
+	Task bool `json:"task,omitempty"`
+	// FollowsWords marks media that came right after the sender's words, and belong to them.
+	FollowsWords bool `json:"follows,omitempty"`
 	// TakesFilesOf lists earlier messages whose files this one brings along.
 	TakesFilesOf []int64 `json:"takes,omitempty"`
 
@@ -72,7 +76,10 @@ type Plan struct {
 
 // ForMedia returns the plan of the media that a message with this plan captions.
 func (p Plan) ForMedia() Plan {
-	return Plan{Project: p.Project, Reason: p.Reason, Matched: p.Matched, Session: p.Session, Capture: p.Capture}
+	return Plan{
+		Project: p.Project, Reason: p.Reason, Matched: p.Matched, Session: p.Session,
+		Capture: p.Capture, Task: p.Task, FollowsWords: p.FollowsWords,
+	}
 }
 
 // Substitution is a source of words for an empty message.

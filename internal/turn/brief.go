@@ -63,7 +63,7 @@ type brief struct {
 func (b brief) usesToolServer() bool { return b.TakesMCP() && len(b.tools) > 0 }
 
 func (r *Briefer) brief(req Request, name string) brief {
-	b := brief{Entry: r.entry(req.Config, req.Project, name), vault: vaults.Open(req.Project.Dir), tools: req.Tools.Offered()}
+	b := brief{Entry: r.entry(req.Config, req.Project, name), vault: req.Project.OpenVault(), tools: req.Tools.Offered()}
 	facts := b.vault.Facts(time.Now().In(req.Config.Location), b.vault.IsVault && b.HasObsidianCLI())
 	if b.Type != config.Command {
 		facts = agent.Paragraphs(facts, toolFacts(b.tools))

@@ -76,7 +76,7 @@ func TestAwkwardMedia(t *testing.T) {
 
 	rig.Contains(t, send(ilinktest.Item{Kind: 42}), "cannot read")
 	send(ilinktest.Voice("日语 学习，你好"))
-	rig.Contains(t, lastPrompt(t, r).Text, "你好", r.Path("japanese/附件/voice.silk"), "speech")
+	rig.Contains(t, lastPrompt(t, r).Text, "你好", r.Path("japanese/附件/voice-20"), ".silk", "speech")
 	if v := r.WeChat.Violations(); len(v) > 0 {
 		t.Errorf("protocol violations: %q", v)
 	}

@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"mime"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -20,6 +18,7 @@ import (
 
 	"wegate/internal/chat"
 	"wegate/internal/store"
+	"wegate/internal/util/filetype"
 	"wegate/internal/util/safefs"
 )
 
@@ -182,7 +181,7 @@ func (d *Downloader) download(m store.Message, i int, limit int64) (err error) {
 	if err != nil {
 		return err
 	}
-	name = nameOf(m, i, name, file)
+	name = nameOf(m.Attachments[i], name, file)
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
 		return err
 	}
@@ -190,21 +189,13 @@ func (d *Downloader) download(m store.Message, i int, limit int64) (err error) {
 	return err
 }
 
-// nameOf returns the name that an attachment came with, or else makes one from
-// its kind, time and content.
-func nameOf(m store.Message, i int, revealed string, content io.ReaderAt) string {
-	a := m.Attachments[i]
-	if name := cmp.Or(revealed, a.Name); name != "" {
-		return name
+// nameOf returns the name that an attachment came with. Media that have none of
+// their own are named by their kind, such as image.png.
+func nameOf(a chat.Attachment, revealed string, content *os.File) string {
+	if a.Name != "" || a.Kind == chat.File && revealed != "" {
+		return cmp.Or(revealed, a.Name)
 	}
-	head := make([]byte, 512)
-	n, _ := content.ReadAt(head, 0) // a short file is fine
-	kind, _, _ := mime.ParseMediaType(http.DetectContentType(head[:n]))
-	extension := map[string]string{
-		"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp", "image/bmp": ".bmp",
-		"video/mp4": ".mp4", "audio/mpeg": ".mp3", "audio/wave": ".wav", "application/pdf": ".pdf", "application/zip": ".zip",
-	}[kind]
-	return string(a.Kind) + m.SentAt.Format("-20060102-150405") + extension
+	return string(a.Kind) + cmp.Or(filetype.Read(content).Extension, filepath.Ext(revealed))
 }
 
 // bounded fails once more than left bytes have been written.

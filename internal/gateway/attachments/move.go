@@ -13,6 +13,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"wegate/internal/chat"
 	"wegate/internal/store"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
@@ -21,7 +22,7 @@ import (
 
 // Destination says where files go.
 type Destination struct {
-	Dir   string // the project's folder
+	Vault *vaults.Vault // the project's folder
 	Zone  *time.Location
 	Limit int64 // bytes in one file
 	Guest bool
@@ -63,12 +64,12 @@ func (d *Downloader) MoveInto(ctx context.Context, m store.Message, to Destinati
 	}
 	places := make([]string, len(m.Attachments))
 	copy(places, m.Files)
-	stranded := false // a file is still in the berth
+	stranded := false // a file is still in the staging folder
 	for i, a := range m.Attachments {
 		from := d.locate(m, i)
 		path, err := "", cmp.Or(dl.errs[i], os.ErrNotExist)
 		if from != "" {
-			path, err = to.bring(from, m.SentAt)
+			path, err = to.bring(from, a.Kind, m.SentAt.In(to.Zone))
 			stranded = stranded || err != nil
 		}
 		if err != nil {
@@ -93,8 +94,8 @@ func (d *Downloader) MoveInto(ctx context.Context, m store.Message, to Destinati
 	return paths, problems, nil
 }
 
-func (to Destination) bring(from string, sentAt time.Time) (string, error) {
-	folder, err := vaults.Open(to.Dir).AttachmentDir(sentAt.In(to.Zone))
+func (to Destination) bring(from string, kind chat.MediaKind, sentAt time.Time) (string, error) {
+	folder, err := to.Vault.AttachmentDir(sentAt)
 	if err != nil {
 		return "", err
 	}
@@ -102,9 +103,13 @@ func (to Destination) bring(from string, sentAt time.Time) (string, error) {
 		return from, err
 	}
 	name := filepath.Base(from)
-	if steers(name) || to.Guest && folder == to.Dir && !inert(name) {
+	if ext := filepath.Ext(name); name == string(kind)+ext {
+		name = string(kind) + sentAt.Format("-20060102-150405") + ext
+	}
+	if steers(name) || to.Guest && folder == to.Vault.Dir && !inert(name) {
 		name = "attached-" + name
 	}
+	name = to.Vault.FreeName(name)
 	if !to.Copy {
 		path, err := safefs.Place(from, folder, name)
 		if err == nil {

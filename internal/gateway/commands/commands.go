@@ -50,6 +50,9 @@ type command struct {
 	// joined lists those of its names that Chinese words may follow with no
 	// space, as in /记住明天开会. Any other such /word may be a skill's.
 	joined []string
+	// runsOn lets any text follow its alias with no space, as in /笔记3点开会,
+	// unless a skill or job answers to that whole word.
+	runsOn bool
 	// yields lets a skill, an agent's own command or a job keep a name that it
 	// answers to. Every command that was not in the first release yields.
 	yields bool

@@ -6,7 +6,7 @@ import (
 )
 
 var note = command{
-	name: "note", alias: "笔记", audience: owner, takes: verbatim, joined: []string{"note"}, run: runNote,
+	name: "note", alias: "笔记", audience: owner, takes: verbatim, joined: []string{"note"}, runsOn: true, run: runNote,
 	help: i18n.Phrase{ZH: "把内容原样记到今天的日记里", EN: "adds your words, unchanged, to today's note"},
 }
 

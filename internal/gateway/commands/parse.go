@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,7 +15,7 @@ import (
 
 // Parse returns the chat command that a message is, if it is one. Any other
 // /word is for the agent. A plain yes or no from the owner counts while exactly
-// one request waits for it.
+// one request waits for it, and so does a voice message that is only "undo".
 func Parse(m chat.Message, caller access.Caller, approvals *approval.Broker) (Call, bool) {
 	allow, isVerdict := approval.Verdict(m.Text)
 	if isVerdict && caller.Owner && len(approvals.Pending(m)) == 1 {
@@ -22,6 +23,9 @@ func Parse(m chat.Message, caller access.Caller, approvals *approval.Broker) (Ca
 			return Call{command: yes}, true
 		}
 		return Call{command: no}, true
+	}
+	if m.Voice && caller.Owner && isSpokenUndo(m.Text) {
+		return Call{command: undo}, true
 	}
 	text := strings.TrimLeftFunc(m.Text, unicode.IsSpace)
 	slash, size := utf8.DecodeRuneInString(text)
@@ -39,9 +43,20 @@ func Parse(m chat.Message, caller access.Caller, approvals *approval.Broker) (Ca
 	return parseJoined(text)
 }
 
-// parseJoined finds a command that no space parts from its Chinese words.
+// isSpokenUndo allows for the punctuation and spelling of speech-to-text.
+func isSpokenUndo(transcript string) bool {
+	word := strings.TrimFunc(transcript, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.Contains([]string{"撤销", "撤消", "撤銷", "undo"}, strings.ToLower(word))
+}
+
+// parseJoined finds a command that no space parts from its words.
 func parseJoined(text string) (Call, bool) {
 	for _, c := range table {
+		if args, found := strings.CutPrefix(text, c.alias); found && c.runsOn && !strings.HasPrefix(args, "/") {
+			word, _ := cutWord(text)
+			c.yields = true
+			return Call{Word: word, command: c, args: strings.TrimLeft(args, "：:，, ")}, true
+		}
 		for _, name := range c.joined {
 			args, found := strings.CutPrefix(text, name)
 			next, _ := utf8.DecodeRuneInString(args)

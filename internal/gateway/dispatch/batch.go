@@ -34,12 +34,14 @@ func (d *Dispatcher) nextBatch(rules *access.Rules, queued []store.Message, proj
 func (d *Dispatcher) joins(rules *access.Rules, batch []store.Message, m store.Message) bool {
 	prev := batch[len(batch)-1]
 	switch {
-	case m.Turn != 0 || prev.Turn != 0:
-		return m.Turn == prev.Turn // an interrupted turn resumes as it was
+	case m.Turn != 0 || batch[0].Turn != 0 && !m.Plan.FollowsWords:
+		return m.Turn == batch[0].Turn // an interrupted turn resumes as it was
 	case m.Sender != prev.Sender, m.Plan.Session != prev.Plan.Session, d.isRequestReply(m):
 		return false
 	case m.Plan.Capture != prev.Plan.Capture, m.Plan.Stopped != prev.Plan.Stopped:
 		return false
+	case m.Plan.FollowsWords:
+		return true
 	case prev.IsBareMedia() && m.SentAt.Sub(prev.SentAt) <= rules.WeChat.CaptionWait:
 		return true // a picture and its caption
 	case len(batch) >= MaxBatch, standsAlone(m), standsAlone(prev):

@@ -47,9 +47,18 @@ func (d *Dispatcher) newChatTurn(rules *access.Rules, batch []store.Message, sch
 }
 
 // last is the message that the answer replies to, and whose route counts.
-func (t *chatTurn) last() store.Message { return t.batch[len(t.batch)-1] }
+// Media that followed words do not take that place from them.
+func (t *chatTurn) last() store.Message {
+	for _, m := range slices.Backward(t.batch[1:]) {
+		if !m.Plan.FollowsWords {
+			return m
+		}
+	}
+	return t.batch[0]
+}
 
-// run takes a turn to its end. Its error is the store's, or scheduler.ErrPaused.
+// run takes a turn to its end. Its error is the store's, scheduler.ErrPaused or
+// scheduler.ErrRestarted.
 func (d *Dispatcher) run(t *chatTurn) error {
 	if err := d.undoMoved(t); err != nil {
 		return err
@@ -63,8 +72,8 @@ func (d *Dispatcher) run(t *chatTurn) error {
 	if cause == nil {
 		cause = t.scheduled.WaitForSlot()
 	}
-	if t.scheduled.Paused() {
-		return scheduler.ErrPaused
+	if suspended := t.scheduled.Suspended(); suspended != nil {
+		return suspended
 	}
 	t.describe(messages)
 	if err := t.scheduled.Begin(); err != nil {
@@ -81,7 +90,7 @@ func (d *Dispatcher) run(t *chatTurn) error {
 	if t.result.ResumeStates != nil {
 		t.session.Agents = t.result.ResumeStates
 	}
-	if cause != nil && t.scheduled.Paused() {
+	if cause != nil && t.scheduled.Suspended() != nil {
 		return d.pause(t)
 	}
 	return d.finish(t, cause)
@@ -152,6 +161,9 @@ func (t *chatTurn) loadPriorAttempt(st *store.Store) error {
 		return err
 	}
 	resumed := t.record.ID != 0
+	if len(t.record.Messages) != len(t.batch) {
+		t.record.Prepared = nil // media have joined since
+	}
 	if !resumed && len(retried) == 0 {
 		return nil
 	}
@@ -210,7 +222,7 @@ func (t *chatTurn) describe(messages []agent.Message) {
 	}
 }
 
-// pause stores a turn that the shutdown cut off.
+// pause stores a turn that was suspended, so that it resumes.
 func (d *Dispatcher) pause(t *chatTurn) error {
 	t.scheduled.Pause(&t.result)
 	err := d.opts.Store.Write(func(tx *store.Tx) error {
@@ -222,5 +234,5 @@ func (d *Dispatcher) pause(t *chatTurn) error {
 	if err != nil {
 		return err
 	}
-	return scheduler.ErrPaused
+	return t.scheduled.Suspended()
 }

@@ -79,6 +79,7 @@ func (d *Dispatcher) runQueued(key queueKey) (again time.Duration) {
 	for !d.queue.Stopping() {
 		more, err := d.runNext(key)
 		switch {
+		case errors.Is(err, scheduler.ErrRestarted):
 		case errors.Is(err, scheduler.ErrPaused):
 			return afterFault
 		case err != nil:

@@ -37,12 +37,14 @@ func (d *Dispatcher) gather(t *chatTurn) ([]agent.Message, error) {
 		return messages, scheduler.ErrInterrupted
 	}
 	anything := false
+	var given []string // a late caption may share a turn with the media that it takes along
 	for i, m := range t.sources {
 		files, err := d.filesOf(t, m)
 		if err != nil {
 			return messages, err
 		}
-		messages[i].Files = files
+		messages[i].Files = slices.DeleteFunc(files, func(path string) bool { return slices.Contains(given, path) })
+		given = append(given, messages[i].Files...)
 		anything = anything || m.Plan.Words != "" || m.Plan.Quoted != "" || len(files) > 0
 	}
 	if !anything {
@@ -64,7 +66,7 @@ func (d *Dispatcher) filesOf(t *chatTurn, m store.Message) ([]string, error) {
 	if err := turn.CheckFolder(t.project); err != nil {
 		return nil, err // saving a file would create it
 	}
-	to := attachments.Destination{Dir: t.project.Dir, Zone: t.rules.Location, Limit: t.rules.MaxAttachment, Guest: !t.caller.Owner}
+	to := attachments.Destination{Vault: t.project.OpenVault(), Zone: t.rules.Location, Limit: t.rules.MaxAttachment, Guest: !t.caller.Owner}
 	files, err := d.moveFiles(t, m, to)
 	if err != nil {
 		return nil, err
@@ -83,6 +85,7 @@ func (d *Dispatcher) filesOf(t *chatTurn, m store.Message) ([]string, error) {
 // are taken along, and nothing needs them where they are, it moves them.
 func (d *Dispatcher) earlierFiles(t *chatTurn, row int64, taken bool, to attachments.Destination) ([]string, error) {
 	source, err := d.opts.Store.Message(row)
+	taken = taken && !source.Plan.FollowsWords // they belong to the words before them too
 	if err == nil && taken && source.Plan.Project != t.last().Plan.Project {
 		d.opts.Scheduler.StopAndWait(row) // these words show that its turn is in the wrong project
 		source, err = d.opts.Store.Message(row)

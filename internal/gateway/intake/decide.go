@@ -2,6 +2,7 @@ package intake
 
 import (
 	"wegate/internal/access"
+	"wegate/internal/chat"
 	"wegate/internal/gateway/commands"
 	"wegate/internal/gateway/dispatch"
 	"wegate/internal/store"
@@ -26,7 +27,10 @@ func newIncoming(rules *access.Rules, m store.Message, requestReply bool) *incom
 
 func (m *incoming) isFromStranger() bool { return m.caller.DefaultProject() == "" }
 
-func (m *incoming) awaitsCaption() bool { return m.IsBareMedia() && !m.requestReply }
+// awaitsCaption is false for speech, which stands for words even with no transcript.
+func (m *incoming) awaitsCaption() bool {
+	return m.IsBareMedia() && !m.requestReply && m.Attachments[0].Kind != chat.Audio
+}
 
 func (m *incoming) say(p i18n.Phrase, args ...any) string { return m.rules.Language.Say(p, args...) }
 

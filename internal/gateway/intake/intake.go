@@ -20,6 +20,7 @@ import (
 	"wegate/internal/outbox"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/turn/scheduler"
 	"wegate/internal/util/keyqueue"
 	"wegate/internal/util/redact"
 )
@@ -40,6 +41,7 @@ type Options struct {
 	Outbox     *outbox.Outbox
 	Downloader *attachments.Downloader
 	Dispatcher *dispatch.Dispatcher
+	Scheduler  *scheduler.Scheduler
 	Briefer    *turn.Briefer
 	Commands   commands.Services
 	Jobs       Jobs
@@ -147,6 +149,9 @@ func (in *Intake) takeAll(c chat.Conversation) (again time.Duration, err error) 
 			return 0, err
 		}
 	}
+	if err := in.joinWaitingMedia(waiting); err != nil {
+		return 0, err
+	}
 	overdue, again := waiting.overdueNow(in.listeningSince)
 	if err := in.routeUncaptioned(overdue); err != nil {
 		return 0, err
@@ -187,9 +192,7 @@ func catchPanic(step func() error) (err error) {
 // routeUncaptioned queues media for which no caption came.
 func (in *Intake) routeUncaptioned(groups [][]store.Message) error {
 	for _, media := range groups {
-		m := in.incoming(media[len(media)-1])
-		m.media = media[:len(media)-1]
-		if err := in.guard(m, func(m *incoming) error { return in.apply(m, asTurn(m)) }); err != nil {
+		if err := in.guard(in.incomingMedia(media), in.queueUncaptioned); err != nil {
 			return err
 		}
 	}

@@ -48,6 +48,9 @@ func (d decider) plan(m *incoming, t *commands.Turn) (r routeDecision, plan stor
 	if err != nil {
 		return r, plan, false, err
 	}
+	if plan.Capture && r.Reason == routing.ByFollowUp { // a note is seldom about the last topic
+		r.Route, _ = m.caller.Route(routing.Message{Text: t.Text, SentAt: m.SentAt}, routing.State{})
+	}
 	plan.Words = r.Text
 	plan.Quoted = r.quote.text
 	plan.QuotedWithFiles = r.quote.withFiles
@@ -62,6 +65,9 @@ func (d decider) plan(m *incoming, t *commands.Turn) (r routeDecision, plan stor
 	plan.Reason = r.Reason
 	plan.Matched = r.Matched
 	plan.TakesFilesOf, err = d.mediaToTakeAlong(m, r)
+	if plan.Capture && len(plan.TakesFilesOf) > 0 {
+		empty = false // a bare /note keeps the photo before it
+	}
 	return r, plan, empty, err
 }
 
@@ -94,7 +100,7 @@ func (d decider) substitute(m *incoming, r *routeDecision, plan *store.Plan) err
 }
 
 // mediaToTakeAlong returns the sender's media that ran without a caption a
-// moment ago, if these words now go to another project.
+// moment ago, to which these words are a late caption.
 func (d decider) mediaToTakeAlong(m *incoming, r routeDecision) ([]int64, error) {
 	hasOwnMedia := len(m.media) > 0 || len(m.Attachments) > 0 && !m.Voice
 	isFollowUp := m.SentAt.Sub(r.state.At(m.SentAt).LastAt) <= m.rules.FollowUp
@@ -107,7 +113,9 @@ func (d decider) mediaToTakeAlong(m *incoming, r routeDecision) ([]int64, error)
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
-		if earlier.Sender == m.Sender && earlier.Plan.Project != r.Project {
+		// Media that have words already go only with a caption that came in time.
+		isSettled := earlier.Plan.FollowsWords && m.SentAt.Sub(earlier.SentAt) > m.rules.WeChat.CaptionWait
+		if earlier.Sender == m.Sender && !isSettled {
 			rows = append(rows, row)
 		}
 	}

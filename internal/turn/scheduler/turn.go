@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"wegate/internal/store"
@@ -32,6 +33,7 @@ type Turn struct {
 	slots    *slots
 	slot     *slot
 	messages []store.Message // those that a chat turn answers
+	acted    atomic.Bool     // the agent may have changed something
 	onClose  func()
 	closed   chan struct{}
 
@@ -59,8 +61,14 @@ func (s *Scheduler) newTurn(ctx context.Context) *Turn {
 // Context ends when the turn is stopped or paused.
 func (t *Turn) Context() context.Context { return t.ctx }
 
-// Paused reports whether a shutdown has cut the turn off.
-func (t *Turn) Paused() bool { return errors.Is(context.Cause(t.ctx), ErrPaused) }
+// Suspended returns ErrPaused or ErrRestarted if the turn has been cut off in
+// order to be resumed, and otherwise nil.
+func (t *Turn) Suspended() error {
+	if cause := context.Cause(t.ctx); errors.Is(cause, ErrPaused) || errors.Is(cause, ErrRestarted) {
+		return cause
+	}
+	return nil
+}
 
 // WaitForSlot waits until fewer than max_turns turns run.
 func (t *Turn) WaitForSlot() error { return t.slots.acquire(t.ctx, t.slot) }
@@ -94,7 +102,7 @@ func (t *Turn) Run(req turn.Request, limit time.Duration) (result turn.Result, e
 	ctx, cancel := context.WithTimeout(t.ctx, limit)
 	defer cancel()
 	req.Session.Turn = t.Record.ID
-	req.Subscribers = append(slices.Clip(req.Subscribers), recorder(t.store, t.Record))
+	req.Subscribers = append(slices.Clip(req.Subscribers), recorder(t.store, t.Record), t.noteActions(req.Config))
 	return t.runner.Run(ctx, req)
 }
 
