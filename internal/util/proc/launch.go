@@ -1,12 +1,18 @@
 package proc
 
-import "errors"
+import (
+	"errors"
+
+	"wegate/internal/util/sandbox"
+)
 
 // Launch is how to start a program.
 type Launch struct {
 	Command []string // the program and its arguments; never given to a shell
 	Env     []string // the whole environment
 	Dir     string   // the absolute folder that it runs in
+	// Sandbox, unless it is nil, confines the program and all that it starts.
+	Sandbox *sandbox.Policy
 }
 
 // What an error from this package can wrap.

@@ -12,13 +12,16 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"wegate/internal/util/sandbox"
 )
 
 // stopGrace is how long a program has to end by itself once its input is closed.
 const stopGrace = 2 * time.Second
 
 // Process is a running program. When it ends, so do the children that it
-// leaves behind. Whoever starts one calls Stop or Kill, which may be repeated.
+// leaves behind. A daemon that it started goes on only if the program ended in
+// good order. Whoever starts one calls Stop or Kill, which may be repeated.
 type Process struct {
 	// Stdin's writes fail, and no longer block, once the program has ended.
 	Stdin io.WriteCloser
@@ -31,13 +34,18 @@ type Process struct {
 	tail   tail
 	exited atomic.Bool
 	done   chan struct{}
+	// endExpected says that an exit would be no crash.
+	endExpected atomic.Bool
 
 	mu   sync.Mutex
 	tree *tree // nil once the program has ended
 }
 
 // Start starts a program, looking for it as LookPath does.
-func Start(l Launch) (*Process, error) {
+func Start(l Launch) (*Process, error) { return start(l, false) }
+
+// start is Start. endsByItself says that the program need not be told to stop.
+func start(l Launch, endsByItself bool) (*Process, error) {
 	path, err := LookPath(l)
 	if err != nil {
 		return nil, err
@@ -46,10 +54,14 @@ func Start(l Launch) (*Process, error) {
 	if info, err := os.Stat(l.Dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("start %s: there is no folder %q to run it in", l.Command[0], l.Dir)
 	}
-	p := &Process{
-		cmd:  &exec.Cmd{Path: path, Args: l.Command, Dir: l.Dir, Env: append([]string{}, l.Env...)},
-		done: make(chan struct{}),
+	c := sandbox.Command{Path: path, Args: l.Command, Env: append([]string{}, l.Env...)}
+	if l.Sandbox != nil {
+		if c, err = l.Sandbox.Confine(c); err != nil {
+			return nil, fmt.Errorf("start %s: %w", l.Command[0], err)
+		}
 	}
+	p := &Process{cmd: &exec.Cmd{Path: c.Path, Args: c.Args, Dir: l.Dir, Env: c.Env}, done: make(chan struct{})}
+	p.endExpected.Store(endsByItself)
 	started := make(chan error)
 	go p.run(started)
 	if err := <-started; err != nil {
@@ -80,7 +92,7 @@ func (p *Process) run(started chan<- error) {
 	p.exited.Store(true)
 
 	p.mu.Lock()
-	p.tree.release()
+	p.tree.release(!p.endExpected.Load() || !p.cmd.ProcessState.Exited())
 	p.tree = nil
 	p.mu.Unlock()
 
@@ -143,6 +155,7 @@ func (p *Process) exit() *ExitError {
 
 // Stop closes the program's input, gives it a moment to end, and then kills it.
 func (p *Process) Stop() {
+	p.endExpected.Store(true)
 	p.mu.Lock()
 	if p.tree != nil {
 		p.tree.remember()

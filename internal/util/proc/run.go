@@ -24,7 +24,7 @@ func Run(ctx context.Context, l Launch, stdin string, limit int) (Result, error)
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	p, err := Start(l)
+	p, err := start(l, true)
 	if err != nil {
 		return Result{}, err
 	}

@@ -17,3 +17,17 @@ func childrenByParent() map[int][]int {
 	}
 	return children
 }
+
+func allProcesses() (pids []int) {
+	for _, children := range childrenByParent() {
+		pids = append(pids, children...)
+	}
+	return pids
+}
+
+// environmentOf returns the arguments too, and nothing for a process that has
+// ended or is another user's.
+func environmentOf(pid int) []byte {
+	data, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return data
+}

@@ -11,14 +11,9 @@ func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL
 
 func childrenByParent() map[int][]int {
 	children := map[int][]int{}
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
+	for _, pid := range allProcesses() {
 		// The line reads "pid (name) state parent ...", and a name can hold anything.
-		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
+		stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
 		if len(fields) < 2 {
 			continue
@@ -28,4 +23,20 @@ func childrenByParent() map[int][]int {
 		}
 	}
 	return children
+}
+
+func allProcesses() (pids []int) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// environmentOf returns nothing for a process that has ended or is another user's.
+func environmentOf(pid int) []byte {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+	return data
 }

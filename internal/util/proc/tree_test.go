@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"wegate/internal/util/proc"
@@ -32,9 +33,12 @@ func init() {
 		roles["cat"]()
 	}
 	roles["quiet"] = func() { time.Sleep(5 * time.Minute) }
-	// gateway FILE runs such a parent, and kills itself when it has read a byte.
+	// gateway FILE HOW runs such a parent, and kills itself when it has read a byte.
 	roles["gateway"] = func() {
-		p, err := proc.Start(proc.Launch{Command: []string{os.Args[0], "parent", os.Args[2], "attached"}, Env: os.Environ(), Dir: "/"})
+		if proc.EndLeftovers(os.Args[2]+".running") != nil {
+			os.Exit(1)
+		}
+		p, err := proc.Start(proc.Launch{Command: []string{os.Args[0], "parent", os.Args[2], os.Args[3]}, Env: os.Environ(), Dir: "/"})
 		if err != nil {
 			os.Exit(1)
 		}
@@ -67,15 +71,46 @@ func awaitEnd(t *testing.T, pid int) {
 	t.Fatal("the child is still running")
 }
 
+func killGateway(p *proc.Process) { _, _ = io.WriteString(p.Stdin, "x") }
+
+// The guard may be killed together with wegate.
+func TestTheNextStartEndsLeftovers(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "pid")
+	leftover, bystander := exec.Command("sleep", "300"), exec.Command("sleep", "300")
+	leftover.Env = []string{"WEGATE_RUN_LEFTOVER=1"}
+	for _, cmd := range []*exec.Cmd{leftover, bystander} {
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = cmd.Process.Kill() })
+	}
+	if err := os.CopyFS(file+".running", fstest.MapFS{"LEFTOVER": {}}); err != nil {
+		t.Fatal(err)
+	}
+	start(t, "gateway", file, "attached")
+	awaitEnd(t, leftover.Process.Pid)
+	if notes, _ := os.ReadDir(file + ".running"); len(notes) != 1 || notes[0].Name() == "LEFTOVER" {
+		t.Errorf("the folder has %v, want only the program that runs now", notes)
+	}
+	_ = bystander.Process.Signal(syscall.SIGTERM)
+	if err := bystander.Wait(); err == nil || !strings.Contains(err.Error(), "terminated") {
+		t.Errorf("a process without the mark ended with %v", err)
+	}
+}
+
 func TestNoChildIsLeft(t *testing.T) {
 	for name, c := range map[string]struct {
 		role, how string
 		end       func(*proc.Process)
 	}{
-		"when its parent ends":              {"parent", "attached", (*proc.Process).Stop},
-		"when it has left the group":        {"parent", "detached", (*proc.Process).Kill},
-		"when it has left, and is not told": {"parent", "detached", (*proc.Process).Stop},
-		"when wegate itself gets a SIGKILL": {"gateway", "", func(p *proc.Process) { _, _ = io.WriteString(p.Stdin, "x") }},
+		"when its parent ends":                           {"parent", "attached", (*proc.Process).Stop},
+		"when it has left the group":                     {"parent", "detached", (*proc.Process).Kill},
+		"when it has left, and is not told":              {"parent", "detached", (*proc.Process).Stop},
+		"when wegate itself gets a SIGKILL":              {"gateway", "attached", killGateway},
+		"when it has left, and wegate dies":              {"gateway", "detached", killGateway},
+		"when it has left, and its parent crashes":       {"parent", "detached", func(p *proc.Process) { _ = syscall.Kill(p.Pid(), syscall.SIGKILL) }},
+		"when it has left, and its parent quits unasked": {"parent", "detached", func(p *proc.Process) { _ = p.Stdin.Close() }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -3,6 +3,7 @@
 package proc
 
 import (
+	"os"
 	"os/exec"
 	"strconv"
 	"syscall"
@@ -12,24 +13,30 @@ import (
 // own, so it has no terminal to prompt on, and Ctrl-C reaches only wegate.
 type tree struct {
 	pid         int
-	descendants []int     // as of the last remember
+	descendants []int // as of the last remember
+	mark        mark
 	guard       *exec.Cmd // nil on a system without /bin/sh
 }
 
 func startTree(cmd *exec.Cmd) (*tree, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	dieWithParent(cmd.SysProcAttr)
+	m := newMark()
+	cmd.Env = append(cmd.Env, m.variable())
 	if err := cmd.Start(); err != nil {
+		m.forget()
 		return nil, err
 	}
-	return &tree{pid: cmd.Process.Pid, guard: startGuard(cmd.Process.Pid)}, nil
+	return &tree{pid: cmd.Process.Pid, mark: m, guard: startGuard(cmd.Process.Pid, m)}, nil
 }
 
-// startGuard starts a shell that kills the process group when its input ends,
-// which happens however wegate dies. A parent-death signal reaches only the
-// program itself, often a mere launcher, and macOS has none.
-func startGuard(group int) *exec.Cmd {
-	guard := exec.Command("/bin/sh", "-c", `read line; kill -9 "-$1"`, "wegate-guard", strconv.Itoa(group))
+// startGuard starts a shell that kills the process group, and then all that has
+// the mark, when its input ends, which happens however wegate dies. A parent-death
+// signal reaches only the program itself, often a mere launcher, and macOS has none.
+func startGuard(group int, m mark) *exec.Cmd {
+	self, _ := os.Executable() // without it, the next start ends them
+	guard := exec.Command("/bin/sh", "-c", `read line; kill -9 "-$1"; shift; exec "$@"`,
+		"wegate-guard", strconv.Itoa(group), self, endMarkedFlag, m.id)
 	guard.Env, guard.Dir = []string{}, "/"
 	guard.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	// guard holds the pipe open until its Wait.
@@ -58,11 +65,15 @@ func (t *tree) kill() {
 }
 
 // release ends what is left after the program has ended.
-func (t *tree) release() {
+func (t *tree) release(crashed bool) {
 	_ = syscall.Kill(-t.pid, syscall.SIGKILL)
 	for _, pid := range t.descendants {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
+	if crashed {
+		t.mark.endAll()
+	}
+	t.mark.forget()
 	if t.guard != nil {
 		_ = t.guard.Process.Kill()
 		_ = t.guard.Wait()

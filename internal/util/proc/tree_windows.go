@@ -21,13 +21,13 @@ func startTree(cmd *exec.Cmd) (*tree, error) {
 	t := &tree{job: job}
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 	if err := cmd.Start(); err != nil {
-		t.release()
+		t.release(true)
 		return nil, err
 	}
 	if err := t.adopt(cmd.Process.Pid); err != nil {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
-		t.release()
+		t.release(true)
 		return nil, fmt.Errorf("put the program in a job object: %w", err)
 	}
 	return t, nil
@@ -51,7 +51,10 @@ func (t *tree) adopt(pid int) error {
 
 func (t *tree) kill() { _ = windows.TerminateJobObject(t.job, 1) }
 
-func (t *tree) release() { _ = windows.CloseHandle(t.job) }
+func (t *tree) release(bool) { _ = windows.CloseHandle(t.job) }
 
 // remember has nothing to do: no descendant can leave the job.
 func (*tree) remember() {}
+
+// EndLeftovers has nothing to do: Windows ended them when their job's handle closed.
+func EndLeftovers(string) error { return nil }

@@ -1,0 +1,132 @@
+package sandbox
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+
+	"wegate/internal/util/safefs"
+)
+
+// The versions of Landlock that first controlled each thing.
+const (
+	abiRefer    = 2
+	abiTruncate = 3
+	abiSignals  = 6
+	abiSockets  = 9
+)
+
+var abiVersion = sync.OnceValues(ll.LandlockGetABIVersion)
+
+// Available returns nil if programs can be confined, else an error that wraps
+// ErrUnavailable.
+func Available() error {
+	if _, err := abiVersion(); err != nil {
+		return fmt.Errorf("%w: Landlock is missing or switched off (%w); it needs Linux 5.13 or later, with landlock in the kernel's lsm list", ErrUnavailable, err)
+	}
+	return nil
+}
+
+// Gaps lists what a confined program can still do here, though its policy says not.
+func Gaps() []string {
+	version, _ := abiVersion()
+	return gaps(version)
+}
+
+func gaps(version int) (list []string) {
+	if version < abiTruncate {
+		list = append(list, "empty any of your files")
+	}
+	if version < abiSignals {
+		list = append(list, "signal your other processes")
+	}
+	if version < abiSockets {
+		list = append(list, "connect to other programs' Unix sockets, such as those of D-Bus, ssh-agent and Docker")
+	}
+	return list
+}
+
+// restrict confines this process for good.
+func restrict(rules []Rule) error {
+	version, err := abiVersion()
+	if err != nil {
+		return err // with BestEffort the library would restrict nothing, and succeed
+	}
+	set := ruleset{refer: version >= abiRefer}
+	for _, r := range rules {
+		if info, err := os.Lstat(r.Path); err == nil && r.Access != Closed {
+			set.addNamed(r, info.Mode(), rules)
+		}
+	}
+	config := landlock.MustConfig(landlock.V11.HandledAccessFS, landlock.V11.Scoped)
+	return config.BestEffort().Restrict(set.rules...)
+}
+
+// ruleset turns a policy into Landlock's rules, which can only allow. A folder
+// with a stricter rule inside is therefore opened entry by entry, and nothing
+// can be created directly in it.
+type ruleset struct {
+	refer bool // files may be moved between folders
+	rules []landlock.Rule
+}
+
+// addNamed adds a path that the policy names.
+func (s *ruleset) addNamed(r Rule, mode fs.FileMode, all []Rule) {
+	switch {
+	case mode&fs.ModeSocket != 0:
+		s.allow(Rule{r.Path, Write}, mode)
+	case mode.IsDir() && r.Path != "/":
+		// This lists closed folders inside it too, but without it the folder itself is of no use.
+		s.rules = append(s.rules, landlock.PathAccess(ll.AccessFSReadDir, r.Path))
+		fallthrough
+	default:
+		s.add(r, mode, all)
+	}
+}
+
+func (s *ruleset) add(r Rule, mode fs.FileMode, all []Rule) {
+	inner := slices.DeleteFunc(slices.Clone(all), func(other Rule) bool {
+		return other.Path == r.Path || !safefs.Within(r.Path, other.Path)
+	})
+	least := r.Access
+	for _, other := range inner {
+		least = min(least, other.Access)
+	}
+	s.allow(Rule{r.Path, least}, mode)
+	if least == r.Access {
+		return
+	}
+	entries, _ := os.ReadDir(r.Path) // what cannot be listed stays closed
+	for _, entry := range entries {
+		path := filepath.Join(r.Path, entry.Name())
+		hasOwnRule := slices.ContainsFunc(inner, func(other Rule) bool { return other.Path == path })
+		if !hasOwnRule && entry.Type()&fs.ModeSymlink == 0 {
+			s.add(Rule{path, r.Access}, entry.Type(), inner)
+		}
+	}
+}
+
+func (s *ruleset) allow(r Rule, mode fs.FileMode) {
+	var rule landlock.FSRule
+	switch {
+	case r.Access == Closed:
+		return
+	case r.Access == Read && mode.IsDir():
+		rule = landlock.RODirs(r.Path)
+	case r.Access == Read:
+		rule = landlock.ROFiles(r.Path)
+	case !mode.IsDir():
+		rule = landlock.RWFiles(r.Path).WithIoctlDev().WithResolveUnix()
+	case s.refer:
+		rule = landlock.RWDirs(r.Path).WithIoctlDev().WithResolveUnix().WithRefer()
+	default:
+		rule = landlock.RWDirs(r.Path)
+	}
+	s.rules = append(s.rules, rule.IgnoreIfMissing())
+}

@@ -1,0 +1,136 @@
+package sandbox_test
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"testing"
+
+	"wegate/internal/util/sandbox"
+)
+
+// Given a socket, the test binary connects to it and waits for it to close.
+func TestMain(m *testing.M) {
+	socket := os.Getenv("TEST_SOCKET")
+	if socket == "" {
+		os.Exit(m.Run())
+	}
+	conn, err := net.Dial("unix", socket)
+	if err != nil {
+		os.Exit(1)
+	}
+	_, _ = conn.Read(make([]byte, 1))
+}
+
+func system() *sandbox.Policy {
+	p := new(sandbox.Policy)
+	p.Set(sandbox.Read, "/usr", "/bin", "/lib", "/lib64", "/etc")
+	p.Set(sandbox.Write, "/dev/null")
+	return p
+}
+
+func confined(t *testing.T, p *sandbox.Policy, args ...string) *exec.Cmd {
+	t.Helper()
+	c, err := p.Confine(sandbox.Command{Path: args[0], Args: args, Env: []string{"PATH=/usr/bin:/bin"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &exec.Cmd{Path: c.Path, Args: c.Args, Env: c.Env}
+}
+
+func wantCommands(t *testing.T, p *sandbox.Policy, dir string, commands map[string]bool) {
+	t.Helper()
+	for command, works := range commands {
+		cmd := confined(t, p, "/bin/sh", "-c", command)
+		cmd.Dir = dir
+		if out, err := cmd.CombinedOutput(); (err == nil) != works {
+			t.Errorf("%s: %v, want it to work: %v\n%s", command, err, works, out)
+		}
+	}
+}
+
+func TestAProgramReachesOnlyItsPaths(t *testing.T) {
+	dir := folder(t, "project/note", "data/prices", "next-door/secret")
+	p := system()
+	p.Set(sandbox.Write, dir+"/project")
+	p.Set(sandbox.Read, dir+"/data", dir+"/missing")
+	wantCommands(t, p, dir+"/project", map[string]bool{
+		"cat note ../data/prices && mkdir sub && echo x >new && ln new sub/new && rm -r sub": true,
+
+		"cat ../next-door/secret":                        false,
+		"ls ../next-door":                                false,
+		"ln -s ../next-door/secret link && cat link":     false,
+		"ln ../next-door/secret hard":                    false,
+		"echo x >../next-door/new":                       false,
+		"echo x >>../data/prices":                        false,
+		"rm ../data/prices":                              false,
+		fmt.Sprintf("cat /proc/%d/environ", os.Getpid()): false,
+	})
+}
+
+func TestAClosedFolderInsideAnOpenOne(t *testing.T) {
+	dir := folder(t, "note", "sub/note", "deep/other/note", "deep/home/config", "deep/home/skills/a")
+	if err := os.Symlink("deep/home", dir+"/link"); err != nil {
+		t.Fatal(err)
+	}
+	for _, open := range []string{dir, "/"} {
+		p := system()
+		p.Set(sandbox.Write, open)
+		p.Set(sandbox.Closed, dir+"/deep/home", dir+"/.ssh")
+		p.Set(sandbox.Read, dir+"/deep/home/skills")
+		wantCommands(t, p, dir, map[string]bool{
+			"cat note sub/note deep/other/note deep/home/skills/a": true,
+			"echo x >>note && echo x >deep/other/new":              true,
+
+			"ls":                          open == dir,
+			"cat deep/home/config":        false,
+			"cat link/config":             false,
+			"echo x >>deep/home/config":   false,
+			"echo x >>deep/home/skills/a": false,
+			"mv deep moved":               false,
+			"mkdir .ssh":                  false,
+		})
+	}
+}
+
+func TestAServerTellsAConfinedClient(t *testing.T) {
+	socket := folder(t) + "/s"
+	listener, err := net.Listen("unix", socket)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	self, _ := os.Executable()
+	p := system()
+	p.Set(sandbox.Read, self, socket)
+	for want, client := range map[bool]*exec.Cmd{true: confined(t, p, self), false: exec.Command(self)} {
+		client.Env = []string{"TEST_SOCKET=" + socket}
+		if err := client.Start(); err != nil {
+			t.Fatal(err)
+		}
+		conn, err := listener.Accept()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := sandbox.IsConfined(conn); got != want {
+			t.Errorf("the client is confined: %v, want %v", got, want)
+		}
+		_ = conn.Close()
+		_ = client.Wait()
+	}
+
+	p.Set(sandbox.Closed, socket)
+	if len(sandbox.Gaps()) == 0 {
+		client := confined(t, p, self)
+		client.Env = []string{"TEST_SOCKET=" + socket}
+		go func() {
+			if conn, err := listener.Accept(); err == nil {
+				_ = conn.Close()
+			}
+		}()
+		if client.Run() == nil {
+			t.Error("a closed socket was reached")
+		}
+	}
+}
