@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,6 +43,8 @@ type Tool struct {
 	Name        string
 	Description string
 	Schema      json.RawMessage // JSON Schema of the arguments
+	// These are the server's marks. If it marks every tool destructive, none is.
+	ReadOnly, Destructive bool
 }
 
 // Result is what a tool returned.
@@ -75,6 +80,7 @@ func Connect(ctx context.Context, server agent.MCPServer, dir string, env []stri
 	keep := context.AfterFunc(ctx, c.release)
 	defer keep()
 	client := mcp.NewClient(&mcp.Implementation{Name: "wegate", Version: "1"}, nil)
+	client.AddRoots(&mcp.Root{URI: (&url.URL{Scheme: "file", Path: filepath.ToSlash(dir)}).String()})
 	if c.session, err = client.Connect(ctx, transport, nil); err != nil {
 		defer c.release()
 		return nil, c.describe(ctx, err)
@@ -87,19 +93,37 @@ func Connect(ctx context.Context, server agent.MCPServer, dir string, env []stri
 
 // Tools lists the server's tools.
 func (c *Client) Tools(ctx context.Context) ([]Tool, error) {
+	listed, err := c.list(ctx)
+	if err != nil {
+		return nil, c.describe(ctx, err)
+	}
+	destructive := destructiveNames(listed)
 	var tools []Tool
-	for t, err := range c.session.Tools(ctx, nil) {
-		if err != nil {
-			return nil, c.describe(ctx, err)
-		}
-		if len(tools) == maxTools {
-			return nil, c.describe(ctx, fmt.Errorf("it lists more than %d tools", maxTools))
-		}
+	for _, t := range listed {
 		schema, err := json.Marshal(t.InputSchema)
 		if err != nil {
 			return nil, c.describe(ctx, err)
 		}
-		tools = append(tools, Tool{t.Name, t.Description, schema})
+		tools = append(tools, Tool{
+			Name:        t.Name,
+			Description: t.Description,
+			Schema:      schema,
+			ReadOnly:    t.Annotations != nil && t.Annotations.ReadOnlyHint,
+			Destructive: slices.Contains(destructive, t.Name),
+		})
+	}
+	return tools, nil
+}
+
+func (c *Client) list(ctx context.Context) (tools []*mcp.Tool, err error) {
+	for t, err := range c.session.Tools(ctx, nil) {
+		if err != nil {
+			return nil, err
+		}
+		if len(tools) == maxTools {
+			return nil, fmt.Errorf("it lists more than %d tools", maxTools)
+		}
+		tools = append(tools, t)
 	}
 	return tools, nil
 }
@@ -107,10 +131,19 @@ func (c *Client) Tools(ctx context.Context) ([]Tool, error) {
 // Call runs a tool with a JSON object of arguments, or none. If the server
 // refuses the call or the tool fails, the error is a *ToolError.
 func (c *Client) Call(ctx context.Context, tool string, args json.RawMessage) (Result, error) {
+	return c.CallFor(ctx, agent.ToolAccess{}, tool, args)
+}
+
+// CallFor is Call in a sender's name. If they may not make the call, the error
+// wraps ErrNotPermitted.
+func (c *Client) CallFor(ctx context.Context, access agent.ToolAccess, tool string, args json.RawMessage) (Result, error) {
 	if len(args) == 0 {
 		args = json.RawMessage("{}")
 	}
-	reply, err := c.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
+	reply, err := c.callFor(ctx, access, &mcp.CallToolParams{Name: tool, Arguments: args})
+	if errors.Is(err, ErrNotPermitted) {
+		return Result{}, err
+	}
 	if e, ok := errors.AsType[*jsonrpc.Error](err); ok && isRefusal(e) {
 		return Result{}, &ToolError{tool, c.redact(e.Message)}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/util/safefs"
+	"wegate/internal/util/sandbox"
 )
 
 // Verdict is what becomes of a tool call.
@@ -37,13 +38,17 @@ type Policy struct {
 	Power PowerFiles
 	// Guest says that the turn is not the owner's. It may write no rule or skill.
 	Guest bool
+	// Reach, unless it is nil, takes the place of Dir and ReadDirs as what calls may
+	// touch. Confined says that the operating system keeps the agent from the rest.
+	Reach    *sandbox.Policy
+	Confined bool
 }
 
 // Decide says whether a call may run. What the policy does not cover is asked
 // about, or at the read-only level (and at one that is unknown) denied.
 func (p Policy) Decide(c agent.ToolCall) Verdict {
 	switch {
-	case p.Guest && c.Kind == agent.Edit && slices.ContainsFunc(c.Paths, p.keptFromGuests):
+	case p.forbids(c):
 		return Deny
 	case p.Level == agent.All || p.covers(c):
 		return Allow
@@ -72,29 +77,25 @@ func (p Policy) covers(c agent.ToolCall) bool {
 // MayWrite reports whether the level edits covers a change of path, which is
 // absolute or relative to the project.
 func (p Policy) MayWrite(path string) bool {
-	if p.Level != agent.Edits || !p.inProject(path) {
+	if p.Level != agent.Edits || !p.reaches(path, sandbox.Write) {
 		return false
 	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(p.Dir, path)
-	}
+	path = p.absolute(path)
 	return !p.Power.Contains(path) && (!p.Guest || !p.keptFromGuests(path))
-}
-
-func (p Policy) keptFromGuests(path string) bool {
-	return p.Power.Contains(path) || p.Power.instructs(path) || p.Power.besideScript(path)
 }
 
 func (p Policy) inProject(path string) bool { return inside(p.Dir, path) }
 
 func (p Policy) readable(path string) bool {
-	return p.inProject(path) && !p.Power.inHome(resolved(p.Power.absolute(path))) ||
+	if p.Reach != nil {
+		return p.reaches(path, sandbox.Read) && (p.Confined || !p.Reach.ClosesPartOf(p.absolute(path)))
+	}
+	return p.inProject(path) && !p.Power.inHome(resolved(p.absolute(path))) ||
 		filepath.IsAbs(path) && slices.ContainsFunc(p.ReadDirs, func(dir string) bool { return inside(dir, path) })
 }
 
 func inside(dir, path string) bool {
-	// An agent may expand a leading ~, and ".." after a symlink is not where it seems.
-	if !filepath.IsAbs(dir) || path == "" || path[0] == '~' || climbs(path) {
+	if !filepath.IsAbs(dir) || !isPlainPath(path) {
 		return false
 	}
 	_, err := safefs.Resolve(dir, path)

@@ -6,6 +6,7 @@ package sandbox
 import (
 	"cmp"
 	"errors"
+	"os"
 	"slices"
 
 	"wegate/internal/util/safefs"
@@ -78,6 +79,19 @@ func (p *Policy) Deciding(path string) Rule {
 		}
 	}
 	return Rule{}
+}
+
+// ClosesPartOf reports whether something closed exists inside a folder, which a
+// search of that folder would meet.
+func (p *Policy) ClosesPartOf(folder string) bool {
+	folder, _ = safefs.Real(folder)
+	return slices.ContainsFunc(p.rules, func(r Rule) bool {
+		if r.Access != Closed || !safefs.Within(folder, r.Path) {
+			return false
+		}
+		_, err := os.Lstat(r.Path)
+		return err == nil
+	})
 }
 
 // Rules returns the rules, each folder before what is in it.

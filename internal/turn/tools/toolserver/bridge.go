@@ -23,7 +23,7 @@ func Bridge(ctx context.Context, getenv func(string) string, stdin io.Reader, st
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	if !present(conn, token) {
+	if !present(conn, token+" "+getenv(serverVariable)) {
 		return errors.New("wegate refused the token: its session has ended")
 	}
 	go func() {
@@ -36,10 +36,11 @@ func Bridge(ctx context.Context, getenv func(string) string, stdin io.Reader, st
 	return nil
 }
 
-// present reports whether the server accepts the token.
-func present(conn net.Conn, token string) bool {
+// present reports whether the server accepts a token, followed by the name of
+// any server to relay.
+func present(conn net.Conn, greeting string) bool {
 	_ = conn.SetDeadline(time.Now().Add(greetingTimeout))
-	if _, err := io.WriteString(conn, token+"\n"); err != nil {
+	if _, err := io.WriteString(conn, greeting+"\n"); err != nil {
 		return false
 	}
 	answer := make([]byte, len(accepted))

@@ -17,14 +17,15 @@ var errNoTurn = errors.New("no message is being answered now, and this tool work
 
 // Grant is one session's access to wegate's tools.
 type Grant struct {
-	server  *Server
-	token   string
-	offered []agent.Tool
-	ctx     context.Context // ends when the grant is revoked
-	revoke  context.CancelFunc
+	server *Server
+	token  string
+	ctx    context.Context // ends when the grant is revoked
+	revoke context.CancelFunc
 
-	mu   sync.Mutex
-	turn *turn // nil between turns
+	mu      sync.Mutex
+	offered []agent.Tool
+	relayed Relayed
+	turn    *turn // nil between turns
 }
 
 // A turn is the handlers bound by Use, and the calls running in them.
@@ -34,19 +35,26 @@ type turn struct {
 	calls sync.WaitGroup
 }
 
-func newGrant(s *Server, token string, offered []agent.Tool) *Grant {
-	g := &Grant{server: s, token: token, offered: slices.Clone(offered)}
-	for i := range g.offered {
-		g.offered[i].Call = nil // it would keep the first turn in memory
-	}
+func newGrant(s *Server, token string) *Grant {
+	g := &Grant{server: s, token: token}
 	g.ctx, g.revoke = context.WithCancel(s.ctx)
 	return g
+}
+
+// offer sets the tools that later connections see.
+func (g *Grant) offer(tools []agent.Tool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.offered = slices.Clone(tools)
+	for i := range g.offered {
+		g.offered[i].Call = nil // it would keep a turn in memory
+	}
 }
 
 // MCP returns the server to give to the session's agent, the same every time.
 // If the socket cannot be opened, the bridge fails and the agent goes without.
 func (g *Grant) MCP() agent.MCPServer {
-	socket, _ := g.server.socket() // Server.Listen reports the error
+	socket, _ := g.server.Socket() // Server.Listen reports the error
 	return agent.MCPServer{
 		Name:    agent.OwnServer,
 		Command: g.server.bridge,
@@ -75,6 +83,8 @@ func (g *Grant) Use(ctx context.Context, tools []agent.Tool) (done func()) {
 
 func (g *Grant) newMCPServer() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: agent.OwnServer, Version: "1"}, nil)
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	for _, tool := range g.offered {
 		schema := tool.Schema
 		if len(schema) == 0 {

@@ -1,4 +1,5 @@
-// Package toolserver offers wegate's own tools to agent programs over MCP.
+// Package toolserver offers wegate's own tools to agent programs over MCP, and
+// relays their projects' MCP servers.
 //
 // An agent starts a small command, which runs Bridge and so joins the agent's
 // pipes to a Unix socket in a private folder. No TCP port is opened. The bridge
@@ -13,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
@@ -29,7 +31,8 @@ import (
 const (
 	socketVariable = "WEGATE_TOOLS_SOCKET"
 	tokenVariable  = "WEGATE_TOOLS_TOKEN" //nolint:gosec // a variable's name
-	accepted       = "ok\n"               // the answer to a good token
+	serverVariable = "WEGATE_TOOLS_SERVER"
+	accepted       = "ok\n" // the answer to a good token
 
 	greetingTimeout = 10 * time.Second
 	maxMessage      = 4 << 20
@@ -39,6 +42,9 @@ const (
 
 // Server serves every session's tools. Its methods may be called concurrently.
 type Server struct {
+	// Log is told of a relayed server that fails. It is silent unless set before use.
+	Log *slog.Logger
+
 	bridge []string
 	ctx    context.Context // ends at Close
 	cancel context.CancelFunc
@@ -53,21 +59,23 @@ type Server struct {
 
 // New returns a server whose agents start the command bridge, which must run Bridge.
 func New(bridge []string) *Server {
-	s := &Server{bridge: bridge, byKey: map[string]*Grant{}, byToken: map[[sha256.Size]byte]*Grant{}}
+	s := &Server{Log: slog.New(slog.DiscardHandler), bridge: bridge, byKey: map[string]*Grant{}, byToken: map[[sha256.Size]byte]*Grant{}}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	return s
 }
 
-// Grant returns the grant of the session with this key. The first call makes
-// it, and fixes offered as the tools that the agent sees; their Call is not used.
+// Grant returns the grant of the session with this key, which the first call
+// makes. offered are the tools that an agent sees when it connects; their Call is not used.
 func (s *Server) Grant(key string, offered []agent.Tool) *Grant {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if g := s.byKey[key]; g != nil {
-		return g
+	g := s.byKey[key]
+	if g == nil {
+		g = newGrant(s, rand.Text())
+		s.byKey[key] = g
+		s.byToken[sha256.Sum256([]byte(g.token))] = g
 	}
-	g := newGrant(s, rand.Text(), offered)
-	s.byKey[key], s.byToken[sha256.Sum256([]byte(g.token))] = g, g
+	g.offer(offered)
 	return g
 }
 
@@ -85,7 +93,7 @@ func (s *Server) Revoke(key string) {
 // Listen opens the socket unless it is open. Grant.MCP does so too; call Listen
 // first to learn why that would fail.
 func (s *Server) Listen() error {
-	_, err := s.socket()
+	_, err := s.Socket()
 	return err
 }
 
@@ -104,7 +112,8 @@ func (s *Server) Close() error {
 	return err
 }
 
-func (s *Server) socket() (string, error) {
+// Socket returns the socket's path, and opens it unless it is open.
+func (s *Server) Socket() (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() != nil {
@@ -157,33 +166,41 @@ func (s *Server) serve(conn net.Conn) {
 	defer context.AfterFunc(s.ctx, hangUp)()
 
 	in := bufio.NewReader(conn)
-	g := s.greet(conn, in)
+	g, relayed := s.greet(conn, in)
 	if g == nil {
 		return
 	}
 	defer context.AfterFunc(g.ctx, hangUp)()
 	transport := &mcp.IOTransport{Reader: io.NopCloser(in), Writer: conn, MaxLineLength: maxMessage}
+	if relayed != "" {
+		if err := g.relay(relayed, transport); err != nil && g.ctx.Err() == nil {
+			s.Log.Warn("an MCP server could not be reached for an agent", "error", err)
+		}
+		return
+	}
 	if session, err := g.newMCPServer().Connect(g.ctx, transport, nil); err == nil {
 		_ = session.Wait() // however the agent left, there is nobody to tell
 	}
 }
 
-// greet reads the token from a connection's first line, and accepts it if it is known.
-func (s *Server) greet(conn net.Conn, in *bufio.Reader) *Grant {
+// greet reads the token from a connection's first line, and accepts it if it is
+// known. The rest of the line names the server to relay, if there is one.
+func (s *Server) greet(conn net.Conn, in *bufio.Reader) (g *Grant, relayed string) {
 	_ = conn.SetReadDeadline(time.Now().Add(greetingTimeout))
 	line, err := in.ReadSlice('\n')
 	if err != nil {
-		return nil
+		return nil, ""
 	}
 	_ = conn.SetReadDeadline(time.Time{})
+	token, relayed, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
 	s.mu.Lock()
-	g := s.byToken[sha256.Sum256([]byte(strings.TrimSpace(string(line))))]
+	g = s.byToken[sha256.Sum256([]byte(token))]
 	s.mu.Unlock()
 	if g == nil {
-		return nil
+		return nil, ""
 	}
 	if _, err := io.WriteString(conn, accepted); err != nil {
-		return nil
+		return nil, ""
 	}
-	return g
+	return g, relayed
 }

@@ -1,0 +1,52 @@
+package agent
+
+import (
+	"path"
+	"slices"
+
+	"wegate/internal/util/sandbox"
+)
+
+// Limits are those of one turn, for an agent that runs inside wegate. A program
+// has its own in its Launch. The zero value has none.
+type Limits struct {
+	// Reach, unless it is nil, is what the file tools may touch.
+	Reach *sandbox.Policy
+	// Sandbox, unless it is nil, confines commands. Env is added to their environment.
+	Sandbox *sandbox.Policy
+	Env     []string
+	Tools   ToolAccess
+}
+
+// ToolAccess is who calls MCP tools in one turn, and which they may call.
+type ToolAccess struct {
+	Sender   string // empty if no person set the turn off
+	Guest    bool
+	ReadOnly bool
+	// GuestTools has the patterns of the only tools that guests get. If it is nil,
+	// they get all.
+	GuestTools []string
+	// Refused, if set, is told of each call that is refused.
+	Refused func(ToolCall)
+}
+
+// Offers reports whether the turn gets a server's tool at all.
+func (a ToolAccess) Offers(server, tool string) bool {
+	return !a.Guest || a.GuestTools == nil || slices.ContainsFunc(a.GuestTools, func(pattern string) bool {
+		return slices.ContainsFunc(toolNames(server, tool), func(name string) bool {
+			matched, _ := path.Match(pattern, name) // the config has checked it
+			return matched
+		})
+	})
+}
+
+// Allows reports whether the turn may call a tool, which may be marked destructive.
+func (a ToolAccess) Allows(server, tool string, destructive bool) bool {
+	named := slices.ContainsFunc(toolNames(server, tool), func(name string) bool { return slices.Contains(a.GuestTools, name) })
+	return named || a.Offers(server, tool) && (!destructive || !a.ReadOnly)
+}
+
+// toolNames are the ways to write a tool in the config.
+func toolNames(server, tool string) []string {
+	return []string{tool, server + "." + tool, server + "/" + tool, "mcp__" + server + "__" + tool}
+}
