@@ -2,7 +2,6 @@ package wecom
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -30,10 +29,9 @@ type AppConfig struct {
 
 // App sends through WeCom's API, and receives through [App.Handler].
 type App struct {
-	cfg    AppConfig
-	api    api
-	tokens *tokens
-	quota  quota // WeCom drops the excess without a word
+	agentID int64
+	corp    *corp
+	quota   quota // WeCom drops the excess without a word
 }
 
 // NewApp checks the form of cfg. It makes no request.
@@ -41,16 +39,16 @@ func NewApp(cfg AppConfig) (*App, error) {
 	if cfg.CorpID == "" || cfg.AgentID <= 0 || cfg.Secret == "" || cfg.Token == "" {
 		return nil, errors.New("an app needs its 企业ID, AgentId, Secret and Token: copy them from the WeCom admin console")
 	}
-	if key, err := base64.StdEncoding.DecodeString(cfg.AESKey + "="); err != nil || len(key) != 32 || len(cfg.AESKey) != 43 {
-		return nil, errors.New("an EncodingAESKey is 43 letters and digits: copy it again from 接收消息 on the app's page")
+	corp, err := newCorp(credentials{cfg.CorpID, cfg.Secret, cfg.Token, cfg.AESKey}, newAPI(cfg.BaseURL, cfg.HTTPClient))
+	if err != nil {
+		return nil, err
 	}
-	api := newAPI(cfg.BaseURL, cfg.HTTPClient)
-	return &App{cfg: cfg, api: api, tokens: newTokens(api, cfg), quota: quota{perMinute: 30, perHour: 1000}}, nil
+	return &App{agentID: cfg.AgentID, corp: corp, quota: quota{perMinute: 30, perHour: 1000}}, nil
 }
 
 // Check tries the credentials and this machine's address, and sends nothing.
 func (a *App) Check(ctx context.Context) error {
-	return a.do(ctx, call{path: "agent/get", query: url.Values{"agentid": {strconv.FormatInt(a.cfg.AgentID, 10)}}}, nil)
+	return a.corp.do(ctx, call{path: "agent/get", query: url.Values{"agentid": {strconv.FormatInt(a.agentID, 10)}}}, nil)
 }
 
 type appSend struct {
@@ -85,7 +83,7 @@ func (a *App) send(ctx context.Context, s appSend) error {
 	if s.To == "" || strings.Contains(s.To, "|") || strings.EqualFold(strings.TrimSpace(s.To), "@all") {
 		return fmt.Errorf("%w: %q is not the id of one user", ErrRefused, s.To)
 	}
-	s.AgentID = a.cfg.AgentID
+	s.AgentID = a.agentID
 	if s.Once != "" {
 		s.DuplicateCheck, s.CheckSeconds = 1, int(DuplicateWindow.Seconds())
 	}
@@ -96,7 +94,7 @@ func (a *App) send(ctx context.Context, s appSend) error {
 		Invalid    string `json:"invaliduser"`
 		Unlicensed string `json:"unlicenseduser"`
 	}
-	err := a.do(ctx, call{path: "message/send", query: url.Values{}, json: s}, &result)
+	err := a.corp.do(ctx, call{path: "message/send", query: url.Values{}, json: s}, &result)
 	if err == nil && result.Invalid+result.Unlicensed != "" {
 		return refusal("message/send", codeNoRecipient, s.To+" is unknown or has no licence")
 	}
@@ -104,57 +102,9 @@ func (a *App) send(ctx context.Context, s appSend) error {
 }
 
 // Upload stores f with WeCom for three days.
-func (a *App) Upload(ctx context.Context, f File) (Media, error) {
-	return f.upload(func(kind MediaKind) (string, error) {
-		var uploaded mediaID
-		err := a.do(ctx, call{path: "media/upload", query: url.Values{"type": {string(kind)}}, file: &f}, &uploaded)
-		return uploaded.ID, err
-	})
-}
+func (a *App) Upload(ctx context.Context, f File) (Media, error) { return a.corp.upload(ctx, f) }
 
 // Download streams m to w and returns its name, which is untrusted.
 func (a *App) Download(ctx context.Context, m Media, w io.Writer) (name string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
-	defer cancel()
-	err = a.authorised(ctx, call{path: "media/get", query: url.Values{"media_id": {m.ID}}}, func(c call) error {
-		resp, err := a.api.open(ctx, c)
-		if err != nil {
-			return err
-		}
-		defer resp.Body.Close()
-		// An error comes with status 200 too. It cannot be told by its body,
-		// since a user may send a JSON file, but only a file has a disposition.
-		disposition := resp.Header.Get("Content-Disposition")
-		if kind := resp.Header.Get("Content-Type"); disposition == "" && (strings.Contains(kind, "json") || strings.HasPrefix(kind, "text/")) {
-			if err := c.decode(resp.Body, nil); err != nil {
-				return err
-			}
-			return errors.New("wecom media/get: the answer holds no file")
-		}
-		name = downloadName(disposition)
-		if err := copyDownload(w, resp.Body); err != nil {
-			return transportError(c.path, err, c.secret)
-		}
-		return nil
-	})
-	return name, err
-}
-
-func (a *App) do(ctx context.Context, c call, result any) error {
-	return a.authorised(ctx, c, func(c call) error { return a.api.do(ctx, c, result) })
-}
-
-// authorised runs c with the access token, and once more with a new one if
-// WeCom has revoked it.
-func (a *App) authorised(ctx context.Context, c call, run func(call) error) (err error) {
-	for range 2 {
-		if c.secret, err = a.tokens.get(ctx, c.secret); err != nil {
-			return err
-		}
-		c.query.Set("access_token", c.secret)
-		if err = run(c); !hasCode(err, codeTokenInvalid) && !hasCode(err, codeTokenExpired) {
-			break
-		}
-	}
-	return err
+	return a.corp.download(ctx, m, w)
 }

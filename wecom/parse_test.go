@@ -23,7 +23,7 @@ func TestOfficialURLVerification(t *testing.T) {
 			t.Fatal(err)
 		}
 		query := url.Values{"timestamp": {"1409659589"}, "nonce": {"263014780"}, "msg_signature": {"5c45ff5e21c57e6ad56bac8758b79b1d9ac89fd3"}}
-		got, err := app.unseal(query, "P9nAzCzyDtyTWESHep1vC5X9xho/qYX3Zpb4yKa9SKld1DsH3Iyt3tP3zNdtp+4RPcs8TgAE7OaBO+FZXvnaqQ==")
+		got, err := app.corp.unseal(query, "P9nAzCzyDtyTWESHep1vC5X9xho/qYX3Zpb4yKa9SKld1DsH3Iyt3tP3zNdtp+4RPcs8TgAE7OaBO+FZXvnaqQ==")
 		if err != nil || string(got) != "1616140317555161061" {
 			t.Errorf("got %q and %v", got, err)
 		}

@@ -55,11 +55,11 @@ func dial(ctx context.Context, cfg RobotConfig, receive func(*conn, Message)) (*
 	c.life, c.end = context.WithCancelCause(ctx)
 	go c.read(receive)
 
-	credentials := struct {
+	login := struct {
 		BotID  string `json:"bot_id"`
 		Secret string `json:"secret"`
 	}{cfg.BotID, cfg.Secret}
-	if err := c.request(ctx, "aibot_subscribe", "", credentials, nil); err != nil {
+	if err := c.request(ctx, "aibot_subscribe", "", login, nil); err != nil {
 		c.end(err) // WeCom leaves the socket open after a wrong secret
 		<-c.stopped
 		return nil, context.Cause(c.life)

@@ -19,9 +19,9 @@ type tokens struct {
 	refused error
 }
 
-func newTokens(api api, cfg AppConfig) *tokens {
-	query := url.Values{"corpid": {cfg.CorpID}, "corpsecret": {cfg.Secret}}
-	return &tokens{api: api, fetch: call{path: "gettoken", query: query, secret: cfg.Secret}, lock: make(chan struct{}, 1)}
+func newTokens(api api, cred credentials) *tokens {
+	query := url.Values{"corpid": {cred.corpID}, "corpsecret": {cred.secret}}
+	return &tokens{api: api, fetch: call{path: "gettoken", query: query, secret: cred.secret}, lock: make(chan struct{}, 1)}
 }
 
 // get returns a token, fetching one if the cached one is old or is revoked.
