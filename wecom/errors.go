@@ -25,6 +25,13 @@ var (
 	// stream has ended. A new message to the chat still works.
 	ErrExpired = errors.New("too late to reply")
 
+	// ErrAllowanceSpent means that a customer must write before they can be sent
+	// more: they have had [MaxKFSends] messages, or wrote over 48 hours ago.
+	ErrAllowanceSpent = errors.New("the customer must write first")
+	// ErrTakenOver means that a customer's conversation is with a human agent,
+	// waits for one, or was closed by one.
+	ErrTakenOver = errors.New("a human agent has the conversation")
+
 	// ErrDisconnected means that the robot has no subscription, so nothing was sent.
 	ErrDisconnected = errors.New("the robot is not connected")
 	// ErrEvicted means that another program has connected as this robot.
@@ -44,8 +51,11 @@ const (
 	codeTokenExpired    = 42001
 	codeUntrustedIP     = 60020
 	codeNoRecipient     = 81013
+	codeRepeatedID      = 95033
 	codeNotSubscribed   = 846609
 )
+
+const remedyUnmanaged = "in the admin console, open 应用管理 → 微信客服, list the app under 可调用接口的应用, and give it the account under 通过API管理微信客服账号"
 
 // Error is a refusal by WeCom.
 type Error struct {
@@ -78,8 +88,20 @@ func (e *Error) meaning() (remedy string, kind error) {
 		return "copy the key again from the group's Webhook地址", ErrCredentials
 	case codeUntrustedIP:
 		return "add " + e.callerAddress() + " to 企业可信IP (trusted IPs) on the app's page under 应用管理 in the WeCom admin console; it takes a minute to apply", ErrSetup
-	case 40056, 301002, 48002, 50003:
+	case 48002:
+		return "check under 应用管理 that the app is enabled, that AgentId and Secret are from the same app, and for customer service that the app is listed under 微信客服 → 可调用接口的应用", ErrSetup
+	case 48007, 95012, 95017:
+		return remedyUnmanaged, ErrSetup
+	case 95000, 95004:
+		return "copy open_kfid again: it starts with wk", ErrSetup
+	case 95001, 95002:
+		return "", ErrAllowanceSpent
+	case 95018:
+		return "", ErrTakenOver
+	case 40056, 301002, 50003:
 		return "check under 应用管理 that the app is enabled, and that AgentId and Secret are from the same app", ErrSetup
+	case 40096:
+		return "check the customer's external_userid", ErrRefused
 	case 40003, codeNoRecipient, 82001:
 		return "check the user id, and that the user is within the app's 可见范围 (visible range)", ErrRefused
 	case 93001, 93006, 93008:

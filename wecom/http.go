@@ -44,6 +44,8 @@ type call struct {
 	secret string // the credential in query
 	json   any
 	file   *File
+
+	maxAnswer int64 // bytes; zero for the usual limit
 }
 
 // do makes the call and decodes its answer into result, unless that is nil.
@@ -114,10 +116,11 @@ func attachFile(req *http.Request, f File) error {
 }
 
 func (c call) decode(body io.Reader, result any) error {
-	data, err := io.ReadAll(io.LimitReader(body, maxAnswer))
+	data, err := io.ReadAll(io.LimitReader(body, cmp.Or(c.maxAnswer, maxAnswer)))
 	if err != nil {
 		return transportError(c.path, err, c.secret)
 	}
+	data = escapeControls(data) // or one customer's pasted log would spoil a whole page of messages
 	// A proxy's "{}" must not pass for success.
 	const absent = -1 << 31
 	status := util.CommonError{ErrCode: absent}

@@ -1,5 +1,6 @@
-// Package wecom speaks the three protocols of WeCom (企业微信): the smart
-// [Robot] over its WebSocket, the self-built [App], and the group [Webhook].
+// Package wecom speaks the protocols of WeCom (企业微信): the smart [Robot] over
+// its WebSocket, the self-built [App], the group [Webhook], and the
+// customer-service account, [KF].
 //
 // Each client may be used concurrently, and keeps within WeCom's send rates by
 // waiting. No error holds a secret, a token or a signed URL. Package wecomtest
@@ -69,7 +70,7 @@ type Media struct {
 	Key  string    `json:"key,omitempty"`
 }
 
-// content and mediaID are the payloads that all three protocols share.
+// content and mediaID are the payloads that all the protocols share.
 type (
 	content struct {
 		Content string `json:"content"`
@@ -94,11 +95,15 @@ func newMediaBody(m Media) mediaBody {
 
 // sentAt reads a time in seconds, which WeCom often leaves out.
 func sentAt(seconds int64) time.Time {
-	const year3000 = 32503680000
-	if seconds <= 0 || seconds > year3000 {
+	if !isTime(seconds) {
 		return time.Now()
 	}
 	return time.Unix(seconds, 0)
+}
+
+func isTime(seconds int64) bool {
+	const year3000 = 32503680000
+	return 0 < seconds && seconds <= year3000
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -108,6 +108,8 @@ type post struct {
 	DuplicateCheck int         `json:"enable_duplicate_check"`
 	CheckSeconds   int         `json:"duplicate_check_interval"`
 
+	MsgID string `json:"msgid"` // a customer-service account's
+
 	payload payload // what stands under the name of its Type
 }
 

@@ -32,6 +32,7 @@ type App struct {
 	Secret, Token, AESKey string
 
 	options AppOptions
+	kfs     []*KF
 
 	tokens            map[string]time.Time // when each was issued
 	token             string               // the newest

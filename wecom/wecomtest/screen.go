@@ -20,8 +20,8 @@ type Bubble struct {
 	Data     []byte   // a file's or a picture's
 }
 
-// Screen is what the users of a robot, an app or a webhook see. A chat is named
-// by its user's id, or its group's.
+// Screen is what the users of a robot, an app, a webhook or a customer-service
+// account see. A chat is named by its user's id, or its group's.
 type Screen struct {
 	server  *Server
 	chats   map[string][]*Bubble

@@ -1,5 +1,5 @@
-// Package wecomtest simulates WeCom at the wire: smart robots, self-built apps
-// and group webhooks, with a view of what their users see.
+// Package wecomtest simulates WeCom at the wire: smart robots, self-built apps,
+// group webhooks and customer-service accounts, with a view of what their users see.
 //
 // It is written from WeCom's documentation and from reports of its behaviour,
 // and shares no code with package wecom. Where those are silent or disagree, it
@@ -74,6 +74,10 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /cgi-bin/message/send", s.appAPI((*App).send))
 	mux.Handle("POST /cgi-bin/media/upload", s.appAPI((*App).upload))
 	mux.Handle("GET /cgi-bin/media/get", s.appAPI((*App).download))
+	mux.Handle("POST /cgi-bin/kf/account/list", s.appAPI((*App).listKF))
+	mux.Handle("POST /cgi-bin/kf/add_contact_way", s.kfAPI((*KF).link))
+	mux.Handle("POST /cgi-bin/kf/sync_msg", s.kfAPI((*KF).sync))
+	mux.Handle("POST /cgi-bin/kf/send_msg", s.kfAPI((*KF).send))
 	mux.Handle("POST /cgi-bin/webhook/send", s.webhookAPI((*Webhook).send))
 	mux.Handle("POST /cgi-bin/webhook/upload_media", s.webhookAPI((*Webhook).upload))
 	return mux
