@@ -19,7 +19,7 @@ const (
 func (w *Watch) Reserve() {
 	w.svc.using.RLock()
 	defer w.svc.using.RUnlock()
-	r := reserver{Watch: w}
+	r := reserver{folder: w.folder, readPath: w.svc.readPath}
 	r.search("", w.start.tree)
 	w.svc.mu.Lock()
 	defer w.svc.mu.Unlock()
@@ -27,7 +27,8 @@ func (w *Watch) Reserve() {
 }
 
 type reserver struct {
-	*Watch
+	folder       *folder
+	readPath     func(*folder, string) (entry, error)
 	found        []entry
 	count, bytes int64
 }
@@ -64,7 +65,7 @@ func (r *reserver) read(path string, siblings []entry) entry {
 			return entry{name: name, state: subdir, child: n}
 		}
 	case info.Size() <= min(smallFile, maxReservedBytes-r.bytes):
-		if e, err := r.svc.readPath(r.folder, path); err == nil {
+		if e, err := r.readPath(r.folder, path); err == nil {
 			e.name, r.bytes = name, r.bytes+e.size
 			return e
 		}

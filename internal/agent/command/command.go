@@ -40,7 +40,7 @@ func (p *program) Open(context.Context, agent.Setup) (agent.Session, error) {
 	if _, err := proc.LookPath(p.launch); err != nil {
 		return nil, err
 	}
-	return session{p}, nil
+	return session{launch: p.launch, ctx: p.ctx, turns: &p.turns}, nil
 }
 
 func (p *program) Close() error {
@@ -50,7 +50,11 @@ func (p *program) Close() error {
 	return nil
 }
 
-type session struct{ *program }
+type session struct {
+	launch agent.Launch
+	ctx    context.Context // ends when the agent is closed
+	turns  *sync.RWMutex
+}
 
 func (session) ID() string   { return "" }
 func (session) Close() error { return nil }

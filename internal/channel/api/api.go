@@ -48,13 +48,13 @@ type Channel struct {
 	opts      Options
 	clients   []*client
 	uploads   uploads
+	waiters   waiters
 	keepAlive time.Duration // between comments in a silent stream
 	drain     time.Duration
 
-	mu      sync.Mutex
-	health  chat.Health
-	addr    string
-	waiters map[string]*waiter // by message id
+	mu     sync.Mutex
+	health chat.Health
+	addr   string
 }
 
 var (
@@ -74,7 +74,6 @@ func New(opts Options) *Channel {
 		keepAlive: 10 * time.Second,
 		drain:     drainTime,
 		health:    chat.Health{State: chat.Connecting},
-		waiters:   map[string]*waiter{},
 	}
 }
 
@@ -112,7 +111,7 @@ func (c *Channel) Run(ctx context.Context, in chat.Inbox) error {
 	}
 	stopping := make(chan struct{})
 	server := &http.Server{
-		Handler:           &handler{c, in, stopping},
+		Handler:           c.newHandler(in, stopping),
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       readTimeout,

@@ -134,7 +134,7 @@ func TestPicturesOutlastAHangUp(t *testing.T) {
 	m := in.Next(t)
 	hangUp()
 	wg.Wait()
-	chattest.Eventually(t, "the hang-up is seen", func() bool { return c.waiter(m.ID) == nil })
+	chattest.Eventually(t, "the hang-up is seen", func() bool { return c.waiters.find(m.ID) == nil })
 	if m.Text != "这是什么\n[image, not downloaded: https://pictures.invalid/a.png]" || len(m.Attachments) != 2 || m.Attachments[0].Name != "image.png" {
 		t.Fatalf("got %+v", m)
 	}

@@ -41,14 +41,14 @@ func newClients(tokens map[string]string, perMinute int) []*client {
 
 // authenticate returns the client whose token a request bears, or nil. It
 // compares digests, and all of them, so its time tells nothing about any token.
-func (c *Channel) authenticate(r *http.Request) (found *client) {
+func authenticate(clients []*client, r *http.Request) (found *client) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	token = strings.TrimSpace(token)
 	if !strings.EqualFold(scheme, "Bearer") || token == "" {
 		return nil
 	}
 	digest := sha256.Sum256([]byte(token))
-	for _, cl := range c.clients {
+	for _, cl := range clients {
 		if subtle.ConstantTimeCompare(digest[:], cl.digest[:]) == 1 {
 			found = cl
 		}

@@ -40,8 +40,8 @@ func (h *handler) complete(w http.ResponseWriter, r *http.Request, client chat.C
 	if e != nil {
 		return e
 	}
-	waiter := h.await(r.Context(), m)
-	defer h.forget(m.ID)
+	waiter := h.waiters.add(r.Context(), m)
+	defer h.waiters.forget(m.ID)
 	if err := h.inbox.Receive(context.WithoutCancel(r.Context()), chat.Batch{Messages: []chat.Message{m}}); err != nil {
 		h.uploads.drop(m.ID)
 		return h.notStored("message", client, err)

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"wegate/internal/chat"
 	"wegate/internal/util/textfile"
@@ -24,9 +25,20 @@ const (
 
 // handler serves one Run.
 type handler struct {
-	*Channel
-	inbox    chat.Inbox
-	stopping <-chan struct{}
+	opts      Options
+	clients   []*client
+	uploads   *uploads
+	waiters   *waiters
+	keepAlive time.Duration
+	inbox     chat.Inbox
+	stopping  <-chan struct{}
+}
+
+func (c *Channel) newHandler(in chat.Inbox, stopping <-chan struct{}) *handler {
+	return &handler{
+		opts: c.opts, clients: c.clients, uploads: &c.uploads, waiters: &c.waiters,
+		keepAlive: c.keepAlive, inbox: in, stopping: stopping,
+	}
 }
 
 // endpoint writes its response, unless it returns a refusal.
@@ -45,7 +57,7 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 		writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
 		return nil
 	}
-	cl := h.authenticate(r)
+	cl := authenticate(h.clients, r)
 	if cl == nil {
 		return refuse(http.StatusUnauthorized, "invalid_api_key", "The token is missing or wrong. Send the header Authorization: Bearer TOKEN, with a token from api.clients.")
 	}

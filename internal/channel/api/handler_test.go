@@ -25,7 +25,7 @@ func call(ctx context.Context, c *Channel, in chat.Inbox, bearer, target, body s
 	r.ContentLength = -1 // so that limits must hold while reading
 	r.Header.Set("Authorization", "Bearer "+bearer)
 	w := httptest.NewRecorder()
-	(&handler{Channel: c, inbox: in}).ServeHTTP(w, r)
+	c.newHandler(in, nil).ServeHTTP(w, r)
 	return w
 }
 

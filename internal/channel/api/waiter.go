@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"wegate/internal/chat"
@@ -18,26 +19,35 @@ type waiter struct {
 	drafted      chan struct{}
 }
 
-func (c *Channel) await(request context.Context, m chat.Message) *waiter {
+// waiters are the requests that wait. The zero value has none.
+type waiters struct {
+	mu   sync.Mutex
+	byID map[string]*waiter // by message id
+}
+
+func (ws *waiters) add(request context.Context, m chat.Message) *waiter {
 	w := &waiter{conversation: m.Conversation, request: request, answer: make(chan chat.Outgoing, 1), drafted: make(chan struct{}, 1)}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.waiters[m.ID] = w
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	if ws.byID == nil {
+		ws.byID = map[string]*waiter{}
+	}
+	ws.byID[m.ID] = w
 	return w
 }
 
-func (c *Channel) waiter(id string) *waiter {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.waiters[id]
+func (ws *waiters) find(id string) *waiter {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	return ws.byID[id]
 }
 
 // forget reports whether the message still had a waiter.
-func (c *Channel) forget(id string) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	_, waiting := c.waiters[id]
-	delete(c.waiters, id)
+func (ws *waiters) forget(id string) bool {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	_, waiting := ws.byID[id]
+	delete(ws.byID, id)
 	return waiting
 }
 
@@ -47,13 +57,13 @@ func (c *Channel) Send(_ context.Context, out chat.Outgoing) (chat.Delivery, err
 	if isAnswer {
 		c.uploads.drop(out.InReplyTo)
 	}
-	w := c.waiter(out.InReplyTo)
+	w := c.waiters.find(out.InReplyTo)
 	switch {
 	case w == nil || w.conversation != out.To || w.request.Err() != nil:
 		return chat.Delivery{}, chat.ErrHungUp
 	case !isAnswer:
 		return chat.Delivery{}, fmt.Errorf("%w: an API request takes one answer, in text", chat.ErrRejected)
-	case !c.forget(out.InReplyTo):
+	case !c.waiters.forget(out.InReplyTo):
 		return chat.Delivery{}, chat.ErrHungUp
 	}
 	w.answer <- out
@@ -62,7 +72,7 @@ func (c *Channel) Send(_ context.Context, out chat.Outgoing) (chat.Delivery, err
 
 // Working implements chat.Presenter.
 func (c *Channel) Working(ctx context.Context, m chat.Message, drafts <-chan string) {
-	w := c.waiter(m.ID)
+	w := c.waiters.find(m.ID)
 	for {
 		select {
 		case <-ctx.Done():
