@@ -162,11 +162,12 @@ type WeChat struct {
 	CaptionWait    time.Duration
 }
 
-// WeCom lists the WeCom doors in file order. Their names all differ.
+// WeCom lists the WeCom channels in file order. Their names all differ.
 type WeCom struct {
 	Robots   []Robot
 	Apps     []App
 	Webhooks []Webhook
+	KF       []KF
 }
 
 // Robot is a WeCom smart robot.
@@ -190,6 +191,19 @@ type App struct {
 	BaseURL string // empty for WeCom's own
 }
 
+// KF is a WeCom customer-service account, with the credentials of the app that
+// manages it. It may share its Listen address with others, and with apps.
+type KF struct {
+	Name     string
+	CorpID   string
+	OpenKFID string
+	Secret   string
+	Token    string
+	AESKey   string
+	Listen   string
+	BaseURL  string // empty for WeCom's own
+}
+
 // Webhook is a WeCom group webhook.
 type Webhook struct {
 	Name    string
@@ -197,9 +211,9 @@ type Webhook struct {
 	BaseURL string // empty for WeCom's own
 }
 
-// API is the OpenAI-compatible door.
+// API is the OpenAI-compatible channel.
 type API struct {
-	Listen    string            // empty if the door is closed
+	Listen    string            // empty if the API is closed
 	Clients   map[string]string // tokens by client name
 	RateLimit int               // requests a minute for each client; zero is no limit
 }

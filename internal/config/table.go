@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// maxNameLength bounds the name of a project, agent, job or door, in characters.
+// maxNameLength bounds the name of a project, agent, job or channel, in characters.
 const maxNameLength = 64
 
 // value is what a key holds, or would hold. Reading it as the wrong type records
