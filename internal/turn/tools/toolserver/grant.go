@@ -41,8 +41,8 @@ func newGrant(s *Server, token string) *Grant {
 	return g
 }
 
-// offer sets the tools that later connections see.
-func (g *Grant) offer(tools []agent.Tool) {
+// Offer sets the tools that later connections see.
+func (g *Grant) Offer(tools []agent.Tool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.offered = slices.Clone(tools)

@@ -64,8 +64,8 @@ func New(bridge []string) *Server {
 	return s
 }
 
-// Grant returns the grant of the session with this key, which the first call
-// makes. offered are the tools that an agent sees when it connects; their Call is not used.
+// Grant returns the grant of the session with this key. The first call makes
+// it, with offered as the tools that the agent sees; their Call is not used.
 func (s *Server) Grant(key string, offered []agent.Tool) *Grant {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -74,8 +74,8 @@ func (s *Server) Grant(key string, offered []agent.Tool) *Grant {
 		g = newGrant(s, rand.Text())
 		s.byKey[key] = g
 		s.byToken[sha256.Sum256([]byte(g.token))] = g
+		g.Offer(offered)
 	}
-	g.offer(offered)
 	return g
 }
 
