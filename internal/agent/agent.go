@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"wegate/internal/util/proc"
+	"wegate/vaults"
 )
 
 // Agent is one configured agent at work in one project folder. It starts
@@ -116,6 +117,8 @@ type Prompt struct {
 	// their own history, and reach the same tools through Setup.MCP.
 	History []Exchange
 	Tools   []Tool
+	// Capture tells the capture agent where the project keeps its entries.
+	Capture vaults.Capture
 }
 
 // Message is one of the user's messages, with its files saved in the project.
@@ -123,6 +126,7 @@ type Message struct {
 	Text   string
 	SentAt time.Time // in the configured zone
 	Files  []string  // absolute paths
+	Task   bool      // it is to be captured as a task
 }
 
 // Exchange is an earlier turn of the session.

@@ -127,7 +127,7 @@ func (tx *Tx) SetTurn(t Turn) error {
 // conversation's follow-up time afresh if it is still with that project.
 func (tx *Tx) EndTurn(t Turn) error {
 	for _, row := range t.Messages {
-		if err := tx.exec(`UPDATE messages SET state = 'done' WHERE id = ?`, row); err != nil {
+		if err := tx.exec(`UPDATE messages SET state = 'done', turn = ? WHERE id = ?`, t.ID, row); err != nil {
 			return err
 		}
 	}

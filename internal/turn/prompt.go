@@ -25,6 +25,7 @@ func (b brief) prompt(req Request, checks check.List, fresh bool) (agent.Prompt,
 		Permissions:   req.Level,
 		Trusted:       req.Trusted,
 		Tools:         b.tools,
+		Capture:       req.Project.Capture,
 		Resumed:       req.PriorAttempt != nil && req.PriorAttempt.Interrupted,
 	}
 	missed, err := req.Session.since(state.Turn)

@@ -26,7 +26,7 @@ var (
 func (d *Dispatcher) gather(t *chatTurn) ([]agent.Message, error) {
 	var messages []agent.Message
 	for _, m := range t.sources {
-		messages = append(messages, agent.Message{Text: m.Plan.Words, SentAt: m.SentAt.In(t.rules.Location)})
+		messages = append(messages, agent.Message{Text: m.Plan.Words, SentAt: m.SentAt.In(t.rules.Location), Task: m.Plan.Task})
 	}
 	switch {
 	case t.project == nil:
