@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"wegate/internal/access"
-	"wegate/internal/chat"
 	"wegate/internal/daemon"
 	"wegate/internal/gateway/intake"
 	"wegate/internal/store"
@@ -35,10 +34,10 @@ It reads the config from disk, needs no gateway and changes nothing.`,
 			return err
 		}
 		return daemon.Read(*o, func(rules *access.Rules, st *store.Store) error {
-			c, err := conversationNamed(rules, *from)
+			c, err := rules.Find(*from)
 			who := c
 			if err == nil && *sender != "" {
-				who, err = conversationNamed(rules, *sender)
+				who, err = rules.Find(*sender)
 			}
 			if err != nil {
 				return err
@@ -54,18 +53,6 @@ It reads the config from disk, needs no gateway and changes nothing.`,
 		})
 	}
 	return cmd
-}
-
-func conversationNamed(rules *access.Rules, text string) (chat.Conversation, error) {
-	c, err := routing.ParseConversation(text)
-	if err != nil {
-		return c, err
-	}
-	c, known := rules.Resolve(c)
-	if !known {
-		return c, fmt.Errorf("no WeChat account is linked as %s: `wegate status` lists the names", c)
-	}
-	return c, nil
 }
 
 func printExplanation(w io.Writer, e intake.Explanation) {

@@ -10,27 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/store"
+	"wegate/internal/util/calendar"
 	"wegate/internal/util/i18n"
-	"wegate/routing"
 )
-
-// readStore calls use with the store and the configured zone. The record can be
-// read even while the config is broken, and is then in the machine's zone.
-func readStore(o daemon.Options, use func(*store.Store, *time.Location) error) error {
-	zone := time.Local
-	if cfg, err := config.Load(string(o.Home), o.Env); err == nil {
-		zone = cfg.Location
-	}
-	st, err := store.OpenReadOnly(o.Home.Store())
-	if err != nil {
-		return err
-	}
-	defer st.Close()
-	return use(st, zone)
-}
 
 const statuses = "answered failed stopped interrupted handed-over running paused"
 
@@ -43,26 +27,33 @@ func turnsCommand(o *daemon.Options) *cobra.Command {
 	flags.StringVar((*string)(&filter.Status), "status", "", "only those with this status: "+statuses)
 	flags.BoolVar(&filter.NoTools, "no-tools", false, "only those without a tool call")
 	flags.BoolVar(&filter.Jobs, "jobs", false, "the turns that jobs ran, in place of those from chats")
+	flags.StringVar(&filter.Search, "search", "", "only those with all these `words` in the question or the answer")
 	from := flags.String("from", "", "only this `conversation`'s")
+	sender := flags.String("sender", "", "only this `person`'s, in groups too")
+	since := flags.String("since", "all", sinceHelp)
 	show := report(cmd, printTurns)
-	cmd.RunE = func(*cobra.Command, []string) (err error) {
+	cmd.RunE = func(*cobra.Command, []string) error {
 		if filter.Status != "" && !slices.Contains(strings.Fields(statuses), string(filter.Status)) {
 			return fmt.Errorf("%q is not a status: use one of %s", filter.Status, statuses)
 		}
-		if *from != "" {
-			if filter.Conversation, err = routing.ParseConversation(*from); err != nil {
+		return readRecord(*o, func(r record) (err error) {
+			if filter.Conversation, err = r.findIfGiven(*from); err != nil {
 				return err
 			}
-		}
-		return readStore(*o, func(st *store.Store, zone *time.Location) error {
-			turns, err := st.Turns(filter)
+			if filter.Sender, err = r.findIfGiven(*sender); err != nil {
+				return err
+			}
+			if filter.Since, err = calendar.Since(*since, time.Now().In(r.zone)); err != nil {
+				return err
+			}
+			turns, err := r.Turns(filter)
+			if err != nil {
+				return err
+			}
 			views := []store.TurnView{}
 			for _, t := range turns {
 				t.Prompt = "" // `turns show` has it
-				views = append(views, st.View(t, zone))
-			}
-			if err != nil {
-				return err
+				views = append(views, r.View(t, r.zone).Named(r.rules.Name))
 			}
 			return show(views)
 		})
@@ -79,19 +70,11 @@ func printTurns(w io.Writer, turns []store.TurnView) {
 	rows := [][]string{{"ID", "TIME", "FROM", "PROJECT", "STATUS", "TOOLS", "DELIVERY", "TEXT"}}
 	for _, t := range turns {
 		rows = append(rows, []string{
-			strconv.FormatInt(t.ID, 10), t.StartedAt.Format(i18n.TimeLayout), i18n.Clip(originOf(t), 24), t.Project,
+			strconv.FormatInt(t.ID, 10), t.StartedAt.Format(i18n.TimeLayout), i18n.Clip(t.Origin(), 24), t.Project,
 			statusOf(t), strconv.Itoa(t.ToolCount), string(t.Delivery), i18n.Clip(oneLine(t.Text), 30),
 		})
 	}
 	table(w, rows)
-}
-
-// originOf names the conversation or the job that a turn came from.
-func originOf(t store.TurnView) string {
-	if t.Job != "" {
-		return t.Job + "/" + t.Step
-	}
-	return t.Conversation.String()
 }
 
 func statusOf(t store.TurnView) string {

@@ -21,16 +21,16 @@ func turnsShowCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show one turn: messages, route, exact prompt, tool calls, receipt, delivery", Args: cobra.ExactArgs(1)}
 	show := report(cmd, printTurn)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		return readStore(*o, func(st *store.Store, zone *time.Location) error {
+		return readRecord(*o, func(r record) error {
 			id, _ := strconv.ParseInt(args[0], 10, 64) // no turn has the id 0
-			t, err := st.Turn(id)
+			t, err := r.Turn(id)
 			if errors.Is(err, store.ErrNotFound) {
 				return fmt.Errorf("there is no turn %q: `wegate turns` lists their ids", args[0])
 			}
 			if err != nil {
 				return err
 			}
-			return show(st.ViewWhole(t, zone))
+			return show(r.ViewWhole(t, r.zone).Named(r.rules.Name))
 		})
 	}
 	return cmd
@@ -47,8 +47,8 @@ func printTurn(w io.Writer, t store.TurnView) {
 	add(!t.EndedAt.IsZero(), "took", "%s", t.EndedAt.Sub(t.StartedAt).Round(time.Millisecond))
 	add(t.Interruptions > 0, "interrupted", "%d times", t.Interruptions)
 	add(t.Job != "", "job", "%s, run %d, step %s", t.Job, t.Run, t.Step)
-	add(t.Job == "", "conversation", "%s", t.Conversation)
-	add(t.Sender != t.Conversation, "sender", "%s", t.Sender)
+	add(t.Job == "", "conversation", "%s  %s", t.Conversation, t.ConversationName)
+	add(t.Sender != t.Conversation, "sender", "%s  %s", t.Sender, t.SenderName)
 	add(t.Job != "", "project", "%s", t.Project)
 	add(t.Job == "", "project", "%s %s", t.Project, route(t.Reason, t.Matched))
 	add(true, "folder", "%s", t.Dir)

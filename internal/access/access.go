@@ -21,8 +21,10 @@ type Rules struct {
 	// ReloadError says why the config on disk is not the one in force, if it is not.
 	ReloadError error
 
-	owners []chat.Conversation // the one who linked first leads
-	table  *routing.Table
+	owners  []chat.Conversation // the one who linked first leads
+	table   *routing.Table
+	names   map[chat.Conversation]string
+	revoked map[chat.Conversation]bool
 }
 
 // Load reads the accounts from the store, and joins them with cfg.
@@ -43,6 +45,12 @@ func Load(cfg *config.Config, st *store.Store) (*Rules, error) {
 		if owner, known := r.Resolve(owner); known {
 			r.owners = append(r.owners, owner)
 		}
+	}
+	r.names = r.namesOf()
+	r.revoked = map[chat.Conversation]bool{}
+	for _, c := range cfg.Revoked {
+		c, _ = r.Resolve(c)
+		r.revoked[c] = true
 	}
 	table := routing.Config{Default: cfg.DefaultProject, FollowUp: cfg.FollowUp}
 	for _, p := range cfg.Projects {
@@ -66,12 +74,15 @@ func (r *Rules) resolvePatterns(patterns []string) (resolved []string) {
 	return resolved
 }
 
+// OwnerChats lists the owners' direct chats that can be written to unasked.
+func (r *Rules) OwnerChats() []chat.Conversation {
+	return slices.DeleteFunc(slices.Clone(r.owners), func(c chat.Conversation) bool { return !channel.TraitsOf(c).Messenger })
+}
+
 // OwnerChat returns the direct chat in which the owner gets notices.
 func (r *Rules) OwnerChat() (chat.Conversation, bool) {
-	for _, c := range r.owners {
-		if channel.TraitsOf(c).Messenger {
-			return c, true
-		}
+	if chats := r.OwnerChats(); len(chats) > 0 {
+		return chats[0], true
 	}
 	return chat.Conversation{}, false
 }
@@ -89,6 +100,8 @@ type Caller struct {
 	// Private says that this is the owner's direct chat, which reaches every
 	// project and may see the profile and the global memory.
 	Private bool
+	// Revoked says that the sender or the group is shut out, and reaches nothing.
+	Revoked bool
 
 	table *routing.Table
 }
@@ -96,7 +109,12 @@ type Caller struct {
 // Caller identifies a sender in a conversation.
 func (r *Rules) Caller(c, sender chat.Conversation) Caller {
 	owner := r.IsOwner(sender)
-	return Caller{Conversation: c, Sender: sender, Owner: owner, Private: owner && c == sender, table: r.table}
+	caller := Caller{Conversation: c, Sender: sender, Owner: owner, Private: owner && c == sender, table: r.table}
+	if r.IsRevoked(c) || r.IsRevoked(sender) {
+		caller.Revoked = true
+		caller.table = routing.New(routing.Config{})
+	}
+	return caller
 }
 
 // Shadows lists the keywords that take messages from one another.

@@ -31,6 +31,8 @@ type Config struct {
 	// none that can be found.
 	Location *time.Location
 	Owners   []routing.Conversation // a WeChat ID may be "@name"
+	Revoked  []routing.Conversation // shut out of every project; likewise
+	People   []Person               // in file order
 
 	FollowUp        time.Duration // zero is off
 	SessionIdle     time.Duration
@@ -51,6 +53,8 @@ type Config struct {
 	Clip          Clip
 	Notifiers     map[string]Notifier
 	BillingNotice BillingNotice
+	AlertsTo      []Target
+	MetricsListen string // empty if they are not served
 	Jobs          []*Job // in file order
 
 	// Warnings are about what is allowed but probably not meant.
@@ -98,6 +102,8 @@ type Project struct {
 	MCP              []string // keys of Config.MCP
 	Permissions      agent.Level
 	GuestPermissions agent.Level
+	GuestDailyTurns  int // for each guest; zero is no cap
+	GuestDailyTokens int // likewise
 	AllowCommands    []string
 	RequireTools     RequireTools
 	EmptyMessage     string
@@ -142,6 +148,8 @@ type Agent struct {
 	// their own arguments.
 	Command []string
 	Env     map[string]string // for Config.ChildEnv
+	// Price is nil if it is not given. It is no part of the Fingerprint.
+	Price *Price `json:"-"`
 
 	// The rest is for the type Model.
 	BaseURL       string // without a final slash

@@ -45,6 +45,7 @@ func readAgent(t *table) *Agent {
 		a = byName
 	}
 	a.Name = t.key()
+	a.Price = t.get("price").price()
 
 	switch a.Type {
 	case "":

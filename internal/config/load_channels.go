@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"net"
@@ -123,11 +124,11 @@ func (l *loader) api(t *table) {
 	t.done()
 }
 
-const conversationForms = "is not a conversation: write wechat:USER, wechat:@name, wecom:NAME:ID, api:CLIENT or terminal"
+const conversationForms = "is not a conversation: write wechat:USER, wechat:@name, wecom:NAME:ID, api:CLIENT or terminal, or a name from [people]"
 
 func (l *loader) owners(v value) {
 	for _, item := range v.items() {
-		owner, err := routing.ParseConversation(item.text())
+		owner, err := routing.ParseConversation(item.senderText())
 		if err != nil {
 			item.reject(conversationForms)
 		} else if strings.Contains(owner.String(), "*") {
@@ -141,7 +142,7 @@ func (l *loader) owners(v value) {
 
 // conversationPattern reads a conversation in which * is a wildcard.
 func (v value) conversationPattern() string {
-	s := v.text()
+	s := v.senderText()
 	c, err := routing.ParseConversation(s)
 	switch {
 	case err == nil:
@@ -194,7 +195,7 @@ func (l *loader) notifiers(v value) {
 	}
 }
 
-// ParseTarget reads where a notice should go: "owner", a conversation, a
+// ParseTarget reads where a notice should go: "owner", a conversation, a name, a
 // webhook (NAME or wecom:NAME) or a notifier.
 func (c *Config) ParseTarget(s string) (Target, error) {
 	if s == string(ToOwner) {
@@ -211,7 +212,12 @@ func (c *Config) ParseTarget(s string) (Target, error) {
 		known = append(known, w.Name)
 	}
 	conv, err := routing.ParseConversation(s)
-	switch {
+	if err != nil {
+		conv, err = c.Named(s)
+	}
+	switch _, ambiguous := errors.AsType[*AmbiguousNameError](err); {
+	case ambiguous:
+		return Target{}, err
 	case err != nil:
 		return Target{}, fmt.Errorf("%q is not owner, a conversation, a webhook or a notifier; %s", s, suggest(s, known))
 	case conv.Channel == routing.API:

@@ -90,6 +90,8 @@ func (l *loader) project(t *table) *Project {
 		Agents:           t.get("agent").chain(),
 		Permissions:      t.get("permissions").level(agent.Edits),
 		GuestPermissions: t.get("guest_permissions").level(agent.ReadOnly),
+		GuestDailyTurns:  t.get("guest_daily_turns").integer(0, 1),
+		GuestDailyTokens: t.get("guest_daily_tokens").integer(0, 1),
 		AllowCommands:    t.get("allow_commands").texts(),
 		RequireTools:     t.get("require_tools").requireTools(),
 		EmptyMessage:     t.get("empty_message").text(),

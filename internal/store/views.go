@@ -1,20 +1,45 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/chat"
 )
 
 // TurnView is a turn as it is shown. Its JSON is what `wegate turns` prints.
 type TurnView struct {
 	Turn
+	// ConversationName and SenderName are empty for those that have none.
+	ConversationName string `json:"conversation_name,omitempty"`
+	SenderName       string `json:"sender_name,omitempty"`
+
 	ToolCount      int       `json:"tool_count"`
 	Delivery       SendState `json:"delivery,omitempty"` // empty if nothing was to be sent
 	DeliveryDetail string    `json:"delivery_detail,omitempty"`
 	// Received has the messages as they came. Only ViewWhole fills it in.
 	Received []Received `json:"received,omitempty"`
+}
+
+// Named returns the view with the names that nameOf gives.
+func (v TurnView) Named(nameOf func(chat.Conversation) string) TurnView {
+	v.ConversationName = nameOf(v.Conversation)
+	v.SenderName = nameOf(v.Sender)
+	return v
+}
+
+// Origin names the job, the person or the group that the turn came from.
+func (v TurnView) Origin() string {
+	conversation := cmp.Or(v.ConversationName, v.Conversation.String())
+	switch {
+	case v.Job != "":
+		return v.Job + "/" + v.Step
+	case v.Sender != v.Conversation && v.SenderName != "":
+		return v.SenderName + " · " + conversation
+	}
+	return conversation
 }
 
 // Received is a message before routing changed anything.

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"wegate/internal/util/diskspace"
 )
 
 // Package test/ops runs doctor on whole homes. These are the cases that it cannot stage.
@@ -35,7 +37,7 @@ func TestLowDiskSpace(t *testing.T) {
 			t.Errorf("%d bytes gave %+v", free, f)
 		}
 	}
-	if free, err := freeBytes(t.TempDir()); free == 0 || err != nil {
+	if free, err := diskspace.Free(t.TempDir()); free == 0 || err != nil {
 		t.Errorf("the test's own disk has %d bytes (%v)", free, err)
 	}
 }

@@ -12,12 +12,7 @@ import (
 
 	"wegate/internal/config"
 	"wegate/internal/store"
-)
-
-// Below lowDisk, attachments may soon not fit. Below fullDisk, the store's own log may not.
-const (
-	lowDisk  = 500 << 20
-	fullDisk = 16 << 20
+	"wegate/internal/util/diskspace"
 )
 
 func (e *exam) storeFormat(_ context.Context, f *findings) {
@@ -84,10 +79,10 @@ func shellWord(text string) string {
 
 func (e *exam) disk(_ context.Context, f *findings) {
 	dir := string(e.Home)
-	free, err := freeBytes(dir)
+	free, err := diskspace.Free(dir)
 	for errors.Is(err, os.ErrNotExist) && dir != filepath.Dir(dir) { // a home that is still to be made
 		dir = filepath.Dir(dir)
-		free, err = freeBytes(dir)
+		free, err = diskspace.Free(dir)
 	}
 	if err != nil {
 		f.warn("the free space is unknown: "+err.Error(), "check that "+dir+" can be reached")
@@ -100,9 +95,9 @@ func (e *exam) disk(_ context.Context, f *findings) {
 func (f *findings) judgeSpace(dir string, free uint64) {
 	detail := fmt.Sprintf("only %d MB are free on the disk that holds %s", free>>20, dir)
 	const remedy = `free some space; retention = "90d" in the config keeps wegate's records from growing`
-	if free < fullDisk {
+	if free < diskspace.Full {
 		f.fault(detail, remedy)
-	} else if free < lowDisk {
+	} else if free < diskspace.Low {
 		f.warn(detail, remedy)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"wegate/internal/config"
 	"wegate/internal/turn"
+	"wegate/internal/util/diskspace"
 )
 
 func (e *exam) projectChecks() (checks []check) {
@@ -43,7 +44,7 @@ func (e *exam) project(p *config.Project, f *findings) {
 		}
 	}
 	e.dailyNotes(p, f)
-	if free, err := freeBytes(p.Dir); err == nil && free > 0 { // some cloud drives report none
+	if free, err := diskspace.Free(p.Dir); err == nil && free > 0 { // some cloud drives report none
 		f.judgeSpace(p.Dir, free)
 	}
 }

@@ -1,11 +1,11 @@
 //go:build unix
 
-package doctor
+package diskspace
 
 import "golang.org/x/sys/unix"
 
-// freeBytes returns the space that this user can still fill on dir's disk.
-func freeBytes(dir string) (uint64, error) {
+// Free returns the space that this user can still fill on dir's disk.
+func Free(dir string) (uint64, error) {
 	var stat unix.Statfs_t
 	err := unix.Statfs(dir, &stat)
 	return stat.Bavail * uint64(stat.Bsize), err //nolint:gosec // a block's size is positive

@@ -1,0 +1,111 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"wegate/routing"
+)
+
+// Person is a sender, or a group, with the name that [people] gives them.
+type Person struct {
+	Sender routing.Conversation // a WeChat ID may be "@name"
+	Name   string
+}
+
+// ErrUnknownName means that [people] gives a name to nobody.
+var ErrUnknownName = errors.New("nobody has that name")
+
+// AmbiguousNameError is a name that [people] gives to several senders.
+type AmbiguousNameError struct {
+	Name    string
+	Senders []string
+}
+
+func (e *AmbiguousNameError) Error() string {
+	return fmt.Sprintf("%q is the name of several: write one of %s", e.Name, strings.Join(e.Senders, ", "))
+}
+
+// Named returns the sender with a name, in any letter case or width, and with or
+// without a leading @. The error is ErrUnknownName or an *AmbiguousNameError.
+func (c *Config) Named(name string) (routing.Conversation, error) {
+	var found routing.Conversation
+	var senders []string
+	wanted := foldName(name)
+	for _, p := range c.People {
+		if foldName(p.Name) == wanted {
+			found = p.Sender
+			senders = append(senders, p.Sender.String())
+		}
+	}
+	switch len(senders) {
+	case 0:
+		return found, ErrUnknownName
+	case 1:
+		return found, nil
+	}
+	return routing.Conversation{}, &AmbiguousNameError{name, senders}
+}
+
+func foldName(name string) string {
+	return strings.TrimPrefix(cases.Fold().String(norm.NFKC.String(strings.Join(strings.Fields(name), " "))), "@")
+}
+
+// IsPersonName reports whether a text can be a name in [people].
+func IsPersonName(name string) bool {
+	odd := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(":*`", r) }
+	_, err := routing.ParseConversation(name)
+	return err != nil && foldName(name) != "" && len([]rune(name)) <= maxNameLength && !strings.ContainsFunc(name, odd)
+}
+
+func (l *loader) people(v value) {
+	for _, entry := range v.table().entries() {
+		sender, err := routing.ParseConversation(entry.key())
+		if err != nil || strings.Contains(entry.key(), "*") {
+			entry.fail(`the key must be one sender, in quotes: write a line such as "wecom:office:woAbc123" = "小王"`)
+			continue
+		}
+		name := strings.TrimSpace(entry.text())
+		if !IsPersonName(name) {
+			entry.reject("cannot be a name: use 1 to %d characters, with none of : * `", maxNameLength)
+		}
+		if _, err := l.c.Named(name); !errors.Is(err, ErrUnknownName) {
+			entry.warn("%q is also someone else's name, so commands will ask for the id: make the two differ", name)
+		}
+		l.c.People = append(l.c.People, Person{sender, name})
+	}
+}
+
+// senderText reads a conversation's text form, for which a name may stand.
+func (v value) senderText() string {
+	text := v.text()
+	sender, err := v.l.c.Named(text)
+	if err == nil {
+		return sender.String()
+	}
+	if !errors.Is(err, ErrUnknownName) {
+		v.fail("%v", err)
+	}
+	return text
+}
+
+func (l *loader) revoked(v value) {
+	for _, item := range v.items() {
+		sender, err := routing.ParseConversation(item.senderText())
+		switch {
+		case err != nil:
+			item.reject(conversationForms)
+		case strings.Contains(sender.String(), "*"):
+			item.reject("has a wildcard: name each sender")
+		case slices.Contains(l.c.Owners, sender):
+			item.reject("is also in owners: remove one of the two")
+		}
+		l.c.Revoked = append(l.c.Revoked, sender)
+	}
+}
