@@ -9,13 +9,14 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"wegate/internal/config"
 	"wegate/internal/ops/importer/source"
 )
 
 func (p *planner) jobs() {
-	var scripts string // where they are copied to, once a job needs them
+	scripts := sync.OnceValues(p.scripts) // they are copied once a job needs them
 	for _, j := range p.from.Jobs {
 		// The name of its last step marks an imported job, however it is edited later.
 		mark := strings.ToLower(p.Product) + "-" + nameFrom(j.ID)
@@ -25,14 +26,19 @@ func (p *planner) jobs() {
 			p.say(Present, "job", p.cfg.Jobs[i].Name, "imported before")
 			continue
 		}
-		if j.Script != "" && scripts == "" {
-			var err error
-			if scripts, err = p.scripts(); err != nil {
-				p.say(Skip, "job", j.Name, "its script cannot be copied: %v", err)
-				continue
+		var lacks []string
+		dir := p.from.Scripts // where a script that is not copied stays
+		switch {
+		case j.ScriptMissing:
+			lacks = append(lacks, fmt.Sprintf("its script %s is missing", filepath.Join(dir, j.Script)))
+		case j.Script != "":
+			if copied, err := scripts(); err != nil {
+				lacks = append(lacks, fmt.Sprintf("its script cannot be copied (%v)", err))
+			} else {
+				dir = copied
 			}
 		}
-		p.job(j, mark, scripts)
+		p.job(j, mark, dir, lacks)
 	}
 }
 
@@ -54,7 +60,8 @@ func (p *planner) scripts() (string, error) {
 	return dir, nil
 }
 
-func (p *planner) job(j source.Job, mark, scripts string) {
+// job plans a job. It gets no schedule if it lacks anything, such as its script.
+func (p *planner) job(j source.Job, mark, scripts string, lacks []string) {
 	project := p.cfg.Project(p.cfg.DefaultProject)
 	if dir := cmp.Or(j.WorkDir, p.from.WorkDir); dir != "" {
 		project = p.projectAt(dir)
@@ -64,6 +71,19 @@ func (p *planner) job(j source.Job, mark, scripts string) {
 		}
 	}
 	name := freeName(nameFrom(j.Name), "-", func(name string) bool { return p.cfg.Job(name) != nil })
+	for _, server := range j.Servers {
+		if !slices.Contains(project.MCP, server) && !slices.Contains(project.MCP, nameFrom(server)) {
+			lacks = append(lacks, fmt.Sprintf("its MCP server %s is not carried over to the project %s", server, project.Name))
+		}
+	}
+	if len(lacks) > 0 {
+		caveat := "it is paused, because " + strings.Join(lacks, ", and ")
+		if j.Schedule != "" {
+			caveat += fmt.Sprintf(": mend that, and then add schedule = %q", j.Schedule)
+		}
+		j.Caveats = append([]string{caveat}, j.Caveats...)
+		j.Schedule = ""
+	}
 	steps, notify := p.steps(j, mark, scripts), p.targets(j)
 	add := func(schedule string) error {
 		fields := []config.Field{field("project", project.Name)}

@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,11 +80,13 @@ func (h *hermes) jobScript(j *Job, script string) error {
 		return nil
 	}
 	path, err := safefs.Resolve(h.Scripts, Expand(script, h.env))
-	if err != nil {
+	if errors.Is(err, os.ErrNotExist) && filepath.IsLocal(script) { // there is no folder of scripts
+		path = filepath.Join(h.Scripts, script)
+	} else if err != nil {
 		return fmt.Errorf("its script %s is not inside %s, so Hermes would not run it either", script, h.Scripts)
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return fmt.Errorf("its script %s is missing", path)
+		j.ScriptMissing = true
 	}
 	j.warn("its script now runs in the project's folder, without Hermes's .env and Python packages: give the step an `env` if it needs one")
 	j.Script, err = filepath.Rel(h.Scripts, path)
@@ -97,11 +101,16 @@ func (h *hermes) jobPrompt(j *Job, t tree) {
 	if len(names) > 0 {
 		j.Prompt = strings.TrimSpace("Read and follow these skills first: " + strings.Join(names, ", ") + ".\n\n" + j.Prompt)
 	}
+	instructions := append(t.get("enabled_toolsets").words(), j.Prompt)
 	for _, name := range names {
-		if !slices.ContainsFunc(h.Skills, func(s Skill) bool { return s.Name == name || filepath.Base(s.Dir) == filepath.Base(name) }) {
+		i := slices.IndexFunc(h.Skills, func(s Skill) bool { return s.Name == name || filepath.Base(s.Dir) == filepath.Base(name) })
+		if i < 0 {
 			j.warn("it uses the skill %s, which is not carried over", name)
+			continue
 		}
+		instructions = append(instructions, h.Skills[i].Text)
 	}
+	j.Servers = h.serversNamedIn(strings.Join(instructions, "\n"))
 	if len(t.get("context_from").words()) > 0 {
 		j.warn("it no longer gets another job's output: give that job an `output` file, and name the file in this prompt")
 	}
@@ -123,6 +132,18 @@ func (h *hermes) jobPrompt(j *Job, t tree) {
 	} else {
 		j.Provider = &p
 	}
+}
+
+// serversNamedIn returns the MCP servers that a text names, alone or as part of
+// a tool's name, such as mcp_stock_snapshot.
+func (h *hermes) serversNamedIn(text string) (named []string) {
+	for _, name := range slices.Sorted(maps.Keys(h.config.get("mcp_servers").fields())) {
+		spelling := strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(name, "")), "-", "[-_]")
+		if regexp.MustCompile(`(?i)(?:^|[^a-z0-9])` + spelling + `(?:$|[^a-z0-9])`).MatchString(text) {
+			named = append(named, name)
+		}
+	}
+	return named
 }
 
 // schedule gives the job its schedule, unless running by it for ever would be wrong.

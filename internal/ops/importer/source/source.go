@@ -77,6 +77,10 @@ type Job struct {
 	Provider *Provider // its own model, if it has one
 	Notify   []string  // WeChat user ids, in which "" is the owner
 	Caveats  []string
+
+	ScriptMissing bool
+	// Servers are the MCP servers that the job or one of its skills names.
+	Servers []string
 }
 
 // Remark is something that the user should know about a part of the home.
