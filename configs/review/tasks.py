@@ -1,4 +1,4 @@
-"""Find or mark a test and its fix in TASKS.md. Usage: tasks.py find|mark
+"""Find or mark a test and its fix in TASKS.md. Usage: tasks.py find | mark REVIEW
 
 Standard input is the trigger's payload, which names the test anywhere in it.
 """
@@ -30,7 +30,7 @@ fix = task(first(r"FIX-\d+", test, f"this test names no FIX-n: {test}"))
 
 if sys.argv[1] == "find":
     print(test, fix, f"Reported as: {payload}", sep="\n")
-else:
+elif re.search(r"^#+ *Verdict\W*(accepted|pass|passed|通过)\W*$", sys.argv[2], re.IGNORECASE | re.MULTILINE):
     for line in test, fix:
         board = board.replace(line, line.replace("[ ]", "[x]", 1))
     TASKS.write_text(board, encoding="utf-8")

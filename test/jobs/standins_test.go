@@ -106,6 +106,9 @@ func python(args []string) error {
 		fmt.Println(test + "\n" + fix)
 		return nil
 	}
+	if !strings.HasSuffix(args[2], "ACCEPTED") {
+		return nil
+	}
 	tick := func(line string) string { return strings.Replace(line, "[ ]", "[x]", 1) }
 	return os.WriteFile("TASKS.md", []byte(strings.NewReplacer(test, tick(test), fix, tick(fix)).Replace(string(board))), 0o600)
 }

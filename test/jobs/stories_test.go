@@ -125,7 +125,14 @@ func recapStory(t *testing.T, python string) {
 func reviewStory(t *testing.T, python string) {
 	m, model := example(t, "review", python)
 	model.SetScript(func(req modeltest.Request) modeltest.Reply {
-		return modeltest.Reply{Text: "## Findings\n\n" + regexp.MustCompile(`TEST-\d+`).FindString(req.LastUser) + " holds.\n\n## Verdict\n\nAccepted."}
+		test := regexp.MustCompile(`TEST-\d+`).FindString(req.LastUser)
+		switch {
+		case !strings.Contains(req.LastUser, "This test has finished"):
+			return modeltest.Reply{Text: "还没有。"}
+		case test == "TEST-14":
+			return modeltest.Reply{Text: "## Findings\n\nTEST-14 必须返工。\n\n## Verdict\n\nREWORK"}
+		}
+		return modeltest.Reply{Text: "## Findings\n\n" + test + " holds.\n\n## Verdict\n\nACCEPTED"}
 	})
 	phone := m.Login(rig.Owner)
 	m.Start()
@@ -151,7 +158,7 @@ func reviewStory(t *testing.T, python string) {
 	if reviews, done := len(model.Requests()), m.files("review/inbox/done"); reviews != 3 || len(done) != 5 {
 		t.Errorf("%d reviews, and done/ holds %q", reviews, done)
 	}
-	rig.Contains(t, m.Read("review/TASKS.md"), "[x] TEST-12", "[x] FIX-7", "[x] TEST-13", "[x] FIX-8", "[x] TEST-14", "[x] FIX-9")
+	rig.Contains(t, m.Read("review/TASKS.md"), "[x] TEST-12", "[x] FIX-7", "[x] TEST-13", "[x] FIX-8", "[ ] TEST-14", "[ ] FIX-9")
 
 	// Whoever asks in chat is answered, whatever the throttle says, and so is a failure.
 	m.Start()
@@ -159,4 +166,9 @@ func reviewStory(t *testing.T, python string) {
 	m.Write("review/inbox/99.json", `{"id":"TEST-99"}`)
 	rig.Contains(t, m.Await(phone, "TASKS.md has no").Text, "review", "tasks")
 	m.await("review/inbox/failed/99.json", `{"id":"TEST-99"}`)
+
+	for _, question := range []string{"TEST-12 完成了吗？还没吧", "is TEST-12 done?", "等 TEST-12 完成了再说"} {
+		rig.Contains(t, m.Ask(phone, question).Text, "还没有。")
+	}
+	rig.Contains(t, m.Ask(phone, "TEST-14 测完了，请评审").Text, "必须返工", "run 6")
 }
