@@ -138,7 +138,7 @@ func TestAgree(t *testing.T) {
 
 func TestSections(t *testing.T) {
 	judgeAll(t, config.Step{Sections: []string{"大盘", "## Key risks"}}, map[string]string{
-		"# 一、大盘\n\nKEY  RISKS\n---":          "",
+		"# 一、大盘\n\nKEY  RISKS\n---\nfew":     "",
 		"# 大盘\n\nKey risks are few.":         "missing: ## Key risks",
 		"```\n# 大盘\n```\n## Key risks\ntext": "missing: 大盘",
 	})
@@ -185,4 +185,13 @@ func FuzzJudge(f *testing.F) {
 			t.Errorf("%q passed", output)
 		}
 	})
+}
+
+func TestAnEmptyHeadingIsNoSection(t *testing.T) {
+	wanted := []string{"大盘", "风险"}
+	for _, report := range []string{"## 大盘\n## 风险\n无", "## 大盘\n\n---\n\n-\n\n<!-- x -->\n\n……\n# 风险\n无", "## 风险\n无\n## 大盘\n### 指数"} {
+		expect(t, report, sections(wanted, report), "nothing under these headings: 大盘")
+	}
+	report := "## 大盘\n### 指数\n- 收涨\n## 风险\n```\n0\n```"
+	expect(t, report, sections(wanted, report), "")
 }

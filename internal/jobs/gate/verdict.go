@@ -48,7 +48,8 @@ var verdicts = sync.OnceValue(func() wording {
 
 // Verdict returns nil if a checker's answer is an explicit pass. That is a last
 // line with the word alone, or a first or last line that opens or closes with it,
-// in an answer that takes nothing back. A line that opens with FAIL overrules both.
+// in an answer that takes nothing back. A line that opens with FAIL overrules both,
+// and so does a sentence that names a mismatch.
 func Verdict(answer string) error {
 	w := verdicts()
 	said := strings.Split(strings.TrimSpace(answer), "\n")
@@ -67,6 +68,9 @@ func Verdict(answer string) error {
 	}
 	if len(lines) == 0 || !w.passes(lines) {
 		return cause.New(sayNoVerdict, i18n.Clip(strings.Join(said, " "), 300))
+	}
+	if sentence := namedMismatch(lines); sentence != "" {
+		return cause.New(sayMismatch, i18n.Clip(sentence, 300))
 	}
 	return nil
 }

@@ -22,7 +22,9 @@ var (
 		ZH: "agree：两个来源对不上，%s 是 %s，而 %s 给的是 %s，相差超过 %.4g%%",
 		EN: "agree: the sources disagree: %s is %s, but %s has %s, more than %.4g%% apart",
 	}
-	sayNoSections  = i18n.Phrase{ZH: "sections：缺少这些标题：%s", EN: "sections: these headings are missing: %s"}
-	sayCheckFailed = i18n.Phrase{ZH: "核对没有通过：%s", EN: "the check did not pass: %s"}
-	sayNoVerdict   = i18n.Phrase{ZH: "核对没有明确给出 PASS，回答是：%q", EN: "the check gave no explicit PASS; it said %q"}
+	sayNoSections    = i18n.Phrase{ZH: "sections：缺少这些标题：%s", EN: "sections: these headings are missing: %s"}
+	sayEmptySections = i18n.Phrase{ZH: "sections：这些标题下面没有内容：%s", EN: "sections: there is nothing under these headings: %s"}
+	sayMismatch      = i18n.Phrase{ZH: "核对没有通过：结论虽然是 PASS，但它指出了不符之处：%s", EN: "the check did not pass: it says PASS, but names a mismatch: %s"}
+	sayCheckFailed   = i18n.Phrase{ZH: "核对没有通过：%s", EN: "the check did not pass: %s"}
+	sayNoVerdict     = i18n.Phrase{ZH: "核对没有明确给出 PASS，回答是：%q", EN: "the check gave no explicit PASS; it said %q"}
 )
