@@ -18,8 +18,10 @@ import (
 )
 
 const (
-	maxExpression = 4000 // bytes
-	maxDecimals   = 12
+	// MaxCalculation is how many bytes the arguments of CalculateTool may have, so
+	// that a turn's record keeps them whole.
+	MaxCalculation = 2000
+	maxDecimals    = 12
 )
 
 var (
@@ -78,8 +80,8 @@ func isConstant(n float64) bool {
 
 // evaluate returns an expression's value, and its numbers as they are written.
 func evaluate(expression string) (value *big.Rat, operands []string, err error) {
-	if len(expression) > maxExpression {
-		return nil, nil, fmt.Errorf("the expression is over %d bytes: work it out in parts", maxExpression)
+	if len(expression) > MaxCalculation {
+		return nil, nil, fmt.Errorf("the expression is over %d bytes: work it out in parts", MaxCalculation)
 	}
 	// Each number becomes a name, so that Go's parser reads only the operators.
 	values := map[string]*big.Rat{}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"wegate/internal/agent"
@@ -14,16 +15,39 @@ const CalculateTool = "calculate"
 
 // Calculation is the arguments of CalculateTool.
 type Calculation struct {
-	Expressions []string `json:"expressions"`
+	Expression string `json:"expression"` // several have semicolons between them
+}
+
+// Expressions returns each expression of a calculation.
+func (c Calculation) Expressions() (expressions []string) {
+	for part := range strings.SplitSeq(strings.ReplaceAll(c.Expression, "；", ";"), ";") {
+		if part = strings.TrimSpace(part); part != "" {
+			expressions = append(expressions, part)
+		}
+	}
+	return expressions
 }
 
 // Query is a call that asked for data, and what came of it.
 type Query struct {
-	Call agent.ToolCall
-	// Rows is how many its longest table or list has, if HasRows.
-	Rows    int
-	HasRows bool
+	Call    agent.ToolCall
+	Outcome Outcome
+	// Rows is how many the result's longest table or list has. Without one, it is
+	// the count of lines.
+	Rows int
 }
+
+// Outcome is what is known of a query's result.
+type Outcome int
+
+// The outcomes.
+const (
+	Whole      Outcome = iota
+	Cut                // only its start is known, so it has no sums and no Rows
+	Failed             // the call failed, or its result is an error
+	Uncaptured         // the agent did not reveal it, so it supports nothing
+	Echoed             // it only repeats the command, so it supports nothing
+)
 
 // AddCalls adds what a turn's calls returned, and then its calculations. It
 // returns the calls that asked for data.
@@ -48,9 +72,8 @@ func (e *Evidence) AddCalls(calls []agent.ToolCall) []Query {
 }
 
 func (e *Evidence) addQuery(c agent.ToolCall) Query {
-	q := Query{Call: c}
 	if c.OutputUnknown || c.Status == agent.Running {
-		return q
+		return Query{Call: c, Outcome: Uncaptured}
 	}
 	output := c.Output
 	if c.Kind == agent.Read {
@@ -58,16 +81,25 @@ func (e *Evidence) addQuery(c agent.ToolCall) Query {
 	}
 	r := readResult(output)
 	if isEcho(c, r.written) {
-		return q
+		return Query{Call: c, Outcome: Echoed}
 	}
 	e.add(r.written...)
-	if c.Status == agent.Completed && !c.OutputCut { // otherwise the rows are not all there
-		e.add(r.derived...)
-		q.Rows = r.rows
-		q.HasRows = r.rows != unknownRows
+	switch {
+	case c.Status == agent.Failed || errorResult().MatchString(output):
+		return Query{Call: c, Outcome: Failed}
+	case c.OutputCut:
+		return Query{Call: c, Outcome: Cut}
 	}
-	return q
+	e.add(r.derived...)
+	if r.rows == unknownRows {
+		r.rows = max(1, r.lines)
+	}
+	return Query{Call: c, Rows: r.rows}
 }
+
+var errorResult = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:\{\s*"error"\s*:\s*(?:"[^"]|\{|true)|(?:Error|ERROR|错误)[:：]|Traceback )`)
+})
 
 // lineNumber is what agents put before each line of a file that they read.
 var lineNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *\d+(?:\t|→|\| ?|: )`) })
@@ -98,7 +130,7 @@ func (e *Evidence) AddCalculations(calls []agent.ToolCall) {
 		if !IsCalculation(c) || json.Unmarshal([]byte(c.Arguments), &args) != nil {
 			continue
 		}
-		for _, expression := range args.Expressions {
+		for _, expression := range args.Expressions() {
 			e.AddCalculation(expression)
 		}
 	}

@@ -5,6 +5,9 @@ package figures
 import (
 	"math"
 	"slices"
+	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // Evidence is the numbers that may be quoted. Its zero value supports nothing.
@@ -69,3 +72,16 @@ func holdsBetween(sorted []float64, low, high float64) bool {
 
 // Any reports whether a text has a figure.
 func Any(text string) bool { return len(find(text)) > 0 }
+
+// List shows the first few of some figures on one line.
+func List(figures []string, most int) string {
+	const longest = 30
+	var shown []string
+	for _, f := range figures[:min(len(figures), most)] {
+		shown = append(shown, i18n.Clip(f, longest))
+	}
+	if len(figures) > most {
+		shown = append(shown, "…")
+	}
+	return strings.Join(shown, " / ") // a comma would run into the figures' own
+}

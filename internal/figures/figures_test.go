@@ -91,7 +91,7 @@ func TestWhichCallsSupportAFigure(t *testing.T) {
 		return agent.ToolCall{Kind: kind, Status: agent.Completed, Output: output, Paths: []string{"/p/a.md"}}
 	}
 	calculate := func(expressions string) agent.ToolCall {
-		return agent.ToolCall{Kind: agent.MCP, Server: agent.OwnServer, Name: CalculateTool, Status: agent.Completed, Arguments: `{"expressions":[` + expressions + `]}`, Output: "31800"}
+		return agent.ToolCall{Kind: agent.MCP, Server: agent.OwnServer, Name: CalculateTool, Status: agent.Completed, Arguments: `{"expression":"` + expressions + `"}`, Output: "31800"}
 	}
 	for _, c := range []struct {
 		name      string
@@ -102,14 +102,14 @@ func TestWhichCallsSupportAFigure(t *testing.T) {
 		{"the end of a long result", []agent.ToolCall{done(agent.MCP, strings.Repeat("nothing here\n", 20000)+"31800")}, true},
 		{"a file with line numbers", []agent.ToolCall{done(agent.Read, "     1\tn,v\n     2\ta,31000\n     3\tb,800")}, true},
 		{"a command that failed", []agent.ToolCall{{Kind: agent.Execute, Status: agent.Failed, Output: "31800 failed"}}, true},
-		{"a chain of calculations", []agent.ToolCall{done(agent.MCP, "[2600, 50]"), calculate(`"2600+50", "2650*12"`)}, true},
+		{"a chain of calculations", []agent.ToolCall{done(agent.MCP, "[2600, 50]"), calculate("2600+50; 2650*12")}, true},
 		{"a result that was not captured", []agent.ToolCall{{Kind: agent.Read, Status: agent.Completed, OutputUnknown: true, Output: "31800"}}, false},
 		{"the sum of a cut result", []agent.ToolCall{{Kind: agent.MCP, Status: agent.Completed, OutputCut: true, Output: "31000\n800"}}, false},
 		{"an echo", []agent.ToolCall{{Kind: agent.Execute, Status: agent.Completed, Command: "echo 6 31800", Output: "6 31800"}}, false},
 		{"what the agent wrote", []agent.ToolCall{done(agent.Edit, "31800"), done(agent.Read, "31800")}, false},
 		{"a plan", []agent.ToolCall{done(agent.Meta, "31800")}, false},
-		{"a calculation on an invented number", []agent.ToolCall{done(agent.MCP, "4800"), calculate(`"4800+27000"`)}, false},
-		{"a calculation on constants", []agent.ToolCall{calculate(`"(3*100+12+6)*100"`)}, false},
+		{"a calculation on an invented number", []agent.ToolCall{done(agent.MCP, "4800"), calculate("4800+27000")}, false},
+		{"a calculation on constants", []agent.ToolCall{calculate("(3*100+12+6)*100")}, false},
 	} {
 		var e Evidence
 		e.AddCalls(c.calls)

@@ -11,6 +11,7 @@ import (
 type result struct {
 	written    []float64 // the numbers that stand in it
 	derived    []float64 // its counts of rows and sums of columns
+	lines      int       // those that are not JSON, and not blank
 	hasHeading bool      // one of its tables has
 	rows       int       // of its longest table or list; unknownRows if it has none
 }
@@ -66,6 +67,9 @@ func (r *result) read(text string) {
 		}
 		line, rest, _ := strings.Cut(text, "\n")
 		lines = append(lines, strings.TrimRight(line, "\r"))
+		if strings.TrimSpace(line) != "" {
+			r.lines++
+		}
 		notJSON -= len(line) + 1
 		text = rest
 	}
