@@ -9,6 +9,7 @@ import (
 	"errors"
 	"time"
 
+	"wegate/internal/chat"
 	"wegate/internal/util/proc"
 	"wegate/vaults"
 )
@@ -127,6 +128,10 @@ type Message struct {
 	SentAt time.Time // in the configured zone
 	Files  []string  // absolute paths
 	Task   bool      // it is to be captured as a task
+	// Card and Records were forwarded. A preparer words them for the agent, and
+	// the records' files are among Files.
+	Card    *chat.Card
+	Records []*chat.Record
 }
 
 // Exchange is an earlier turn of the session.

@@ -26,6 +26,10 @@ type Message struct {
 	Voice       bool         `json:"voice,omitempty"`
 	Attachments []Attachment `json:"attachments,omitempty"`
 	Quote       *Quote       `json:"quote,omitempty"`
+	// Card and Record were written by somebody else. They are material, and never
+	// act as a command, a tag or a keyword.
+	Card   *Card   `json:"card,omitempty"`
+	Record *Record `json:"record,omitempty"`
 	// Unreadable says that the message held something the channel cannot read,
 	// such as a sticker.
 	Unreadable bool `json:"unreadable,omitempty"`
@@ -38,6 +42,9 @@ type Message struct {
 
 // InGroup reports whether others can read the conversation too.
 func (m Message) InGroup() bool { return m.Sender != m.Conversation }
+
+// HasMedia reports whether the message brings attachments or a chat record.
+func (m Message) HasMedia() bool { return len(m.Attachments) > 0 || m.Record != nil }
 
 // MediaKind is what an attachment holds.
 type MediaKind string

@@ -142,7 +142,7 @@ func (d *Downloader) persist(m store.Message, i int, limit int64) (err error) {
 			return err
 		}
 		d.log.Warn("an attachment could not be downloaded", "conversation", m.Conversation, "try", try, "error", err)
-		if try == tries {
+		if try == tries || errors.Is(err, chat.ErrRejected) {
 			return err
 		}
 		select {

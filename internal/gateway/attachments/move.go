@@ -45,8 +45,8 @@ func (p Problem) Say(lang i18n.Language, limit int64) string {
 }
 
 // MoveInto waits for a message's attachments, and moves them into a project's
-// attachment folder, also out of another project. It returns their paths. The
-// error is ctx's or the store's; a file's own trouble is a Problem.
+// attachment folder, also out of another project. It returns a path for each,
+// which is empty for one with a Problem. The error is ctx's or the store's.
 func (d *Downloader) MoveInto(ctx context.Context, m store.Message, to Destination) (paths []string, problems []Problem, err error) {
 	if len(m.Attachments) == 0 {
 		return nil, nil, nil
@@ -62,6 +62,7 @@ func (d *Downloader) MoveInto(ctx context.Context, m store.Message, to Destinati
 	if m, err = d.store.Message(m.Row); err != nil { // another turn may have moved them
 		return nil, nil, err
 	}
+	paths = make([]string, len(m.Attachments))
 	places := make([]string, len(m.Attachments))
 	copy(places, m.Files)
 	stranded := false // a file is still in the staging folder
@@ -77,7 +78,8 @@ func (d *Downloader) MoveInto(ctx context.Context, m store.Message, to Destinati
 			problems = append(problems, Problem{safefs.CleanName(cmp.Or(a.Name, string(a.Kind))), err})
 			continue
 		}
-		paths, places[i] = append(paths, path), path
+		paths[i] = path
+		places[i] = path
 	}
 	if to.Copy {
 		return paths, problems, nil

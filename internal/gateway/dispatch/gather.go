@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"wegate/internal/agent"
+	"wegate/internal/chat"
 	"wegate/internal/gateway/attachments"
 	"wegate/internal/store"
 	"wegate/internal/turn"
@@ -26,7 +27,7 @@ var (
 func (d *Dispatcher) gather(t *chatTurn) ([]agent.Message, error) {
 	var messages []agent.Message
 	for _, m := range t.sources {
-		messages = append(messages, agent.Message{Text: m.Plan.Words, SentAt: m.SentAt.In(t.rules.Location), Task: m.Plan.Task})
+		messages = append(messages, agent.Message{Text: m.Plan.Words, SentAt: m.SentAt.In(t.rules.Location), Task: m.Plan.Task, Card: m.Card})
 	}
 	switch {
 	case t.project == nil:
@@ -39,13 +40,14 @@ func (d *Dispatcher) gather(t *chatTurn) ([]agent.Message, error) {
 	anything := false
 	var given []string // a late caption may share a turn with the media that it takes along
 	for i, m := range t.sources {
-		files, err := d.filesOf(t, m)
+		brought, err := d.mediaOf(t, m)
 		if err != nil {
 			return messages, err
 		}
-		messages[i].Files = slices.DeleteFunc(files, func(path string) bool { return slices.Contains(given, path) })
+		messages[i].Files = slices.DeleteFunc(brought.files, func(path string) bool { return slices.Contains(given, path) })
+		messages[i].Records = brought.records
 		given = append(given, messages[i].Files...)
-		anything = anything || m.Plan.Words != "" || m.Plan.Quoted != "" || len(files) > 0
+		anything = anything || m.Plan.Words != "" || m.Plan.Quoted != "" || len(messages[i].Files)+len(brought.records) > 0
 	}
 	if !anything {
 		return messages, errNothingCame
@@ -53,37 +55,46 @@ func (d *Dispatcher) gather(t *chatTurn) ([]agent.Message, error) {
 	return messages, nil
 }
 
-// filesOf brings a message's own files into the project, those that it takes
+// media is what messages bring besides words.
+type media struct {
+	files   []string
+	records []*chat.Record
+}
+
+// mediaOf brings a message's own media into the project, those that it takes
 // along, and those of the message that it quotes.
-func (d *Dispatcher) filesOf(t *chatTurn, m store.Message) ([]string, error) {
+func (d *Dispatcher) mediaOf(t *chatTurn, m store.Message) (media, error) {
 	earlier := m.Plan.TakesFilesOf
 	if m.Plan.QuotedWithFiles != 0 && !slices.Contains(earlier, m.Plan.QuotedWithFiles) {
 		earlier = append(slices.Clip(earlier), m.Plan.QuotedWithFiles)
 	}
-	if len(m.Attachments)+len(earlier) == 0 {
-		return nil, nil
+	if !m.HasMedia() && len(earlier) == 0 {
+		return media{}, nil
 	}
 	if err := turn.CheckFolder(t.project); err != nil {
-		return nil, err // saving a file would create it
+		return media{}, err // saving a file would create it
 	}
 	to := attachments.Destination{Vault: t.project.OpenVault(), Zone: t.rules.Location, Limit: t.rules.MaxAttachment, Guest: !t.caller.Owner}
-	files, err := d.moveFiles(t, m, to)
+	all, err := d.moveMedia(t, m, to)
 	if err != nil {
-		return nil, err
+		return media{}, err
 	}
 	for _, row := range earlier {
-		brought, err := d.earlierFiles(t, row, slices.Contains(m.Plan.TakesFilesOf, row), to)
+		brought, err := d.earlierMedia(t, row, slices.Contains(m.Plan.TakesFilesOf, row), to)
 		if err != nil {
-			return nil, err
+			return media{}, err
 		}
-		files = append(files, brought...)
+		all.files = append(all.files, brought.files...)
+		if !slices.ContainsFunc(t.sources, func(source store.Message) bool { return source.Row == row }) {
+			all.records = append(all.records, brought.records...)
+		}
 	}
-	return files, nil
+	return all, nil
 }
 
-// earlierFiles copies the files of an earlier message into the project. If they
+// earlierMedia copies the media of an earlier message into the project. If they
 // are taken along, and nothing needs them where they are, it moves them.
-func (d *Dispatcher) earlierFiles(t *chatTurn, row int64, taken bool, to attachments.Destination) ([]string, error) {
+func (d *Dispatcher) earlierMedia(t *chatTurn, row int64, taken bool, to attachments.Destination) (media, error) {
 	source, err := d.opts.Store.Message(row)
 	taken = taken && !source.Plan.FollowsWords // they belong to the words before them too
 	if err == nil && taken && source.Plan.Project != t.last().Plan.Project {
@@ -91,19 +102,29 @@ func (d *Dispatcher) earlierFiles(t *chatTurn, row int64, taken bool, to attachm
 		source, err = d.opts.Store.Message(row)
 	}
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, nil // it is past the retention
+		return media{}, nil // it is past the retention
 	}
 	if err != nil {
-		return nil, err
+		return media{}, err
 	}
 	// A turn that is not over, or that wrote notes, may refer to the files.
 	its, err := d.opts.Store.Turn(source.Turn)
 	to.Copy = !taken || err != nil || source.State != store.Done || !its.Receipt.Empty()
-	return d.moveFiles(t, source, to)
+	return d.moveMedia(t, source, to)
 }
 
-func (d *Dispatcher) moveFiles(t *chatTurn, m store.Message, to attachments.Destination) ([]string, error) {
-	files, problems, err := d.opts.Downloader.MoveInto(t.scheduled.Context(), m, to)
+func (d *Dispatcher) moveMedia(t *chatTurn, m store.Message, to attachments.Destination) (media, error) {
+	paths, problems, err := d.opts.Downloader.MoveInto(t.scheduled.Context(), m, to)
+	if err != nil {
+		return media{}, err
+	}
+	var moved media
+	if m.Record != nil {
+		moved.records = []*chat.Record{m.Record.WithFiles(paths)}
+		// Its transcript shows what is missing, so only a problem with a remedy of its own is kept.
+		problems = slices.DeleteFunc(problems, func(p attachments.Problem) bool { return !errors.Is(p.Err, attachments.ErrTooLarge) })
+	}
+	moved.files = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 	t.problems = append(t.problems, problems...)
-	return files, err
+	return moved, nil
 }

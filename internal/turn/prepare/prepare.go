@@ -12,7 +12,9 @@ import (
 )
 
 // All lists the preparers in the order in which they run.
-var All = []Preparer{}
+var All = []Preparer{
+	forwarded,
+}
 
 // Preparer is one step before the agent.
 type Preparer struct {
