@@ -30,7 +30,8 @@ type Channel interface {
 // Downloader is a Channel whose messages can have attachments.
 type Downloader interface {
 	// Download streams the decrypted content to w, and stops if w fails. It
-	// returns the file's name where only the download reveals it.
+	// returns the file's name where only the download reveals it. An error
+	// that wraps ErrRejected says that another try would fail too.
 	Download(ctx context.Context, a Attachment, w io.Writer) (name string, err error)
 }
 
@@ -53,12 +54,21 @@ type Inbox interface {
 // Batch is messages that are stored together with the position after them.
 type Batch struct {
 	Messages []Message
-	Cursor   Cursor // zero for a channel that has none
+	// Undelivered has the sends of which the other side now says that they failed.
+	Undelivered []Undelivered
+	Cursor      Cursor // zero for a channel that has none
+}
+
+// Undelivered is a send that was accepted, and then not shown.
+type Undelivered struct {
+	To     Conversation
+	ID     string // the Outgoing's, which is also its Delivery's
+	Reason string
 }
 
 // Cursor is how far a polling channel has read.
 type Cursor struct {
-	Account string // whose cursor it is: the WeChat bot id
+	Account string // whose cursor it is, such as a WeChat bot id
 	Value   string
 }
 
@@ -94,6 +104,14 @@ var (
 	// ErrHungUp gives it up because the sender of a request no longer waits.
 	ErrHungUp = errors.New("the client hung up")
 )
+
+// HoldReason is an [ErrHeld] whose cause is known. `wegate status` shows it.
+type HoldReason string
+
+func (r HoldReason) Error() string { return string(r) }
+
+// Is makes it match ErrHeld.
+func (HoldReason) Is(target error) bool { return target == ErrHeld }
 
 // State is a channel's condition, as `wegate status` shows it.
 type State string

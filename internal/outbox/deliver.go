@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"wegate/internal/chat"
@@ -150,17 +151,7 @@ func (o *Outbox) refused(channel chat.Channel, s store.Send, waiting []store.Sen
 	case errors.Is(cause, chat.ErrOffline):
 		return &pause{again: offlineRetry}, o.noteWait(waiting, cause.Error())
 	case errors.Is(cause, chat.ErrHeld):
-		if s.File != "" && s.Refused != 0 && s.Refused != window.Heard+1 {
-			return nil, o.giveUp(s, cause) // the user has written since, so it is the file
-		}
-		s.Refused = window.Heard + 1
-		o.opts.Log.Warn("sends are held until the user next writes", "conversation", s.To, "error", cause)
-		return nil, o.opts.Store.Write(func(tx *store.Tx) error {
-			if err := tx.SetSend(s); err != nil {
-				return err
-			}
-			return tx.Hold(s.To, window.Heard)
-		})
+		return nil, o.hold(s, window, cause)
 	}
 	lasted := o.failing(s.To)
 	if channel.Health().State != chat.Connected {
@@ -171,6 +162,26 @@ func (o *Outbox) refused(channel chat.Channel, s store.Send, waiting []store.Sen
 	again := retryAfter(lasted)
 	o.opts.Log.Warn("a send failed, and will be retried", "conversation", s.To, "in", again, "error", cause)
 	return &pause{again: again, soon: true}, o.noteWait([]store.Send{s}, cause.Error())
+}
+
+// hold keeps a conversation's sends until its user next writes.
+func (o *Outbox) hold(s store.Send, window store.SendWindow, cause error) error {
+	reason, known := errors.AsType[chat.HoldReason](cause)
+	if !known && s.File != "" && s.Refused != 0 && s.Refused != window.Heard+1 {
+		return o.giveUp(s, cause) // the user has written since, so it is the file
+	}
+	s.Refused = window.Heard + 1
+	if known {
+		s.Detail = whyHeld + ": " + string(reason)
+		s.Held = true
+	}
+	o.opts.Log.Warn("sends are held until the user next writes", "conversation", s.To, "error", cause)
+	return o.opts.Store.Write(func(tx *store.Tx) error {
+		if err := tx.SetSend(s); err != nil {
+			return err
+		}
+		return tx.Hold(s.To, window.Heard)
+	})
 }
 
 // giveUp marks a send as failed. In a file's place it sends the file's Text,
@@ -220,8 +231,9 @@ func (o *Outbox) settle(s store.Send, also func(*store.Tx) error) error {
 func (o *Outbox) noteWait(waiting []store.Send, why string) error {
 	var changed []store.Send
 	for _, s := range waiting {
-		if s.Detail != why {
-			s.Detail, s.Held = why, s.Held || why == whyHeld
+		if !strings.HasPrefix(s.Detail, why) { // a hold's reason may follow
+			s.Detail = why
+			s.Held = s.Held || why == whyHeld
 			changed = append(changed, s)
 		}
 	}

@@ -11,9 +11,6 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
-	"time"
-
-	"golang.org/x/time/rate"
 
 	"wegate/internal/channel"
 	"wegate/internal/channel/wecom/common"
@@ -71,11 +68,7 @@ func New(o Options) (*Channel, error) {
 		return nil, fmt.Errorf("wecom.apps.%s: %w", o.Name, err)
 	}
 	c := &Channel{name: o.Name, listen: o.Listen, listeners: cmp.Or(o.Listeners, &channel.Listeners{}), app: app}
-	log := common.Logger(o.Log, o.Name)
-	sometimes := &rate.Sometimes{First: 10, Interval: 10 * time.Second} // anyone can cause these
-	c.handler = app.Handler(c.receive, func(err error) {
-		sometimes.Do(func() { log.Warn("refused a callback", "error", err) })
-	})
+	c.handler = app.Handler(c.receive, common.LogRefusals(common.Logger(o.Log, o.Name)))
 	return c, nil
 }
 
@@ -133,7 +126,7 @@ func (c *Channel) start(in chat.Inbox) (leave func(), err error) {
 	defer c.mu.Unlock()
 	leave = func() {}
 	if c.listen != "" {
-		if c.addr, leave, err = c.listeners.Join(c.listen, "/wecom/"+c.name, c); err != nil {
+		if c.addr, leave, err = c.listeners.Join(c.listen, common.CallbackPath(c.name), c); err != nil {
 			c.listenErr = fmt.Errorf("%w: free that address, or change wecom.apps.%s.listen", err, c.name)
 			return nil, c.listenErr
 		}

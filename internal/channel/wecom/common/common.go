@@ -1,4 +1,4 @@
-// Package common is what the three WeCom channels share: the translation of
+// Package common is what the WeCom channels share: the translation of
 // package wecom's messages and errors into package chat's.
 package common
 
@@ -11,26 +11,46 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"wegate/internal/chat"
 	"wegate/routing"
 	"wegate/wecom"
 )
 
-// Name is the channel name of the robot, app or webhook with this name.
+// Name is the channel name of the robot, app, webhook or account with this name.
 func Name(name string) string { return string(routing.WeCom) + ":" + name }
+
+// Conversation is a chat on the channel with this name.
+func Conversation(name, id string) chat.Conversation {
+	return chat.Conversation{Channel: routing.WeCom, Name: name, ID: id}
+}
 
 // Logger returns log, which may be nil, labelled with the channel.
 func Logger(log *slog.Logger, name string) *slog.Logger {
 	return cmp.Or(log, slog.New(slog.DiscardHandler)).With("channel", Name(name))
 }
 
+// CallbackPath is where the callbacks of the app or account with this name arrive.
+func CallbackPath(name string) string { return "/wecom/" + name }
+
+// LogRefusals returns a function that logs why a callback was refused. It logs
+// only now and then, since anyone can cause that.
+func LogRefusals(log *slog.Logger) func(error) {
+	sometimes := &rate.Sometimes{First: 10, Interval: 10 * time.Second}
+	return func(err error) {
+		sometimes.Do(func() { log.Warn("refused a callback", "error", err) })
+	}
+}
+
 // Message translates a message to the robot or app with this name.
 func Message(name string, m wecom.Message) chat.Message {
 	out := chat.Message{
 		ID:           m.ID,
-		Conversation: chat.Conversation{Channel: routing.WeCom, Name: name, ID: m.Chat.ID},
-		Sender:       chat.Conversation{Channel: routing.WeCom, Name: name, ID: m.From},
+		Conversation: Conversation(name, m.Chat.ID),
+		Sender:       Conversation(name, m.From),
 		SentAt:       m.SentAt,
 		Text:         m.Text,
 		Voice:        m.Voice,
@@ -40,13 +60,18 @@ func Message(name string, m wecom.Message) chat.Message {
 		out.Quote = &chat.Quote{Text: m.Quote}
 	}
 	for _, media := range m.Media {
-		ref, _ := json.Marshal(media) // strings always marshal
-		out.Attachments = append(out.Attachments, chat.Attachment{Kind: chat.MediaKind(media.Kind), Name: media.Name, Ref: string(ref)})
+		out.Attachments = append(out.Attachments, Attachment(media))
 	}
 	return out
 }
 
-// Media returns what [Message] made the attachment from.
+// Attachment refers to media that WeCom holds.
+func Attachment(m wecom.Media) chat.Attachment {
+	ref, _ := json.Marshal(m) // strings always marshal
+	return chat.Attachment{Kind: chat.MediaKind(m.Kind), Name: m.Name, Ref: string(ref)}
+}
+
+// Media returns what [Attachment] was given.
 func Media(a chat.Attachment) (m wecom.Media, err error) {
 	if json.Unmarshal([]byte(a.Ref), &m) != nil {
 		return m, errors.New("the attachment's record is damaged: send the file again")
@@ -75,6 +100,10 @@ func WithFile(out chat.Outgoing, use func(wecom.File) error) error {
 // SendError tells the outbox what to do about err, which may be nil.
 func SendError(err error) error {
 	switch {
+	case errors.Is(err, wecom.ErrAllowanceSpent):
+		return classified{err, chat.HoldReason("WeCom allows 5 messages, within 48 hours of the user's last one")}
+	case errors.Is(err, wecom.ErrTakenOver):
+		return classified{err, chat.HoldReason("a human agent has taken the conversation over (error 95018), and must first end it in WeCom")}
 	case errors.Is(err, wecom.ErrDisconnected), errors.Is(err, wecom.ErrCredentials):
 		return classified{err, chat.ErrOffline}
 	case errors.Is(err, wecom.ErrRefused):
