@@ -23,6 +23,8 @@ type Post struct {
 	InReplyTo string
 	Text      string
 	Files     []string // absolute paths; they are copied when the post is prepared
+	// Pictures are like Files, but only those are sent that the budget has room for.
+	Pictures []string
 
 	Ticket  string     // as in chat.Outgoing
 	Failure string     // as in chat.Outgoing
@@ -57,11 +59,16 @@ func (o *Outbox) Prepare(p Post) PreparedPost {
 	if channel := o.opts.Channel(p.To, window.Channel); channel != nil {
 		k.limits = channel.Limits()
 	}
+	sendsLeft := maxPieces
+	if k.limits.Budget > 0 {
+		sendsLeft = k.limits.Budget - window.Spent
+	}
+	k.addPictures(sendsLeft)
 	files, remarks := k.files()
-	text := agent.Paragraphs(p.Text, strings.Join(remarks, "\n"))
+	text := agent.Paragraphs(k.post.Text, strings.Join(remarks, "\n"))
 	allowance := maxPieces
 	if k.limits.Budget > 0 {
-		allowance = max(2, k.limits.Budget-window.Spent-len(files))
+		allowance = max(2, sendsLeft-len(files))
 	}
 	k.prepared.sends = append(k.text(text, allowance), files...)
 	return k.prepared

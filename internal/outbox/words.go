@@ -6,6 +6,7 @@ var (
 	sayFullTextName    = i18n.Phrase{ZH: "全文.md", EN: "full-text.md"}
 	sayFullTextFollows = i18n.Phrase{ZH: "（内容较长，全文见随后的文件。）", EN: "(This is long: the full text follows as a file.)"}
 	sayMoreWaits       = i18n.Phrase{ZH: "（后面还有，发 /more 接着看。）", EN: "(More is waiting: send /more.)"}
+	sayPicturesLeftOut = i18n.Phrase{ZH: "（图片较多，没有全部发出，其余的请在电脑上查看。）", EN: "(Not all of its pictures are sent. See the rest on the computer.)"}
 	sayFileAt          = i18n.Phrase{ZH: "文件：%s", EN: "File: %s"}
 	sayFileNotSent     = i18n.Phrase{
 		ZH: "⚠️ 文件「%s」没能发出（可能太大，或被对方拒收），请在电脑上查看。",

@@ -30,6 +30,8 @@ var table = []command{
 	yes,
 	no,
 	note,
+	find,
+	show,
 	remember,
 	forget,
 	undo,
@@ -86,6 +88,8 @@ type Outcome struct {
 
 	Reply string
 	Files []string // absolute paths, sent after the reply
+	// Pictures are sent last, as far as the channel's budget of sends allows.
+	Pictures []string
 	// Project and Session are where a message that quotes the reply goes.
 	Project string
 	Session int64

@@ -12,7 +12,6 @@ import (
 	"wegate/internal/turn/tools"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/markdown"
-	"wegate/vaults"
 )
 
 // Label returns the line that marks an answer from outside the conversation's
@@ -39,7 +38,7 @@ func (t *chatTurn) answer(remark string) (text string, files []string) {
 	files = t.request.Tools.FilesToSend()
 	if !t.requestReply { // a program or a terminal gets it unchanged
 		var pictures []string
-		text, pictures = markdown.Readable(text, t.locatePicture)
+		text, pictures = markdown.Readable(text, t.request.Tools.LocatePicture)
 		for _, path := range pictures {
 			if len(files) < tools.MaxFiles && !slices.Contains(files, path) {
 				files = append(files, path)
@@ -47,19 +46,6 @@ func (t *chatTurn) answer(remark string) (text string, files []string) {
 		}
 	}
 	return t.opening() + agent.Paragraphs(text, t.remarks(t.result.Remarks(t.request), remark)), files
-}
-
-// locatePicture finds a picture that an answer embeds, if it may be sent.
-func (t *chatTurn) locatePicture(target string) (string, bool) {
-	if path, err := t.request.Tools.SendablePath(target); err == nil {
-		return path, true
-	}
-	found, ok := vaults.Open(t.project.Dir).Locate(target)
-	if !ok {
-		return "", false
-	}
-	path, err := t.request.Tools.SendablePath(found)
-	return path, err == nil
 }
 
 // failureText says why there is no answer. For a turn that the user stopped,

@@ -38,6 +38,7 @@ func BaseRequest(rules *access.Rules, caller access.Caller, p *config.Project, p
 			Conversation:    caller.Conversation,
 			Private:         caller.Private,
 			Level:           caller.Level(p),
+			Reachable:       caller.Projects(),
 			HandOverTargets: handOverTargets(rules, caller, p, plan.Reason),
 		},
 	}

@@ -28,7 +28,7 @@ func (in *Intake) apply(m *incoming, outcome commands.Outcome) error {
 	case outcome.Run != nil:
 		err = in.startRun(m, outcome)
 	default:
-		post := outbox.Post{Text: outcome.Reply, Files: outcome.Files, Project: outcome.Project, Session: outcome.Session}
+		post := outbox.Post{Text: outcome.Reply, Files: outcome.Files, Pictures: outcome.Pictures, Project: outcome.Project, Session: outcome.Session}
 		err = in.reply(m, post, outcome.Save)
 	}
 	if err != nil {

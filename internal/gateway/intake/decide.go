@@ -45,7 +45,10 @@ type decider struct {
 
 // commandIn returns the chat command that the message is, if it is one.
 func (d decider) commandIn(m *incoming) (commands.Call, bool) {
-	return commands.Parse(m.Message.Message, m.caller, d.services.Approvals)
+	if call, ok := commands.Parse(m.Message.Message, m.caller, d.services.Approvals); ok {
+		return call, true
+	}
+	return commands.ParsePick(m.Message, m.caller, d.store)
 }
 
 // runCommand returns the outcome of a command, unless it yields to a job or to the agent.

@@ -39,6 +39,7 @@ func New(cfg *config.Config, p *config.Project) Clipper {
 type Request struct {
 	Address *url.URL
 	Remark  string    // the user's words about it
+	Files   []string  // that came with the words; absolute
 	SentAt  time.Time // in the user's zone
 	// Saved, unless it is nil, is a copy of the page, to read instead of fetching it.
 	Saved io.Reader
@@ -88,7 +89,7 @@ func (c Clipper) Clip(ctx context.Context, r Request) (Result, error) {
 		link = inMarkdown(untracked(r.Address))
 	case err != nil:
 		return result, err
-	case result.Existed && r.Remark == "":
+	case result.Existed && r.Remark == "" && len(r.Files) == 0:
 		return result, nil
 	default:
 		daily, err := c.vault.DailyNote(r.SentAt)
@@ -97,7 +98,7 @@ func (c Clipper) Clip(ctx context.Context, r Request) (Result, error) {
 		}
 		link = c.vault.Link(result.Path, daily)
 	}
-	if result.DailyNote, err = c.vault.Append(r.SentAt, strings.TrimSpace(link+" "+r.Remark), nil); err != nil {
+	if result.DailyNote, err = c.vault.Append(r.SentAt, strings.TrimSpace(link+" "+r.Remark), r.Files); err != nil {
 		return result, fmt.Errorf("add the link to the daily note: %w", err)
 	}
 	result.Written = append(result.Written, result.DailyNote)

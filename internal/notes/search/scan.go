@@ -91,7 +91,7 @@ func (s *scanner) list(ctx context.Context, folder *Folder, dir string) {
 			case isHidden(name):
 			case entry.IsDir() && s.enters(folder, path.Join(dir, name)):
 				s.list(ctx, folder, path.Join(dir, name))
-			case entry.Type().IsRegular() && isNote(name):
+			case entry.Type().IsRegular() && IsNote(name):
 				names = append(names, name)
 			}
 		}
@@ -115,7 +115,8 @@ func (s *scanner) enters(folder *Folder, dir string) bool {
 
 func isHidden(name string) bool { return name[0] == '.' || name == "node_modules" }
 
-func isNote(name string) bool {
+// IsNote reports whether a file is of a kind that is searched.
+func IsNote(name string) bool {
 	ext := path.Ext(name)
 	return strings.EqualFold(ext, ".md") || strings.EqualFold(ext, ".markdown") || strings.EqualFold(ext, ".txt")
 }
@@ -123,7 +124,7 @@ func isNote(name string) bool {
 // isEvictedNote reports whether name is iCloud's stub for a note that is not downloaded.
 func isEvictedNote(name string) bool {
 	original, isStub := strings.CutSuffix(name, ".icloud")
-	return isStub && isNote(original)
+	return isStub && IsNote(original)
 }
 
 func (s *scanner) readBatches(ctx context.Context, visit func(*note)) {

@@ -64,3 +64,6 @@ CREATE TABLE cap_reports (
     reported_at INTEGER NOT NULL,
     PRIMARY KEY (sender, project)
 ) WITHOUT ROWID;
+
+-- The numbered notes that /find last listed.
+ALTER TABLE conversations ADD COLUMN note_list TEXT NOT NULL DEFAULT ''; -- JSON

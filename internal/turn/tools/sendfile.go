@@ -69,6 +69,19 @@ func (t *Turn) SendablePath(name string) (string, error) {
 	return path, nil
 }
 
+// LocatePicture finds a picture that a text embeds, if it may be sent.
+func (t *Turn) LocatePicture(target string) (string, bool) {
+	if path, err := t.SendablePath(target); err == nil {
+		return path, true
+	}
+	found, ok := t.Project.OpenVault().Locate(target)
+	if !ok {
+		return "", false
+	}
+	path, err := t.SendablePath(found)
+	return path, err == nil
+}
+
 func (t *Turn) inHome(path string) bool {
 	_, err := safefs.Resolve(t.Config.Home, path)
 	return err == nil

@@ -19,6 +19,8 @@ var registry = []Tool{
 	handOver,
 	remember,
 	remind,
+	clipPage,
+	searchNotes,
 }
 
 // Tool is one of wegate's own tools.
@@ -61,6 +63,7 @@ type Turn struct {
 	Conversation chat.Conversation
 	Private      bool // it is the owner's direct chat
 	Level        agent.Level
+	Reachable    []string // the names of the projects that the sender reaches
 	// HandOverTargets lists the projects to which the message may be handed over.
 	HandOverTargets []*config.Project
 	Reminders       Reminders
