@@ -14,7 +14,7 @@ func (h *Daemon) specs(rules *access.Rules) []channel.Spec {
 	env.Version = h.Version
 	env.Log = h.log
 	env.Listeners = &h.channels.Listeners
-	env.Cursor = h.storedCursor
+	env.Cursor = h.store.Cursor
 	env.Projects = h.projectsOf
 	env.Emit = h.emitFromAPI
 
@@ -25,16 +25,6 @@ func (h *Daemon) specs(rules *access.Rules) []channel.Spec {
 		}
 	}
 	return append(specs, channel.Spec{Name: h.terminal.Name(), New: func() (chat.Channel, error) { return h.terminal, nil }})
-}
-
-func (h *Daemon) storedCursor(botID string) (string, error) {
-	accounts, err := h.store.Accounts()
-	for _, a := range accounts {
-		if a.BotID == botID {
-			return a.Cursor, nil
-		}
-	}
-	return "", err
 }
 
 func (h *Daemon) projectsOf(client chat.Conversation) []string {

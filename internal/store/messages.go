@@ -35,8 +35,8 @@ type Message struct {
 // IsWordless reports whether the message has no text.
 func (m Message) IsWordless() bool { return strings.TrimSpace(m.Text) == "" }
 
-// IsBareMedia reports whether the message is attachments without words.
-func (m Message) IsBareMedia() bool { return m.IsWordless() && len(m.Attachments) > 0 }
+// IsBareMedia reports whether the message is attachments or a chat record, without words.
+func (m Message) IsBareMedia() bool { return m.IsWordless() && m.HasMedia() }
 
 // Plan is where a message goes, and as what.
 type Plan struct {
@@ -106,10 +106,12 @@ func (s *Store) Receive(channel string, b chat.Batch, now time.Time) error {
 				return err
 			}
 		}
-		if b.Cursor.Value == "" {
-			return nil
+		for _, u := range b.Undelivered {
+			if err := tx.markUndelivered(u); err != nil {
+				return err
+			}
 		}
-		return tx.exec(`UPDATE accounts SET cursor = ? WHERE bot_id = ?`, b.Cursor.Value, b.Cursor.Account)
+		return tx.setCursor(b.Cursor)
 	})
 }
 

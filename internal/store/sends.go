@@ -9,7 +9,8 @@ import (
 // SendState is what became of a send.
 type SendState string
 
-// The states. All but Waiting are final.
+// The states. Accepted becomes Failed if the channel later says so. Otherwise
+// all but Waiting are final.
 const (
 	Waiting     SendState = "waiting"
 	Accepted    SendState = "accepted"    // the channel took it
@@ -75,10 +76,20 @@ func (tx *Tx) Enqueue(sends []Send) error {
 	return nil
 }
 
-// SetSend stores a send's State, Detail, Refused, Held and ExternalID.
+// SetSend stores a send's State, Detail, Refused, Held and ExternalID. A send
+// that has failed stays so, since word of that can overtake its acceptance.
 func (tx *Tx) SetSend(s Send) error {
-	return tx.exec(`UPDATE sends SET state = ?, detail = ?, refused = ?, held = ?, external_id = ? WHERE id = ?`,
+	return tx.exec(`UPDATE sends SET state = ?, detail = ?, refused = ?, held = ?, external_id = ? WHERE id = ? AND state != 'failed'`,
 		string(s.State), s.Detail, s.Refused, s.Held, s.ExternalID, s.Row)
+}
+
+// markUndelivered fails a send, whether or not its acceptance has been stored.
+func (tx *Tx) markUndelivered(u chat.Undelivered) error {
+	return tx.exec(`UPDATE sends SET state = 'failed', detail = ?1 WHERE id IN (
+		SELECT id FROM sends INDEXED BY sends_by_external_id WHERE conversation = ?2 AND external_id = ?3 AND external_id != ''
+		UNION ALL
+		SELECT id FROM sends INDEXED BY sends_waiting WHERE conversation = ?2 AND state = 'waiting' AND body ->> 'client_id' = ?3)`,
+		u.Reason, u.To.String(), u.ID)
 }
 
 // SetSends stores State, Detail and Held for those of the sends that still wait.

@@ -87,7 +87,7 @@ func (d decider) nameIsTaken(m *incoming, call commands.Call) (bool, error) {
 
 // withoutCommand returns the outcome of a message that is not a command.
 func withoutCommand(m *incoming) commands.Outcome {
-	if len(m.Attachments) > 0 {
+	if m.HasMedia() {
 		return asTurn(m)
 	}
 	if m.Unreadable && m.IsWordless() {

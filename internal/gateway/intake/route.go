@@ -54,7 +54,7 @@ func (d decider) plan(m *incoming, t *commands.Turn) (r routeDecision, plan stor
 	plan.Words = r.Text
 	plan.Quoted = r.quote.text
 	plan.QuotedWithFiles = r.quote.withFiles
-	empty = strings.TrimSpace(plan.Words) == "" && len(m.Attachments)+len(m.media) == 0 && plan.Quoted == ""
+	empty = strings.TrimSpace(plan.Words) == "" && !m.HasMedia() && len(m.media) == 0 && plan.Quoted == ""
 	if empty && !plan.Capture {
 		if err := d.substitute(m, &r, &plan); err != nil {
 			return r, plan, false, err
@@ -102,7 +102,7 @@ func (d decider) substitute(m *incoming, r *routeDecision, plan *store.Plan) err
 // mediaToTakeAlong returns the sender's media that ran without a caption a
 // moment ago, to which these words are a late caption.
 func (d decider) mediaToTakeAlong(m *incoming, r routeDecision) ([]int64, error) {
-	hasOwnMedia := len(m.media) > 0 || len(m.Attachments) > 0 && !m.Voice
+	hasOwnMedia := len(m.media) > 0 || m.HasMedia() && !m.Voice
 	isFollowUp := m.SentAt.Sub(r.state.At(m.SentAt).LastAt) <= m.rules.FollowUp
 	if m.IsWordless() || hasOwnMedia || !isFollowUp {
 		return nil, nil
