@@ -94,6 +94,7 @@ type Prompt struct {
 	Messages []Message
 
 	Permissions Level
+	Limits      Limits
 	// Resumed says that an earlier try at these messages was cut off.
 	Resumed bool
 	// Trusted says that the messages are the owner's own, so an @path in them may

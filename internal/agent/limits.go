@@ -7,15 +7,19 @@ import (
 	"wegate/internal/util/sandbox"
 )
 
-// Limits are those of one turn, for an agent that runs inside wegate. A program
-// has its own in its Launch. The zero value has none.
+// Limits are what one turn may do, besides its level. The zero value has none.
 type Limits struct {
+	Tools ToolAccess
+	// GrantsPower, if set, names the files whose every change must go to Permit.
+	GrantsPower func(path string) bool
+
+	// The rest is for an agent that runs inside wegate. A program has it in its Launch.
+
 	// Reach, unless it is nil, is what the file tools may touch.
 	Reach *sandbox.Policy
 	// Sandbox, unless it is nil, confines commands. Env is added to their environment.
 	Sandbox *sandbox.Policy
 	Env     []string
-	Tools   ToolAccess
 }
 
 // ToolAccess is who calls MCP tools in one turn, and which they may call.

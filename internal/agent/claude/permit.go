@@ -95,9 +95,7 @@ func (p *process) beforeTool(t *turn, q question, answer func(hookOutput)) {
 	if p.draftsPlan(call) {
 		call.Kind, call.Paths = agent.Meta, nil
 	}
-	// Claude itself asks before its Read tools leave the project.
-	looks := call.Kind == agent.Meta || call.Kind == agent.Read && call.Command == ""
-	if t != nil && (looks || t.guard != everyAction) {
+	if t != nil && !t.judges(call) {
 		t.Tool(call)
 		answer(hookOutput{})
 		return
@@ -112,6 +110,20 @@ func (p *process) beforeTool(t *turn, q question, answer func(hookOutput)) {
 			answer(hookOutput{&hookDecision{beforeTool, "allow", ""}})
 		}
 	})
+}
+
+// judges reports whether a call goes to Permit whatever the user's own rules say.
+func (t *turn) judges(call agent.ToolCall) bool {
+	switch {
+	case t.guard == nothing || call.Kind == agent.Meta:
+		return false
+	case t.guard == asInTerminal:
+		return call.Kind == agent.Edit && t.limits.GrantsPower != nil && slices.ContainsFunc(call.Paths, t.limits.GrantsPower)
+	case call.Kind == agent.Read && call.Command == "":
+		// Claude itself asks before its Read tools leave the project, unless a rule of the owner's allows it.
+		return t.limits.Tools.Guest
+	}
+	return true
 }
 
 // canUseTool answers what Claude would ask the user in a terminal.

@@ -102,7 +102,7 @@ func (p *process) setModel(ctx context.Context, model string) error {
 // run sends a message and waits for its result.
 func (p *process) run(ctx context.Context, prompt agent.Prompt, content []inputBlock, o agent.Observer) (agent.Outcome, error) {
 	m := newUserMessage(content)
-	t := &turn{Turn: stdio.NewTurn(ctx, o), id: m.UUID, dir: p.dir, guard: guardFor(prompt), put: prompt.Putter(o)}
+	t := &turn{Turn: stdio.NewTurn(ctx, o), id: m.UUID, dir: p.dir, guard: guardFor(prompt), limits: prompt.Limits, put: prompt.Putter(o)}
 	p.turn.Store(t)
 	defer p.turn.Store(nil)
 	p.conn.Send(m)

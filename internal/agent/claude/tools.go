@@ -17,6 +17,7 @@ func describe(id, name string, input json.RawMessage, cwd, project string) agent
 		File      string `json:"file_path"`
 		Notebook  string `json:"notebook_path"`
 		Path      string `json:"path"`
+		Pattern   string `json:"pattern"`
 		Isolation string `json:"isolation"`
 	}
 	stdio.Decode(input, &in)
@@ -28,7 +29,9 @@ func describe(id, name string, input json.RawMessage, cwd, project string) agent
 		call = stdio.ShellCall(in.Command, cwd, project)
 	case "PowerShell", "Monitor":
 		call.Kind, call.Command = agent.Execute, in.Command
-	case "Read", "Glob", "Grep", "LS":
+	case "Glob":
+		call.Kind, call.Paths = agent.Read, globRoot(in.Pattern, absolute(path, cwd)[0])
+	case "Read", "Grep", "LS":
 		call.Kind, call.Paths = agent.Read, absolute(path, cwd)
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 		call.Kind, call.Paths = agent.Edit, absolute(path, cwd)
@@ -56,6 +59,14 @@ func describe(id, name string, input json.RawMessage, cwd, project string) agent
 		}
 	}
 	return call
+}
+
+// globRoot returns the folder in which a pattern searches, which need not be dir.
+func globRoot(pattern, dir string) []string {
+	if filepath.IsAbs(pattern) || strings.HasPrefix(pattern, "~") || strings.Contains(pattern, "..") {
+		return absolute(filepath.Dir(pattern), dir)
+	}
+	return []string{dir}
 }
 
 // absolute returns the file that Claude takes path to mean. Claude expands ~

@@ -24,6 +24,7 @@ type turn struct {
 	id         string // of the user's message
 	dir        string
 	guard      guard
+	limits     agent.Limits
 	allowed    sync.Map // the id of each running call that Permit allowed, and that call
 	put        agent.Put
 	unanswered atomic.Bool // wegate has ended the turn, as nobody answered a plan or question

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,13 +27,13 @@ type commandArgs struct {
 	Seconds int
 }
 
-func (m *model) planCommand(args commandArgs, call *agent.ToolCall) (action, error) {
+func (w workspace) planCommand(args commandArgs, call *agent.ToolCall) (action, error) {
 	if strings.TrimSpace(args.Command) == "" {
 		return nil, errors.New("command is missing")
 	}
 	call.Command = args.Command
 	limit := time.Duration(min(cmp.Or(max(args.Seconds, 0), defaultSeconds), maxSeconds)) * time.Second
-	launch, err := m.launch(args.Command)
+	launch, err := w.launch(args.Command)
 	return func(parent context.Context) (string, error) {
 		ctx, cancel := context.WithTimeout(parent, limit)
 		defer cancel()
@@ -49,12 +50,12 @@ func (m *model) planCommand(args commandArgs, call *agent.ToolCall) (action, err
 
 // launch uses only a POSIX shell, since permissions are decided on that reading
 // of a command. Without one, a plain command can still run.
-func (m *model) launch(command string) (agent.Launch, error) {
+func (w workspace) launch(command string) (agent.Launch, error) {
 	shells := []string{"bash", "/bin/sh"}
 	if runtime.GOOS == "windows" {
 		shells = []string{"sh"} // bash there is the door to WSL
 	}
-	l := agent.Launch{Env: m.Env, Dir: m.Dir}
+	l := agent.Launch{Env: slices.Concat(w.Env, w.limits.Env), Dir: w.Dir, Sandbox: w.limits.Sandbox}
 	for _, shell := range shells {
 		l.Command = []string{shell, "-c", "--", command}
 		if _, err := proc.LookPath(l); err == nil {

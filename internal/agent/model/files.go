@@ -11,34 +11,53 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/util/safefs"
+	"wegate/internal/util/sandbox"
 	"wegate/internal/util/textfile"
 )
 
 const pageSize = maxResult - 200 // leaves room to say where to go on
 
-// target finds the path of a call in the project, or for reading in a skill's
-// folder, and notes it in the call.
-func (m *model) target(path string, call *agent.ToolCall) (place, error) {
+// target finds the path of a call in the project, in sandbox_paths, or for
+// reading in a skill's folder, and notes it in the call.
+func (w workspace) target(path string, call *agent.ToolCall) (place, error) {
 	if path == "" {
 		return place{}, errors.New("path is missing")
 	}
-	at, err := locate(m.Dir, path)
+	at, err := locate(w.Dir, path)
 	if errors.Is(err, safefs.ErrOutside) && call.Kind == agent.Read && filepath.IsAbs(path) {
-		for _, s := range m.Skills() {
+		for _, s := range w.Skills() {
 			if inSkill, skillErr := locate(filepath.Dir(s.Path), path); skillErr == nil {
 				at, err = inSkill, nil
 				break
 			}
 		}
 	}
+	if errors.Is(err, safefs.ErrOutside) && filepath.IsAbs(path) && w.opens(path, call.Kind) {
+		folder := filepath.Dir(w.limits.Reach.Deciding(path).Path)
+		at, err = locate(folder, path)
+	}
 	switch {
 	case err == nil:
 		path = at.abs()
 	case !filepath.IsAbs(path):
-		path = filepath.Join(m.Dir, path)
+		path = filepath.Join(w.Dir, path)
 	}
 	call.Paths = []string{path}
 	return at, err
+}
+
+// opens reports whether the turn's limits expressly let a kind of call use path.
+func (w workspace) opens(path string, kind agent.ToolKind) bool {
+	needed := sandbox.Write
+	if kind == agent.Read {
+		needed = sandbox.Read
+	}
+	return w.limits.Reach != nil && w.limits.Reach.Access(path) >= needed
+}
+
+// closes reports whether the turn's limits keep it from path.
+func (w workspace) closes(path string) bool {
+	return w.limits.Reach != nil && !w.opens(path, agent.Read)
 }
 
 type readArgs struct {
@@ -46,8 +65,8 @@ type readArgs struct {
 	Line int
 }
 
-func (m *model) planRead(args readArgs, call *agent.ToolCall) (action, error) {
-	at, err := m.target(args.Path, call)
+func (w workspace) planRead(args readArgs, call *agent.ToolCall) (action, error) {
+	at, err := w.target(args.Path, call)
 	return func(context.Context) (string, error) {
 		content, _, err := at.readText()
 		return page(content, args.Line), err
@@ -79,8 +98,8 @@ type writeArgs struct {
 	Append  bool
 }
 
-func (m *model) planWrite(args writeArgs, call *agent.ToolCall) (action, error) {
-	at, err := m.target(args.Path, call)
+func (w workspace) planWrite(args writeArgs, call *agent.ToolCall) (action, error) {
+	at, err := w.target(args.Path, call)
 	if args.Content == nil {
 		return nil, cmp.Or(err, errors.New("content is missing"))
 	}
@@ -101,8 +120,8 @@ type editArgs struct {
 	New       *string
 }
 
-func (m *model) planEdit(args editArgs, call *agent.ToolCall) (action, error) {
-	at, err := m.target(args.Path, call)
+func (w workspace) planEdit(args editArgs, call *agent.ToolCall) (action, error) {
+	at, err := w.target(args.Path, call)
 	if args.Old == "" || args.New == nil {
 		return nil, cmp.Or(err, errors.New("old or new is missing"))
 	}
@@ -135,9 +154,9 @@ func save(at place, content string, format textfile.Format) (string, error) {
 
 type skillArgs struct{ Name string }
 
-func (m *model) planSkill(args skillArgs, _ *agent.ToolCall) (action, error) {
+func (w workspace) planSkill(args skillArgs, _ *agent.ToolCall) (action, error) {
 	var names []string
-	for _, s := range m.Skills() {
+	for _, s := range w.Skills() {
 		if strings.EqualFold(s.Name, strings.TrimPrefix(args.Name, "/")) {
 			return func(context.Context) (string, error) {
 				content, err := textfile.Read(s.Path)

@@ -27,8 +27,8 @@ const (
 
 type listArgs struct{ Path string }
 
-func (m *model) planList(args listArgs, call *agent.ToolCall) (action, error) {
-	at, err := m.target(cmp.Or(args.Path, "."), call)
+func (w workspace) planList(args listArgs, call *agent.ToolCall) (action, error) {
+	at, err := w.target(cmp.Or(args.Path, "."), call)
 	return func(context.Context) (string, error) { return list(at) }, err
 }
 
@@ -58,8 +58,8 @@ func list(at place) (string, error) {
 
 type searchArgs struct{ Pattern, Path string }
 
-func (m *model) planSearch(args searchArgs, call *agent.ToolCall) (action, error) {
-	at, err := m.target(cmp.Or(args.Path, "."), call)
+func (w workspace) planSearch(args searchArgs, call *agent.ToolCall) (action, error) {
+	at, err := w.target(cmp.Or(args.Path, "."), call)
 	if args.Pattern == "" || len(args.Pattern) > maxPattern {
 		return nil, cmp.Or(err, fmt.Errorf("pattern must have 1 to %d bytes", maxPattern))
 	}
@@ -67,11 +67,20 @@ func (m *model) planSearch(args searchArgs, call *agent.ToolCall) (action, error
 	if syntaxErr != nil { // as with "C++" or "[[note", it was meant literally
 		pattern, syntaxErr = regexp.Compile("(?i)" + regexp.QuoteMeta(args.Pattern))
 	}
-	return func(ctx context.Context) (string, error) { return search(ctx, at, pattern) }, cmp.Or(err, syntaxErr)
+	return func(ctx context.Context) (string, error) { return w.search(ctx, at, pattern) }, cmp.Or(err, syntaxErr)
 }
 
-// search skips hidden folders, dependencies and symlinks.
-func search(ctx context.Context, at place, pattern *regexp.Regexp) (string, error) {
+// skips reports whether a search leaves out a folder or file that it meets.
+func (w workspace) skips(path string, d fs.DirEntry) bool {
+	hidden := d.Name()[0] == '.'
+	if d.IsDir() {
+		return hidden || d.Name() == "node_modules" || w.closes(path)
+	}
+	return hidden && (w.limits.Tools.Guest || w.closes(path))
+}
+
+// search does not follow symlinks.
+func (w workspace) search(ctx context.Context, at place, pattern *regexp.Regexp) (string, error) {
 	root, err := os.OpenRoot(at.dir)
 	if err != nil {
 		return "", err
@@ -85,8 +94,10 @@ func search(ctx context.Context, at place, pattern *regexp.Regexp) (string, erro
 		switch {
 		case err != nil && name == start:
 			return err
-		case err == nil && name != start && d.IsDir() && (d.Name()[0] == '.' || d.Name() == "node_modules"):
-			return fs.SkipDir
+		case err == nil && name != start && w.skips(filepath.Join(at.dir, name), d):
+			if d.IsDir() {
+				return fs.SkipDir
+			}
 		case err == nil && d.Type().IsRegular():
 			matches = append(matches, matchesIn(root, name, pattern)...)
 		}

@@ -41,7 +41,7 @@ type link struct {
 
 // tools returns the tools of the wanted servers, and a note for the model about
 // those that are down. wegate's own come with the prompt instead.
-func (s *servers) tools(ctx context.Context, wanted []agent.MCPServer) (tools []tool, trouble string) {
+func (s *servers) tools(ctx context.Context, wanted []agent.MCPServer, access agent.ToolAccess) (tools []tool, trouble string) {
 	offered, notes := make([][]tool, len(wanted)), make([]string, len(wanted))
 	var starting sync.WaitGroup
 	for i, server := range wanted {
@@ -50,7 +50,7 @@ func (s *servers) tools(ctx context.Context, wanted []agent.MCPServer) (tools []
 		}
 		starting.Go(func() {
 			var err error
-			if offered[i], err = s.offer(ctx, s.linkTo(server)); err != nil {
+			if offered[i], err = s.offer(ctx, s.linkTo(server), access); err != nil {
 				notes[i] = "(Some tools are down. If you need them, tell the user so, and do not guess. " + clip(err.Error(), 500) + ")"
 			}
 		})
@@ -72,13 +72,18 @@ func (s *servers) linkTo(server agent.MCPServer) *link {
 	return l
 }
 
-func (s *servers) offer(ctx context.Context, l *link) ([]tool, error) {
+func (s *servers) offer(ctx context.Context, l *link, access agent.ToolAccess) ([]tool, error) {
 	_, listed, err := s.connect(ctx, l)
 	var tools []tool
 	for _, t := range listed {
+		if !access.Offers(l.server.Name, t.Name) {
+			continue
+		}
 		tools = append(tools, served(l.server.Name, alias(l.server.Name, t.Name), agent.Tool{
 			Name: t.Name, Description: t.Description, Schema: t.Schema,
-			Call: func(ctx context.Context, args json.RawMessage) (string, error) { return s.call(ctx, l, t.Name, args) },
+			Call: func(ctx context.Context, args json.RawMessage) (string, error) {
+				return s.call(ctx, l, access, t.Name, args)
+			},
 		}))
 	}
 	return tools, err
@@ -106,16 +111,16 @@ func (s *servers) connect(ctx context.Context, l *link) (*mcpclient.Client, []mc
 	return l.client, l.tools, nil
 }
 
-func (s *servers) call(turn context.Context, l *link, name string, args json.RawMessage) (string, error) {
+func (s *servers) call(turn context.Context, l *link, access agent.ToolAccess, name string, args json.RawMessage) (string, error) {
 	client, _, err := s.connect(turn, l)
 	if err != nil {
 		return "", err
 	}
 	ctx, cancel := context.WithTimeout(turn, serverCallTime)
 	defer cancel()
-	result, err := client.Call(ctx, name, args)
+	result, err := client.CallFor(ctx, access, name, args)
 	_, refused := errors.AsType[*mcpclient.ToolError](err)
-	if err == nil || refused || errors.Is(err, mcpclient.ErrTooLarge) || turn.Err() != nil {
+	if err == nil || refused || errors.Is(err, mcpclient.ErrTooLarge) || errors.Is(err, mcpclient.ErrNotPermitted) || turn.Err() != nil {
 		return result.Text, err
 	}
 	l.lock <- struct{}{}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/mcpclient"
 	"wegate/internal/util/safefs"
 )
 
@@ -73,29 +74,35 @@ func ownTools(own []agent.Tool) []tool {
 	return tools
 }
 
-func (m *model) builtins() []tool {
+// A workspace is where the built-in tools work in one turn.
+type workspace struct {
+	Options
+	limits agent.Limits
+}
+
+func (w workspace) builtins() []tool {
 	return []tool{
 		builtin(agent.Read, "read_file", "Read a text file of the project or of a skill. A long one comes in parts.",
 			`{"type":"object","properties":{"path":{"type":"string"},"line":{"type":"integer","description":"The line to start at, from 1"}},"required":["path"]}`,
-			m.planRead),
+			w.planRead),
 		builtin(agent.Read, "list_files", "List a folder of the project.",
 			`{"type":"object","properties":{"path":{"type":"string","description":"Default: the project's folder"}}}`,
-			m.planList),
+			w.planList),
 		builtin(agent.Read, "search_files", "Find the file names and lines in the project that match a regular expression, in any letter case.",
 			`{"type":"object","properties":{"pattern":{"type":"string"},"path":{"type":"string","description":"The folder or file to search"}},"required":["pattern"]}`,
-			m.planSearch),
+			w.planSearch),
 		builtin(agent.Edit, "write_file", "Create or replace a text file in the project, or add to its end. Folders are created as needed.",
 			`{"type":"object","properties":{"path":{"type":"string"},"content":{"type":"string"},"append":{"type":"boolean"}},"required":["path","content"]}`,
-			m.planWrite),
+			w.planWrite),
 		builtin(agent.Edit, "edit_file", "Replace a piece of text that occurs exactly once in a file of the project.",
 			`{"type":"object","properties":{"path":{"type":"string"},"old":{"type":"string"},"new":{"type":"string"}},"required":["path","old","new"]}`,
-			m.planEdit),
+			w.planEdit),
 		builtin(agent.Execute, "run_command", "Run a shell command in the project's folder. The user may have to approve it.",
 			`{"type":"object","properties":{"command":{"type":"string"},"seconds":{"type":"integer","description":"Time limit; default 120, at most 600"}},"required":["command"]}`,
-			m.planCommand),
+			w.planCommand),
 		builtin(agent.Meta, "load_skill", "Get a skill's instructions. Do so before any task that a skill covers, or when the user writes /name.",
 			`{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}`,
-			m.planSkill),
+			w.planSkill),
 	}
 }
 
@@ -141,7 +148,7 @@ func statusOf(err error) agent.ToolStatus {
 	switch {
 	case err == nil:
 		return agent.Completed
-	case errors.Is(err, errDenied), errors.Is(err, safefs.ErrOutside):
+	case errors.Is(err, errDenied), errors.Is(err, safefs.ErrOutside), errors.Is(err, mcpclient.ErrNotPermitted):
 		return agent.Denied
 	}
 	return agent.Failed

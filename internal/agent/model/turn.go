@@ -46,8 +46,8 @@ type turn struct {
 }
 
 func (m *model) newTurn(ctx context.Context, s agent.Setup, p agent.Prompt, o agent.Observer) *turn {
-	remote, trouble := m.servers.tools(ctx, s.MCP)
-	t := &turn{model: m, observer: o, steering: p.Steering, tools: append(append(m.builtins(), ownTools(p.Tools)...), remote...)}
+	remote, trouble := m.servers.tools(ctx, s.MCP, p.Limits.Tools)
+	t := &turn{model: m, observer: o, steering: p.Steering, tools: append(append(workspace{m.Options, p.Limits}.builtins(), ownTools(p.Tools)...), remote...)}
 	ask := message{Role: "user", Content: text(agent.Paragraphs(p.Header, trouble, p.Words()))}
 	m.attach(&ask, p.Messages)
 	t.chat = conversation{

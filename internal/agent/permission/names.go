@@ -74,6 +74,8 @@ func grantsPower(name string, rest []string) bool {
 		return len(rest) == 0 || slices.Contains(obsidianPower, rest[0])
 	case name == ".claude" && len(rest) > 0 && rest[0] == "rules": // Codex's rules allow commands
 		return false
+	case name == ".claude" && len(rest) > 2 && rest[0] == "projects" && rest[2] == "memory":
+		return false
 	}
 	return slices.Contains(agentFolders, name) && !isAgentText(rest)
 }

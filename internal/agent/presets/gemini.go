@@ -90,7 +90,7 @@ func (v geminiView) warnings(e *Entry, u Use, sandboxVariable string) (warnings 
 	sandboxed := !slices.Contains([]string{"", "0", "false"}, e.getenv(sandboxVariable)) || slices.Contains(e.Command, "--sandbox")
 	for i, s := range v.layers {
 		if len(s.Tools.Allowed)+len(s.Permissions.Allow) > 0 {
-			warnings = append(warnings, e.unheld(u, "runs what "+v.configs[i]+" allows without asking", "move those rules to allow_commands")...)
+			warnings = append(warnings, e.ownersRules(u, v.configs[i]+" allows")...)
 		}
 		sandboxed = sandboxed || bool(s.Tools.Sandbox)
 	}

@@ -74,9 +74,9 @@ func hermesWarnings(e *Entry, u Use) (warnings []string) {
 		warnings = append(warnings, e.unheld(u, "may approve commands by itself, as "+dir+" says", "set approvals.mode to manual there")...)
 	}
 	if len(v.CommandAllowlist) > 0 {
-		warnings = append(warnings, e.unheld(u, "runs what the command_allowlist in "+v.config+" names without asking", "move those rules to allow_commands")...)
+		warnings = append(warnings, e.ownersRules(u, "the command_allowlist in "+v.config+" names")...)
 	}
-	if u.Level != agent.Edits { // which is no more than the owner expects of it
+	if u.Level != agent.Edits && e.launch.Sandbox == nil { // which is no more than the owner expects of it
 		warnings = append(warnings, e.unheld(u, "reads outside the project, browses, and changes its own memory and skills without asking",
 			"do not give it to guests whom you do not trust")...)
 	}

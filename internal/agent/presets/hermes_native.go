@@ -87,15 +87,19 @@ func hermesNative(e *Entry) briefing.Native {
 	if *cmp.Or(v.Memory.Profile, new(true)) {
 		n.Files = append(n.Files, briefing.NativeFile{Path: filepath.Join(v.home, "memories", "USER.md")})
 	}
-	// It looks into no project, unless the user lists its folder of skills.
+	n.Skills = skillFolders(briefing.NativeSkills{Nested: true, DescriptionLimit: hermesDescription}, e.hermesSkillFolders(v)...)
+	return n
+}
+
+// hermesSkillFolders has none of a project, unless the user lists it.
+func (e *Entry) hermesSkillFolders(v hermesView) []string {
 	dirs := []string{filepath.Join(v.home, "skills")}
 	for _, node := range slices.Concat(v.Skills.Dirs.Content, []*yaml.Node{&v.Skills.Dirs}) {
 		if node.Value != "" && node.Tag == "!!str" {
 			dirs = append(dirs, e.absolute(v.home, os.Expand(node.Value, e.getenv)))
 		}
 	}
-	n.Skills = skillFolders(briefing.NativeSkills{Nested: true, DescriptionLimit: hermesDescription}, dirs...)
-	return n
+	return dirs
 }
 
 // hermesRules returns the project's files of the first kind that Hermes finds.

@@ -94,14 +94,22 @@ func opencodeWarnings(e *Entry, u Use) (warnings []string) {
 		return e.unheld(u, "asks only as its OPENCODE_PERMISSION says", "remove that from its env")
 	}
 	for _, config := range e.opencodeView().configs {
-		for _, a := range load(e, config, fromJSON[opencodeSettings]).Agent {
-			if slices.ContainsFunc(rulesOf(a.Permission), func(r opencodeRule) bool { return r.action == "allow" }) {
-				warnings = append(warnings, e.unheld(u, "runs what "+config+" allows to its agents without asking", "move those rules to allow_commands")...)
-				break
-			}
+		if e.opencodeAllowsAgents(config) {
+			warnings = append(warnings, e.ownersRules(u, config+" allows to its agents")...)
 		}
 	}
 	return warnings
+}
+
+// opencodeAllowsAgents reports whether a config allows something to a single
+// agent, which overrules OPENCODE_PERMISSION.
+func (e *Entry) opencodeAllowsAgents(config string) bool {
+	for _, a := range load(e, config, fromJSON[opencodeSettings]).Agent {
+		if slices.ContainsFunc(rulesOf(a.Permission), func(r opencodeRule) bool { return r.action == "allow" }) {
+			return true
+		}
+	}
+	return false
 }
 
 // opencodeStuck reads opencode's log, where each failed request of a session has

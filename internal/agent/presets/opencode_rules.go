@@ -1,7 +1,6 @@
 package presets
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"path"
@@ -30,7 +29,11 @@ func (e *Entry) opencodePermissions() string {
 	// The last rule that matches wins. Under the tool's plain name these would be
 	// merged into the user's, and take their places in the order.
 	all := slices.Clone(layers[len(layers)-1].Permission)
-	for _, tool := range append([]string{"bash", "edit", "webfetch", "websearch"}, servers...) {
+	tools := []string{"bash", "edit", "webfetch", "websearch"}
+	if e.guest != nil {
+		tools = append(tools, "read", "grep", "glob", "list", "external_directory")
+	}
+	for _, tool := range append(tools, servers...) {
 		all = append(all, member{tool + "*", askingFor(tool, rules).json()})
 	}
 	for _, r := range rules {
@@ -67,39 +70,4 @@ func rulesOf(permission members) (rules []opencodeRule) {
 		}
 	}
 	return rules
-}
-
-// members is a JSON object in its order. A lone string is the member "*".
-type members []member
-
-type member struct {
-	name  string
-	value json.RawMessage
-}
-
-func (m *members) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*m = members{{"*", bytes.Clone(data)}}
-		return nil
-	}
-	d := json.NewDecoder(bytes.NewReader(data))
-	for opening, _ := d.Token(); opening == json.Delim('{') && d.More(); {
-		key, _ := d.Token() // data is valid JSON
-		next := member{}
-		next.name, _ = key.(string)
-		if err := d.Decode(&next.value); err != nil {
-			return err
-		}
-		*m = append(*m, next)
-	}
-	return nil
-}
-
-func (m members) json() json.RawMessage {
-	parts := make([][]byte, len(m))
-	for i, one := range m {
-		name, _ := json.Marshal(one.name) // a string always can be
-		parts[i] = slices.Concat(name, []byte(":"), one.value)
-	}
-	return slices.Concat([]byte("{"), bytes.Join(parts, []byte(",")), []byte("}"))
 }

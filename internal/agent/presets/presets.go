@@ -38,6 +38,8 @@ type Entry struct {
 	language i18n.Language
 	stamp    string
 	variant  string
+	guest    *guestHome // nil unless the program runs for guests
+	ownPaths func() []string
 }
 
 // adapter is the code that is particular to one program. Any part may be missing,
@@ -50,6 +52,8 @@ type adapter struct {
 	warnings func(*Entry, Use) []string
 	// loggedIn is for a program that opens a session without being so.
 	loggedIn func(context.Context, *Entry) error
+	// resumeOptions undo, in a terminal, what wegate has set in a session.
+	resumeOptions func(*Entry) []string
 	// records is for a program whose sessions wegate reads from its files.
 	records func(*Entry) records
 	// watch is Entry.Watch for a program that has no records.
@@ -61,7 +65,7 @@ type adapter struct {
 // adapters are keyed by the names in package programs.
 var adapters = map[string]adapter{
 	"claude":   {native: claudeNative, warnings: claudeWarnings, loggedIn: claudeLoggedIn, records: claudeRecords, commands: claudeCommands},
-	"codex":    {native: codexNative, warnings: codexWarnings, loggedIn: codexLoggedIn},
+	"codex":    {native: codexNative, warnings: codexWarnings, loggedIn: codexLoggedIn, resumeOptions: codexResumeOptions},
 	"qwen":     {native: qwenNative, warnings: qwenWarnings, acp: qwenACP, records: qwenRecords, commands: qwenCommands},
 	"gemini":   {native: geminiNative, warnings: geminiWarnings, acp: geminiACP, records: geminiRecords, commands: geminiCommands},
 	"opencode": {native: opencodeNative, warnings: opencodeWarnings, acp: opencodeACP, commands: opencodeCommands},
@@ -80,6 +84,7 @@ func Lookup(cfg *config.Config, name, dir string) *Entry {
 		language: cfg.Language,
 		launch:   agent.Launch{Command: def.Command, Env: cfg.ChildEnv(def.Env), Dir: dir},
 	}
+	e.ownPaths = sync.OnceValue(func() []string { return e.layout().own })
 	env := sha256.Sum256([]byte(strings.Join(e.launch.Env, "\x00")))
 	e.stamp = fmt.Sprintf("%s%x%s", def.Fingerprint(), env[:12], dir)
 	if def.Type == config.Capture {
@@ -116,6 +121,12 @@ func (e *Entry) CompactCommand() string { return e.program.Compact }
 
 // New returns the driver. skills lists the project's skills as they are now.
 func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
+	if e.guest != nil {
+		if err := e.guest.fill(); err != nil {
+			return unready{fmt.Errorf("set up %s for a guest in %s: %w", e.Name, e.guest.dir, err)}
+		}
+		e = e.inGuestHome()
+	}
 	switch e.Type {
 	case config.Claude:
 		return claude.New(e.launch)
@@ -226,6 +237,9 @@ func (e *Entry) HasObsidianCLI() bool {
 func (e *Entry) Native() briefing.Native {
 	if e.adapter.native == nil {
 		return briefing.Native{}
+	}
+	if e.guest != nil {
+		return e.guest.withoutPersonal(e.adapter.native(e))
 	}
 	return e.adapter.native(e)
 }

@@ -56,7 +56,7 @@ func TestTerminal(t *testing.T) {
 	d := newDesk(t, nil)
 	const tables = "[agents.work]\npreset = 'hermes'\ncommand = ['/my bin/hermes', '-p', 'w', 'acp']\nenv = { HERMES_HOME = '/h h', OPENAI_API_KEY = 'sk-secret' }"
 	for name, want := range map[string]string{
-		"claude": "claude --resume s1", "codex": "codex resume s1", "qwen": "qwen --resume s1", "gemini": "gemini --resume s1",
+		"claude": "claude --resume s1", "codex": "codex --sandbox read-only -c 'approval_policy=on-request' resume s1", "qwen": "qwen --resume s1", "gemini": "gemini --resume s1",
 		"opencode": "opencode --session s1", "work": "HERMES_HOME='/h h' '/my bin/hermes' -p w --resume s1",
 	} {
 		e := d.entry(name, tables)

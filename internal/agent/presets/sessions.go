@@ -19,7 +19,7 @@ const maxSessions = 10
 // Sessions lists the latest sessions that the program has in the project's folder,
 // newest first. The error is agent.ErrUnsupported if it has no list.
 func (e *Entry) Sessions(ctx context.Context) ([]agent.StoredSession, error) {
-	sessions, err := e.storedSessions(ctx)
+	sessions, err := e.inGuestHome().storedSessions(ctx)
 	// opencode stores a session as soon as it is opened, under this title.
 	sessions = slices.DeleteFunc(sessions, func(s agent.StoredSession) bool { return strings.HasPrefix(s.Title, "New session - ") })
 	slices.SortStableFunc(sessions, func(a, b agent.StoredSession) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
@@ -65,6 +65,7 @@ func (e *Entry) ResumesTerminalSessions() bool { return !e.program.OwnSessionsOn
 // user has added to the session since, as from a terminal. Codex and opencode need
 // no watching: they read a session anew for each turn.
 func (e *Entry) Watch(id string) (movedOn func() bool) {
+	e = e.inGuestHome()
 	switch {
 	case e.adapter.records != nil:
 		return e.adapter.records(e).watch(id)

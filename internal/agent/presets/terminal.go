@@ -24,20 +24,39 @@ func (e *Entry) terminal(session string, powerShell bool) (string, bool) {
 		quote, cd, set = quotePowerShell, "Set-Location -LiteralPath %s -ErrorAction Stop; ", "$env:%s = %s; "
 	}
 	line := fmt.Sprintf(cd, quote(e.launch.Dir))
-	// The rest of its env may hold keys, which never go into a chat.
-	for _, name := range e.program.LocationVars {
-		if e.sets(name) {
-			line += fmt.Sprintf(set, name, quote(e.Env[name]))
-		}
+	for _, entry := range e.locationEnv() {
+		name, value, _ := strings.Cut(entry, "=")
+		line += fmt.Sprintf(set, name, quote(value))
 	}
 	if powerShell {
 		line += "& "
 	}
 	var words []string
-	for _, word := range slices.Concat(e.interactive(), []string{e.program.ResumeArg, session}) {
+	for _, word := range slices.Concat(e.interactive(), e.resumeOptions(), []string{e.program.ResumeArg, session}) {
 		words = append(words, quote(word))
 	}
 	return line + strings.Join(words, " "), true
+}
+
+// locationEnv returns the variables that say where the sessions are. The rest of
+// the agent's env may hold keys, which never go into a chat.
+func (e *Entry) locationEnv() (env []string) {
+	if e.guest != nil {
+		return e.guest.locationEnv()
+	}
+	for _, name := range e.program.LocationVars {
+		if e.sets(name) {
+			env = append(env, name+"="+e.Env[name])
+		}
+	}
+	return env
+}
+
+func (e *Entry) resumeOptions() []string {
+	if e.adapter.resumeOptions == nil {
+		return nil
+	}
+	return e.adapter.resumeOptions(e)
 }
 
 // interactive returns the agent's command without what makes it a server.

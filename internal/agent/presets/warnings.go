@@ -44,11 +44,19 @@ func (e *Entry) unheld(u Use, does, remedy string) []string {
 	return []string{fmt.Sprintf("agent %s %s, so it cannot be held to permissions = %q%s", e.Name, does, u.Level, remedy)}
 }
 
+// ownersRules warns of the owner's own allow rules, which a guest's agent lacks.
+func (e *Entry) ownersRules(u Use, what string) []string {
+	if e.guest != nil {
+		return nil
+	}
+	return e.unheld(u, "runs what "+what+" without asking", "move those rules to allow_commands")
+}
+
 // allowedBy warns of each file of the agent's own rules that allows something.
 func (e *Entry) allowedBy(u Use, paths []string) (warnings []string) {
 	for _, path := range paths {
 		if load(e, path, func(text string) bool { return strings.Contains(text, `"allow"`) || strings.Contains(text, `'allow'`) }) {
-			warnings = append(warnings, e.unheld(u, "runs what "+path+" allows without asking", "move those rules to allow_commands")...)
+			warnings = append(warnings, e.ownersRules(u, path+" allows")...)
 		}
 	}
 	return warnings

@@ -1,0 +1,257 @@
+package presets
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"go.yaml.in/yaml/v3"
+)
+
+// layout is where a program keeps the owner's things, and what a guest's home
+// gets of them. The keys of its maps are paths inside a guest's home.
+type layout struct {
+	own       []string // its history, memory, settings and login
+	installed []string // where its own installer puts it
+
+	variables map[string]string // those that move it, each to a path in the guest's home
+	env       []string          // more for a guest
+	settings  map[string]string // the text of the owner's settings, without allow rules, hooks and servers
+	shared    map[string]string // the owner's files that a guest's agent reads
+	skills    map[string]string // the owner's folders of skills
+	logins    map[string]string // the owner's files that the program rewrites
+	keychain  []string          // where else it keeps a login
+	// followsLinks says that it saves a login by renaming a new file onto a
+	// symlink's target, which the sandbox cannot allow.
+	followsLinks bool
+	results      string // where it saves long results of tools
+	readsUnasked bool
+}
+
+// layouts are keyed by the names in package programs.
+var layouts = map[string]func(*Entry) layout{
+	"claude":   claudeLayout,
+	"codex":    codexLayout,
+	"qwen":     qwenLayout,
+	"gemini":   geminiLayout,
+	"opencode": opencodeLayout,
+	"hermes":   hermesLayout,
+}
+
+// layout is empty for a program without a preset.
+func (e *Entry) layout() layout {
+	if of := layouts[e.Preset]; of != nil {
+		return of(e)
+	}
+	return layout{}
+}
+
+// sameNames maps each name in the folder guest to that name in the folder owner.
+func sameNames(guest, owner string, names ...string) map[string]string {
+	paths := map[string]string{}
+	for _, name := range names {
+		paths[filepath.Join(guest, name)] = filepath.Join(owner, name)
+	}
+	return paths
+}
+
+// text returns one of the agent's files, or "".
+func (e *Entry) text(path string) string {
+	return load(e, path, func(text string) string { return text })
+}
+
+func (e *Entry) jsonSettings(path string) members { return load(e, path, fromJSON[members]) }
+
+func claudeLayout(e *Entry) layout {
+	home := e.claudeHome()
+	state := filepath.Join(e.place("CLAUDE_CONFIG_DIR"), ".claude.json")
+	settings := e.jsonSettings(filepath.Join(home, "settings.json")).only(
+		"env", "model", "modelOverrides", "effortLevel", "language", "permissions",
+		"apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "forceLoginMethod", "forceLoginOrgUUID",
+	).without("permissions.allow", "permissions.additionalDirectories", "permissions.defaultMode")
+	l := layout{
+		own:       []string{home, state, state + ".backup"},
+		installed: []string{filepath.Join(home, "local")},
+		variables: map[string]string{"CLAUDE_CONFIG_DIR": ".claude"},
+		settings: map[string]string{
+			".claude/settings.json": string(settings.json()),
+			".claude/.claude.json":  string(e.jsonSettings(state).only("primaryApiKey", "oauthAccount", "hasCompletedOnboarding").json()),
+		},
+		skills:  sameNames(".claude", home, "skills", "commands"),
+		logins:  sameNames(".claude", home, ".credentials.json"),
+		results: ".claude/projects",
+	}
+	if runtime.GOOS == "darwin" { // the login is in the keychain, under a name that depends on this
+		l.env = []string{"CLAUDE_SECURESTORAGE_CONFIG_DIR=" + e.getenv("CLAUDE_CONFIG_DIR")}
+		l.keychain = []string{filepath.Join(e.userHome(), "Library", "Keychains")}
+	}
+	return l
+}
+
+func codexLayout(e *Entry) layout {
+	v := e.codexView()
+	l := layout{
+		own:       []string{v.home},
+		installed: []string{filepath.Join(v.home, "packages")},
+		variables: map[string]string{"CODEX_HOME": ".codex", "CODEX_SQLITE_HOME": ".codex"},
+		shared:    sameNames(".codex", v.home, ".env"),
+		skills:    sameNames(".codex", v.home, "skills"),
+		logins:    sameNames(".codex", v.home, "auth.json"),
+	}
+	if e.getenv("CODEX_SQLITE_HOME") != "" {
+		l.own = append(l.own, e.place("CODEX_SQLITE_HOME"))
+	}
+	settings := map[string]any{} // whatever else the owner has set is passed on unread
+	_, _ = toml.Decode(e.text(v.configs[0]), &settings)
+	for _, key := range []string{"mcp_servers", "hooks", "notify", "plugins", "sqlite_home", "log_dir"} {
+		delete(settings, key)
+	}
+	if v.trust == "trusted" && slices.ContainsFunc(v.repo.paths(".codex/rules"), exists) {
+		delete(settings, "projects") // the rules of a trusted project allow commands
+	}
+	for _, key := range []string{"model_catalog_json", "model_instructions_file"} {
+		if path, ok := settings[key].(string); ok {
+			settings[key] = key
+			l.shared[filepath.Join(".codex", key)] = e.absolute(v.home, path)
+		}
+	}
+	text, _ := toml.Marshal(settings) // it was TOML
+	l.settings = map[string]string{".codex/config.toml": string(text)}
+	return l
+}
+
+// geminiGuestSettings serves for Qwen too.
+func (e *Entry) geminiGuestSettings(v geminiView) members {
+	return e.jsonSettings(v.configs[0]).without(
+		"mcpServers", "hooks", "policyPaths", "permissions.allow", "tools.allowed", "tools.approvalMode", "tools.sandbox",
+		"general.defaultApprovalMode", "context.includeDirectories", "advanced.runtimeOutputDir",
+	)
+}
+
+func qwenLayout(e *Entry) layout {
+	v := e.qwenView()
+	// Asking overrules whatever the project's own settings allow.
+	settings := e.geminiGuestSettings(v).with("permissions.ask", `["Bash", "Read", "Edit", "WebFetch"]`)
+	l := layout{
+		own:       []string{v.home},
+		variables: map[string]string{"QWEN_HOME": ".qwen", "QWEN_RUNTIME_DIR": ".qwen", "QWEN_CODE_TRUSTED_FOLDERS_PATH": ".qwen/trustedFolders.json"},
+		settings:  map[string]string{".qwen/settings.json": string(settings.json())},
+		shared:    map[string]string{".qwen/.env": filepath.Join(v.home, ".env"), ".qwen/trustedFolders.json": v.trustFile},
+		skills:    sameNames(".qwen", v.home, "skills", "commands"),
+		logins:    sameNames(".qwen", v.home, "oauth_creds.json"),
+		results:   ".qwen/tmp",
+	}
+	if e.getenv("QWEN_RUNTIME_DIR") != "" {
+		l.own = append(l.own, e.place("QWEN_RUNTIME_DIR"))
+	}
+	return l
+}
+
+// geminiGuestPolicy ranks above tools.allowed in any settings, and below tools.exclude.
+const geminiGuestPolicy = `[[rule]]
+toolName = "*"
+decision = "ask_user"
+priority = 350
+`
+
+func geminiLayout(e *Entry) layout {
+	v := e.geminiView()
+	l := layout{
+		own:       []string{v.home},
+		variables: map[string]string{"GEMINI_CLI_HOME": ".", "GEMINI_CLI_TRUSTED_FOLDERS_PATH": ".gemini/trustedFolders.json"},
+		settings: map[string]string{
+			".gemini/settings.json":        string(e.geminiGuestSettings(v).json()),
+			".gemini/policies/wegate.toml": geminiGuestPolicy,
+		},
+		shared:  map[string]string{".gemini/.env": filepath.Join(v.home, ".env"), ".gemini/trustedFolders.json": v.trustFile},
+		skills:  sameNames(".gemini", v.home, "skills", "commands"),
+		logins:  sameNames(".gemini", v.home, "oauth_creds.json", "google_accounts.json", "gemini-credentials.json"),
+		results: ".gemini/tmp",
+	}
+	l.skills[".agents/skills"] = filepath.Join(filepath.Dir(v.home), ".agents", "skills")
+	return l
+}
+
+func opencodeLayout(e *Entry) layout {
+	v := e.opencodeView()
+	data := filepath.Join(e.place("XDG_DATA_HOME", ".local", "share"), "opencode")
+	l := layout{
+		own: []string{
+			v.home, data,
+			filepath.Join(e.place("XDG_STATE_HOME", ".local", "state"), "opencode"),
+			filepath.Join(e.place("XDG_CACHE_HOME", ".cache"), "opencode"),
+		},
+		installed: []string{filepath.Join(e.userHome(), ".opencode")},
+		variables: map[string]string{"XDG_CONFIG_HOME": "config", "XDG_DATA_HOME": "data", "XDG_STATE_HOME": "state", "XDG_CACHE_HOME": "cache"},
+		env:       []string{"OPENCODE_DISABLE_CLAUDE_CODE_PROMPT=1"}, // or it would read the owner's ~/.claude/CLAUDE.md
+		settings:  map[string]string{},
+		skills:    sameNames("config/opencode", v.home, "skills", "commands"),
+		logins:    sameNames("data/opencode", data, "auth.json"),
+		results:   "data/opencode/tool-output",
+	}
+	configs := sameNames("config/opencode", v.home, "config.json", "opencode.json", "opencode.jsonc")
+	if e.getenv("OPENCODE_CONFIG") != "" {
+		configs["opencode.json"] = e.place("OPENCODE_CONFIG")
+		l.variables["OPENCODE_CONFIG"] = "opencode.json"
+	}
+	for name, path := range configs {
+		l.settings[name] = string(e.jsonSettings(path).without("mcp", "instructions", "agent", "mode").json())
+	}
+	owners := slices.Collect(maps.Values(configs))
+	if slices.ContainsFunc(v.configs, func(path string) bool { return !slices.Contains(owners, path) && e.opencodeAllowsAgents(path) }) {
+		l.env = append(l.env, "OPENCODE_DISABLE_PROJECT_CONFIG=1")
+	}
+	return l
+}
+
+func hermesLayout(e *Entry) layout {
+	v := e.hermesView()
+	root, guest := v.home, ".hermes"
+	if parent := filepath.Dir(v.home); filepath.Base(parent) == "profiles" {
+		root = filepath.Dir(parent)
+		guest = filepath.Join(guest, "profiles", filepath.Base(v.home))
+	}
+	l := layout{
+		own:          []string{root},
+		installed:    slices.Collect(maps.Values(sameNames("", root, "hermes-agent", "node", "bin"))),
+		variables:    map[string]string{"HERMES_HOME": guest},
+		shared:       sameNames(guest, v.home, ".env", "SOUL.md"),
+		logins:       sameNames(guest, v.home, "auth.json", ".anthropic_oauth.json"),
+		followsLinks: true,
+		readsUnasked: true,
+	}
+	maps.Copy(l.logins, sameNames(".hermes", root, "auth.json"))
+
+	settings := map[string]any{} // whatever else the owner has set is passed on unread
+	_ = yaml.Unmarshal([]byte(e.text(v.config)), &settings)
+	for _, key := range []string{"command_allowlist", "mcp_servers", "hooks", "plugins", "memory"} {
+		delete(settings, key)
+	}
+	// It writes in its own folder of skills, so the owner's are named as external.
+	settings["skills"] = map[string][]string{"external_dirs": e.hermesSkillFolders(v)}
+	text, _ := yaml.Marshal(settings) // it was YAML
+	l.settings = map[string]string{filepath.Join(guest, "config.yaml"): string(text)}
+	return l
+}
+
+// OwnPaths returns where the program keeps the owner's history, memory, settings
+// and login. They need not exist.
+func (e *Entry) OwnPaths() []string { return e.ownPaths() }
+
+// CreateOwnFolders makes those of OwnPaths that are folders, which a confined
+// program could not do itself.
+func (e *Entry) CreateOwnFolders() error {
+	for _, path := range e.OwnPaths() {
+		if strings.Contains(filepath.Base(path), ".json") {
+			continue
+		}
+		if err := os.MkdirAll(path, 0o700); err != nil {
+			return err
+		}
+	}
+	return nil
+}
