@@ -71,7 +71,7 @@ Begin with "wegate start". Its files are in $WEGATE_HOME, else ~/.wegate.`,
 	})
 	cmd.AddCommand(
 		startCommand(o), loginCommand(o), logoutCommand(o), chatCommand(o), explainCommand(o), turnsCommand(o),
-		usageCommand(o),
+		usageCommand(o), allowCommand(o), revokeCommand(o), eraseCommand(o),
 		projectsCommand(o), sendCommand(o), statusCommand(o), doctorCommand(o), jobsCommand(o), emitCommand(o),
 		serviceCommand(o), importCommand(o), consoleCommand(o), backupCommand(o), restoreCommand(o), versionCommand(), mcpCommand(),
 		clipCommand(o), findCommand(o),

@@ -16,9 +16,11 @@ import (
 // report gives a command the --json flag, and returns how it prints a result:
 // as JSON if the flag is set, else through text.
 func report[T any](cmd *cobra.Command, text func(w io.Writer, v T)) func(T) error {
-	asJSON := cmd.Flags().Bool("json", false, "print only JSON")
+	if cmd.Flags().Lookup("json") == nil { // a command may have two kinds of result
+		cmd.Flags().Bool("json", false, "print only JSON")
+	}
 	return func(v T) error {
-		if !*asJSON {
+		if asJSON, _ := cmd.Flags().GetBool("json"); !asJSON {
 			text(plain{cmd.OutOrStdout()}, v)
 			return nil
 		}

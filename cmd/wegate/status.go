@@ -14,13 +14,20 @@ import (
 
 func statusCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "status", Short: "Show the health of the gateway and its channels", Args: cobra.NoArgs}
+	check := cmd.Flags().Bool("check", false, "exit 1 unless the gateway runs, every channel is connected and the store works")
 	show := report(cmd, printStatus)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		status, err := daemon.Inspect(cmd.Context(), *o)
 		if err != nil {
 			return err
 		}
-		return show(status)
+		if err := show(status); err != nil {
+			return err
+		}
+		if *check && !status.Ready() {
+			return errReported
+		}
+		return nil
 	}
 	return cmd
 }
@@ -47,10 +54,16 @@ func printStatus(w io.Writer, s daemon.Status) {
 	}
 	add("outbox", "%d waiting, %d unconfirmed, %d failed", s.Waiting, s.Unconfirmed, s.Failed)
 	for _, stuck := range s.Stuck {
-		add("waiting", "%d for %s: %s", stuck.Sends, stuck.Conversation, stuck.Why)
+		add("waiting", "%d for %s: %s", stuck.Sends, cmp.Or(stuck.Name, stuck.Conversation.String()), stuck.Why)
 	}
 	for _, c := range s.Unknown {
 		add("unknown", "%s wrote; to admit it, add conversations = [%[1]q] to a project", c.String())
+	}
+	if s.Requests > 0 {
+		add("requests", "%d wait for you: `wegate allow` lists them", s.Requests)
+	}
+	if s.MetricsError != "" {
+		add("metrics", "%s", s.MetricsError)
 	}
 	for _, u := range s.Unpaid {
 		add("unpaid", "%s (%s) has been out of money since %s: top it up", u.Agent, cmp.Or(u.Provider, "its provider"), u.Since.Format(i18n.TimeLayout))

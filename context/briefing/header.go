@@ -21,6 +21,7 @@ type Header struct {
 	SentAt       time.Time
 	Conversation string
 	Sender       string
+	SenderName   string // what the sender is called, if that is known
 	Project      string
 	Dir          string
 	Group        bool
@@ -54,6 +55,9 @@ func (h Header) String() string {
 		line("Sender: ", inline(h.Sender), when(h.Guest, " (a guest, not the owner)"))
 	} else if h.Guest {
 		line("Sender: a guest, not the owner")
+	}
+	if h.SenderName != "" {
+		line("Sender's name: ", inline(h.SenderName))
 	}
 	if h.Project != "" {
 		line("Project: ", inline(h.Project))

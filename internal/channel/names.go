@@ -31,6 +31,14 @@ func (a Account) ChannelName() string {
 // Alias is how the config refers to the account's user: "wechat:@mum".
 func (a Account) Alias() string { return string(routing.WeChat) + ":@" + a.Name }
 
+// WithoutAccount returns a channel's name without that of a person's account.
+func WithoutAccount(name string) string {
+	if strings.HasPrefix(name, Account{}.Alias()) {
+		return OwnerWeChat
+	}
+	return name
+}
+
 // IsAlias reports whether c has the form of an [Account.Alias].
 func IsAlias(c chat.Conversation) bool {
 	return c.Channel == routing.WeChat && strings.HasPrefix(c.ID, "@")

@@ -42,9 +42,11 @@ func (h *Daemon) prune(ctx context.Context, now time.Time) error {
 	}
 	cutoff := now.Add(-retention)
 	rows, err := h.store.Prune(ctx, cutoff)
-	if rows > 0 {
-		h.log.Info("removed old records", "rows", rows, "before", cutoff)
+	if rows == 0 {
+		return err
 	}
+	err = errors.Join(err, h.store.Scrub(ctx))
+	h.log.Info("removed old records", "rows", rows, "before", cutoff)
 	return err
 }
 

@@ -20,10 +20,13 @@ import (
 	"wegate/internal/daemon/control"
 	"wegate/internal/daemon/home"
 	"wegate/internal/gateway"
+	"wegate/internal/gateway/admission"
 	"wegate/internal/gateway/attachments"
 	"wegate/internal/gateway/dispatch"
 	"wegate/internal/jobs"
 	"wegate/internal/jobs/remind"
+	"wegate/internal/ops/alerts"
+	"wegate/internal/ops/metrics"
 	"wegate/internal/outbox"
 	"wegate/internal/store"
 	"wegate/internal/turn"
@@ -66,6 +69,10 @@ type Daemon struct {
 	downloader *attachments.Downloader
 	gateway    *gateway.Gateway
 	jobs       *jobs.Service
+	scheduler  *scheduler.Scheduler
+	admission  *admission.Service
+	alerts     *alerts.Monitor
+	metrics    metrics.Server
 	reminders  *remind.Service
 	channels   channel.Manager
 	terminal   *terminal.Channel
@@ -106,11 +113,15 @@ func (h *Daemon) assemble(cfg *config.Config) {
 	h.changes = changes.NewService(h.Home.Snapshots(), changes.Options{Exclude: []string{string(h.Home)}, Log: h.log})
 	h.runner = turn.New(turn.Options{Changes: h.changes, Secrets: &h.secrets, Bridge: []string{self, "mcp"}, Log: h.log})
 	h.downloader = attachments.NewDownloader(h.Home.Incoming(), h.store, h.channels.Channel, h.log)
+	h.assembleMonitoring()
 	h.outbox = outbox.New(outbox.Options{
 		Store: h.store, Channel: h.channelFor, Spool: h.Home.Outgoing(), Log: h.log,
 		Language: func() i18n.Language { return h.Rules().Language },
+		Sent:     h.alerts.Sent,
 	})
-	turns := scheduler.New(scheduler.Options{
+	h.assembleAdmission()
+	h.scheduler = scheduler.New(scheduler.Options{
+		Ended:   h.turnEnded,
 		Config:  func() *config.Config { return h.Rules().Config },
 		Runner:  h.runner,
 		Store:   h.store,
@@ -118,13 +129,14 @@ func (h *Daemon) assemble(cfg *config.Config) {
 		Log:     h.log,
 	})
 	adviser := dispatch.Adviser{Rules: h.Rules, Store: h.store, Outbox: h.outbox, Log: h.log}
-	h.assembleJobs(turns, adviser)
+	h.assembleJobs(h.scheduler, adviser)
 	h.gateway = gateway.New(gateway.Options{
 		Rules:      h.Rules,
 		Channel:    h.channels.Channel,
 		Store:      h.store,
 		Outbox:     h.outbox,
-		Scheduler:  turns,
+		Scheduler:  h.scheduler,
+		Admission:  h.admission,
 		Runner:     h.runner,
 		Changes:    h.changes,
 		Downloader: h.downloader,
@@ -146,6 +158,9 @@ func (h *Daemon) start(cfg *config.Config) error {
 	if err := h.gateway.CloseTerminal(); err != nil {
 		return err
 	}
+	if err := h.alerts.Open(); err != nil {
+		return err
+	}
 	if err := h.jobs.Open(); err != nil {
 		return err
 	}
@@ -158,6 +173,7 @@ func (h *Daemon) start(cfg *config.Config) error {
 		}
 		h.background.Go(func() { h.jobs.Serve(ctx) })
 		h.background.Go(func() { h.reminders.Run(ctx) })
+		h.background.Go(func() { h.alerts.Run(ctx) })
 		h.background.Go(func() { h.followConfig(ctx) })
 		h.background.Go(func() { h.runCleanup(ctx) })
 	}
@@ -180,7 +196,7 @@ func (h *Daemon) Close() error {
 	h.downloader.Close()
 	h.channels.Apply(nil)
 	defer h.unlock()
-	return errors.Join(h.runner.Close(), h.changes.Close(), h.store.Close())
+	return errors.Join(h.metrics.Listen(""), h.runner.Close(), h.changes.Close(), h.store.Close())
 }
 
 func within(limit time.Duration, do func(context.Context)) {

@@ -62,6 +62,9 @@ func (h *Daemon) applyConfig(cfg *config.Config) error {
 	if !h.serving {
 		return nil
 	}
+	if err := h.metrics.Listen(cfg.MetricsListen); err != nil {
+		h.log.Error("the metrics are not served", "error", err)
+	}
 	for _, warning := range cfg.Warnings {
 		h.log.Warn(warning)
 	}

@@ -13,6 +13,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/daemon/control"
+	"wegate/internal/gateway/admission"
 	"wegate/internal/store"
 	"wegate/internal/turn/billing"
 )
@@ -35,16 +36,20 @@ type Status struct {
 	// Unknown lists conversations that wrote, and reach no project.
 	Unknown []chat.Conversation `json:"unknown_conversations"`
 	Unpaid  []store.Unpaid      `json:"unpaid"`
+	// Requests counts those that wait for the owner to allow them.
+	Requests int `json:"requests"`
 
 	ConfigError string `json:"config_error,omitempty"`
 	StoreError  string `json:"store_error,omitempty"`
 	// StoreDamaged says that StoreError will not pass by itself.
-	StoreDamaged bool `json:"store_damaged,omitempty"`
+	StoreDamaged bool   `json:"store_damaged,omitempty"`
+	MetricsError string `json:"metrics_error,omitempty"`
 }
 
 // Stuck is a conversation for which sends wait.
 type Stuck struct {
 	Conversation chat.Conversation `json:"conversation"`
+	Name         string            `json:"name,omitempty"`
 	Sends        int               `json:"sends"`
 	Why          string            `json:"why,omitempty"`
 }
@@ -88,6 +93,9 @@ func (h *Daemon) Status() (Status, error) {
 		s.StoreError = fault.Error() + "; until then, messages wait at the sender's end"
 		s.StoreDamaged = errors.Is(fault, store.ErrDamaged)
 	}
+	if fault := h.metrics.Fault(); fault != nil {
+		s.MetricsError = fault.Error()
+	}
 	return s, err
 }
 
@@ -116,19 +124,24 @@ func (h *Daemon) status(rules *access.Rules) (s Status, err error) {
 		u.Since = u.Since.In(rules.Location)
 		s.Unpaid = append(s.Unpaid, u)
 	}
+	requests, err := admission.Waiting(rules, h.store)
+	if err != nil {
+		return s, err
+	}
+	s.Requests = len(requests)
 	refused, err := h.store.Refused(maxUnknown)
 	if err != nil {
 		return s, err
 	}
 	for _, c := range refused {
-		if rules.Caller(c, c).DefaultProject() == "" {
+		if rules.Caller(c, c).DefaultProject() == "" && !rules.IsRevoked(c) {
 			s.Unknown = append(s.Unknown, c)
 		}
 	}
 	waiting, err := h.store.WaitingConversations()
 	for _, c := range waiting {
 		if sends, _ := h.store.WaitingSends(c); len(sends) > 0 {
-			s.Stuck = append(s.Stuck, Stuck{c, len(sends), sends[0].Detail})
+			s.Stuck = append(s.Stuck, Stuck{Conversation: c, Name: rules.Name(c), Sends: len(sends), Why: sends[0].Detail})
 		}
 	}
 	return s, err

@@ -23,6 +23,7 @@ import (
 	"wegate/internal/changes"
 	"wegate/internal/chat"
 	"wegate/internal/config"
+	"wegate/internal/gateway/admission"
 	"wegate/internal/gateway/attachments"
 	"wegate/internal/gateway/dispatch"
 	"wegate/internal/outbox"
@@ -222,6 +223,7 @@ func (b *fixture) start() {
 	})
 	p.Scheduler = scheduler.New(scheduler.Options{Config: func() *config.Config { return cfg }, Runner: p.Runner, Store: st, Secrets: p.Secrets, Log: p.Log})
 	p.Adviser = dispatch.Adviser{Rules: p.Rules, Store: st, Outbox: p.Outbox, Log: p.Log}
+	p.Admission = admission.New(admission.Options{Rules: p.Rules, Store: st, Outbox: p.Outbox})
 	b.Store = st
 	b.Gateway = New(p)
 	b.stop = func() {

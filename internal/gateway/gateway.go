@@ -14,6 +14,7 @@ import (
 	"wegate/internal/access"
 	"wegate/internal/changes"
 	"wegate/internal/chat"
+	"wegate/internal/gateway/admission"
 	"wegate/internal/gateway/approval"
 	"wegate/internal/gateway/attachments"
 	"wegate/internal/gateway/commands"
@@ -38,6 +39,7 @@ type Options struct {
 	Changes    *changes.Service
 	Downloader *attachments.Downloader
 	Adviser    dispatch.Adviser
+	Admission  *admission.Service
 	Jobs       Jobs
 	Reminders  Reminders
 	Secrets    *redact.Filter
@@ -82,6 +84,7 @@ func New(o Options) *Gateway {
 		Log:        o.Log,
 	})
 	services := commands.Services{
+		Admission:  o.Admission,
 		Store:      o.Store,
 		Scheduler:  o.Scheduler,
 		Approvals:  approvals,
@@ -101,6 +104,7 @@ func New(o Options) *Gateway {
 		Scheduler:  o.Scheduler,
 		Briefer:    o.Runner.Briefer(),
 		Commands:   services,
+		Admission:  o.Admission,
 		Jobs:       o.Jobs,
 		Secrets:    o.Secrets,
 		Log:        o.Log,

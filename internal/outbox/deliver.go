@@ -86,6 +86,9 @@ func (o *Outbox) next(c chat.Conversation) (*pause, error) {
 	if err != nil {
 		return o.refused(channel, send, waiting, window, err)
 	}
+	if o.opts.Sent != nil {
+		o.opts.Sent(channel.Name(), !delivery.Unconfirmed)
+	}
 	if err := o.accepted(send, delivery); err != nil || len(waiting) > 1 {
 		return nil, err
 	}

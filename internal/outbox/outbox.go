@@ -24,6 +24,8 @@ type Options struct {
 	Spool    string // a folder for copies of the files that wait
 	Language func() i18n.Language
 	Log      *slog.Logger
+	// Sent, if set, is told of each send that a channel has taken.
+	Sent func(channel string, confirmed bool)
 }
 
 // Outbox is the one way out for every channel.

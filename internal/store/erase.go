@@ -16,8 +16,8 @@ type Traces struct {
 	Messages, Turns, Sends, Sessions, Runs, Reminders []int64
 	// Files names the copies of files that wait to be sent, by their ClientID.
 	Files []string
-	// OpenRuns counts those of Runs that have not ended.
-	OpenRuns int
+	// RunningRuns counts those of Runs that have begun, and not ended.
+	RunningRuns int
 
 	// These are other people's records that repeat the sender's words: messages that
 	// quote them, turns whose prompts have them, and what the owner was sent about them.

@@ -43,8 +43,8 @@ func (f *traceFinder) runs() error {
 	runs, err := all(f.q, runColumns, selectRuns+`WHERE instr(record, ?) AND record ->> '$.trigger.asker.sender' = ?`, inJSON(f.id), f.id)
 	for _, r := range runs {
 		f.found.Runs = append(f.found.Runs, r.ID)
-		if !r.Ended() {
-			f.found.OpenRuns++
+		if r.Status == RunRunning {
+			f.found.RunningRuns++
 		}
 	}
 	return err
@@ -167,4 +167,10 @@ func (f *traceFinder) mentions() error {
 		}
 	}
 	return err
+}
+
+// QueuedFrom lists the queued messages that a sender wrote, or that were written in a group.
+func (q *queries) QueuedFrom(c chat.Conversation) ([]Message, error) {
+	return all(q, messageColumns, selectMessages+`INDEXED BY messages_open
+		WHERE state != 'done' AND state = 'queued' AND ? IN (conversation, body ->> 'sender') ORDER BY id`, c.String())
 }

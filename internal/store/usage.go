@@ -56,8 +56,8 @@ func (q *queries) SpentBy(sender chat.Conversation, project string, from, to tim
 		FROM usage WHERE started_at >= ? AND started_at < ? AND sender = ? AND project = ?`, millis(from), millis(to), sender.String(), project)
 }
 
-// CapReportedAt returns when the owner last heard that a sender had reached a
-// project's cap, or the zero time.
+// CapReportedAt returns the start of the last day on which the owner heard that a
+// sender had reached a project's cap, or the zero time.
 func (q *queries) CapReportedAt(sender chat.Conversation, project string) (time.Time, error) {
 	return orZero(one(q, func(t *time.Time) []any { return []any{asTime{t}} },
 		`SELECT reported_at FROM cap_reports WHERE sender = ? AND project = ?`, sender.String(), project))

@@ -58,7 +58,7 @@ func TestWeCom(t *testing.T) {
 	}
 	awaitText(t, &robot.Screen, "wrTeam", "allowed;")
 	robot.SayIn("wrOther", "li", "@Bot hello")
-	awaitText(t, &robot.Screen, "wrOther", "wecom:office:wrOther")
+	awaitText(t, &robot.Screen, "wrOther", "the owner has been asked")
 	robot.Say("mei", longAnswer)
 	checkLongAnswer(t, &robot.Screen, "mei")
 

@@ -41,6 +41,8 @@ var table = []command{
 	jobs,
 	runJob,
 	reminders,
+	allow,
+	revoke,
 }
 
 // command is one chat command.

@@ -13,8 +13,16 @@ var newSession = command{
 
 var sayNewSession = i18n.Phrase{ZH: "已在 %s 开始新会话。", EN: "A new session has begun in %s."}
 
+var sayGroupSession = i18n.Phrase{
+	ZH: "群里的会话是大家共用的，只有主人能用 /new 重新开始。",
+	EN: "Everyone in this group shares its session, so only the owner can start a new one with /new.",
+}
+
 // runNew begins a session. Words after the command are its first message.
 func runNew(r *Request) (Outcome, error) {
+	if r.Message.InGroup() && !r.Caller.Owner {
+		return reply(r.say(sayGroupSession))
+	}
 	route, err := r.Route(r.args)
 	if err != nil {
 		return Outcome{}, err

@@ -8,6 +8,7 @@ import (
 	"wegate/internal/changes"
 	"wegate/internal/chat"
 	"wegate/internal/config"
+	"wegate/internal/gateway/admission"
 	"wegate/internal/gateway/approval"
 	"wegate/internal/gateway/dispatch"
 	"wegate/internal/store"
@@ -44,6 +45,7 @@ type Services struct {
 	Changes    *changes.Service
 	Jobs       Jobs
 	Reminders  Reminders
+	Admission  *admission.Service
 }
 
 // DryRun returns the services of a wegate in which nothing is running.

@@ -28,7 +28,9 @@ func runWhy(r *Request) (Outcome, error) {
 	if r.Caller.Private {
 		lines = append(lines, r.say(sayStatusFolder, t.Dir))
 	}
-	lines = append(lines, r.say(sayWhyDetail, t.ID))
+	if r.Caller.Owner {
+		lines = append(lines, r.say(sayWhyDetail, t.ID))
+	}
 	return reply(strings.Join(lines, "\n"))
 }
 

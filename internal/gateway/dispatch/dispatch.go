@@ -51,6 +51,7 @@ type Dispatcher struct {
 	opts       Options
 	queue      *keyqueue.Queue[queueKey]
 	presenters sync.WaitGroup // the goroutines that show turns in progress
+	capReports sync.Mutex     // so that the owner is not told twice
 }
 
 type queueKey struct {
@@ -102,6 +103,13 @@ func (d *Dispatcher) runNext(key queueKey) (more bool, err error) {
 	batch, more := d.nextBatch(rules, queued, key.project)
 	if len(batch) == 0 {
 		return false, nil
+	}
+	reached, err := findCap(d.opts.Store, rules, batch[len(batch)-1])
+	if err != nil {
+		return false, err
+	}
+	if reached != nil {
+		return more, d.refuseAtCap(rules, batch, reached)
 	}
 	scheduled := d.opts.Scheduler.EnterChat(batch)
 	defer scheduled.Close()

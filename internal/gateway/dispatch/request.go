@@ -29,6 +29,7 @@ func BaseRequest(rules *access.Rules, caller access.Caller, p *config.Project, p
 		Header: briefing.Header{
 			Conversation: caller.Conversation.String(),
 			Sender:       caller.Sender.String(),
+			SenderName:   rules.Name(caller.Sender),
 			Group:        caller.Conversation != caller.Sender,
 			Guest:        !caller.Owner,
 		},

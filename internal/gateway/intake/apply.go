@@ -2,7 +2,6 @@ package intake
 
 import (
 	"slices"
-	"time"
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/failure"
@@ -191,23 +190,6 @@ func (in *Intake) reply(m *incoming, post outbox.Post, save func(*store.Tx) erro
 		}
 	}
 	return nil
-}
-
-// rejectStranger closes a stranger's message, and says once how to be admitted.
-func (in *Intake) rejectStranger(m *incoming) error {
-	told, err := in.opts.Store.WasRefused(m.Conversation)
-	if err != nil {
-		return err
-	}
-	post := outbox.Post{Failure: chat.NotAdmitted}
-	if !told || m.requestReply {
-		in.opts.Log.Warn("turned away a conversation that reaches no project", "conversation", m.Conversation)
-		post.Text = m.say(sayNotAdmitted, m.Conversation.String())
-		if !m.InGroup() {
-			post.Text += "\n\n" + m.say(sayIfOwner)
-		}
-	}
-	return in.reply(m, post, func(tx *store.Tx) error { return tx.Refuse(m.Conversation, time.Now()) })
 }
 
 // quarantine closes a message that wegate cannot handle, so that it blocks nothing.

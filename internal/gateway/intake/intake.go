@@ -14,6 +14,7 @@ import (
 	"wegate/internal/access"
 	"wegate/internal/chat"
 	"wegate/internal/config"
+	"wegate/internal/gateway/admission"
 	"wegate/internal/gateway/attachments"
 	"wegate/internal/gateway/commands"
 	"wegate/internal/gateway/dispatch"
@@ -44,6 +45,7 @@ type Options struct {
 	Scheduler  *scheduler.Scheduler
 	Briefer    *turn.Briefer
 	Commands   commands.Services
+	Admission  *admission.Service
 	Jobs       Jobs
 	Secrets    *redact.Filter
 	Log        *slog.Logger

@@ -93,6 +93,7 @@ func (t *Turn) End(cfg *config.Config, result *turn.Result, cause error) {
 		r.Error = t.secrets.CleanError(err.Error())
 	}
 
+	t.failures = result.Failures
 	t.openLedger(cfg)
 	for i, f := range result.Failures {
 		if cfg.BillingNotice.Enabled && t.ledger.Has(f.Agent) {

@@ -28,6 +28,8 @@ type Options struct {
 	Store   *store.Store
 	Secrets *redact.Filter
 	Log     *slog.Logger
+	// Ended, if set, is told of each turn that has ended. It must not wait.
+	Ended func(store.Turn, []turn.Failure)
 }
 
 // Scheduler knows the turns in progress. Its methods may be called concurrently.

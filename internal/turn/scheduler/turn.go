@@ -27,6 +27,7 @@ type Turn struct {
 	store   *store.Store
 	secrets *redact.Filter
 	log     *slog.Logger
+	ended   func(store.Turn, []turn.Failure) // may be nil
 
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
@@ -37,6 +38,7 @@ type Turn struct {
 	onClose  func()
 	closed   chan struct{}
 
+	failures    []turn.Failure  // set by End
 	ledger      *billing.Ledger // set by End
 	ledgerLock  *sync.Mutex
 	holdsLedger bool
@@ -48,6 +50,7 @@ func (s *Scheduler) newTurn(ctx context.Context) *Turn {
 		store:      s.opts.Store,
 		secrets:    s.opts.Secrets,
 		log:        s.opts.Log,
+		ended:      s.opts.Ended,
 		slots:      &s.slots,
 		slot:       newSlot(),
 		onClose:    func() {},
@@ -117,6 +120,9 @@ func (t *Turn) Close() {
 	close(t.closed)
 	if t.ledger != nil {
 		t.logEnd()
+	}
+	if t.ledger != nil && t.ended != nil {
+		t.ended(t.Record, t.failures)
 	}
 }
 
