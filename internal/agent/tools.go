@@ -68,6 +68,8 @@ type ToolCall struct {
 	Command string     `json:"command,omitempty"` // for Execute: the shell text, unwrapped from any `bash -lc`
 	Paths   []string   `json:"paths,omitempty"`   // for Read and Edit: absolute
 	Status  ToolStatus `json:"status"`
+	// DirUnknown says that the agent does not reveal in which folder Command runs.
+	DirUnknown bool `json:"-"`
 
 	Arguments string `json:"arguments,omitempty"` // JSON text, unless it was cut
 	// Output is what the tool returned, as text, or its error.

@@ -80,11 +80,22 @@ type Limits struct {
 	Gap       time.Duration // least time between two sends to a conversation
 	FileBytes int64         // size of a file
 	NoFiles   bool
+	Markup    Markup
 
 	// RequestReply says that each message gets exactly one Answer, and only
 	// while its sender waits. Such messages never share a turn.
 	RequestReply bool
 }
+
+// Markup is how a channel draws Markdown.
+type Markup int
+
+// The kinds of markup. The outbox rewrites each text to suit.
+const (
+	Markdown       Markup = iota // as written
+	WeChatMarkdown               // with WeChat's faults
+	PlainText                    // not at all
+)
 
 // Delivery is a send that the other side accepted.
 type Delivery struct {

@@ -63,6 +63,9 @@ func (o *Outbox) Prepare(p Post) PreparedPost {
 	if k.limits.Budget > 0 {
 		sendsLeft = k.limits.Budget - window.Spent
 	}
+	if p.Purpose == chat.Approval {
+		sendsLeft-- // the last is kept for the answer, and a plan must arrive whole
+	}
 	k.addPictures(sendsLeft)
 	files, remarks := k.files()
 	text := agent.Paragraphs(k.post.Text, strings.Join(remarks, "\n"))
@@ -95,7 +98,7 @@ func (k *packer) send(text string) store.Send {
 // text cuts a text into pieces. If there are more than allowance, it returns
 // the opening and the whole text as a file.
 func (k *packer) text(text string, allowance int) (sends []store.Send) {
-	pieces := split(text, k.limits)
+	pieces := split(render(text, k.limits.Markup), k.limits)
 	if len(pieces) > allowance && !k.limits.NoFiles {
 		file := k.send(strings.Join(pieces[1:], "\n\n"))
 		file.File = k.lang.Say(sayFullTextName)
@@ -107,6 +110,17 @@ func (k *packer) text(text string, allowance int) (sends []store.Send) {
 		sends = append(sends, k.send(piece))
 	}
 	return sends
+}
+
+// render rewrites Markdown so that a channel shows it well.
+func render(text string, markup chat.Markup) string {
+	switch markup {
+	case chat.WeChatMarkdown:
+		return markdown.ForWeChat(text)
+	case chat.PlainText:
+		return markdown.Plain(text)
+	}
+	return text
 }
 
 func split(text string, limits chat.Limits) []string {

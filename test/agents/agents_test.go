@@ -92,24 +92,24 @@ func (d *desk) wantFile(t *testing.T, name string, want bool) {
 }
 
 func (d *desk) theOwnerApproves(t *testing.T) {
-	answer := d.play(modeltest.Shell("touch approved.md"))
-	rig.Contains(t, d.next(t, d.owner, "make a note"), "touch approved.md", "/yes")
+	answer := d.play(modeltest.Shell("date > approved.md"))
+	rig.Contains(t, d.next(t, d.owner, "make a note"), "date > approved.md", "/yes")
 	d.wantFile(t, "approved.md", false)
 	d.owner.Say("好")
 	got := d.Await(d.owner, answer).Text
 	rig.Contains(t, got, "approved.md")
 	rig.Lacks(t, got, "THINKING")
 	d.wantFile(t, "approved.md", true)
-	d.wantCalls(t, agent.Completed, "touch approved.md")
+	d.wantCalls(t, agent.Completed, "date > approved.md")
 }
 
 func (d *desk) theOwnerDenies(t *testing.T) {
-	d.play(modeltest.Shell("touch denied.md"))
-	rig.Contains(t, d.next(t, d.owner, "make another"), "touch denied.md", "/no")
+	d.play(modeltest.Shell("date > denied.md"))
+	rig.Contains(t, d.next(t, d.owner, "make another"), "date > denied.md", "/no")
 	d.owner.Say("/no")
 	d.awaitEnd(t, store.TurnAnswered)
 	d.wantFile(t, "denied.md", false)
-	d.wantCalls(t, agent.Denied, "touch denied.md")
+	d.wantCalls(t, agent.Denied, "date > denied.md")
 }
 
 // awaitEnd waits until the last turn has ended and all is delivered.

@@ -32,6 +32,7 @@ type toolCall struct {
 	paths        []string
 	arguments    string
 	described    string // arguments that were read from a description
+	inOwnFolder  bool   // Gemini has said that the command runs in the session's folder
 	result       toolResult
 	startedAt    time.Time
 	place        int  // among the calls of its turn
@@ -75,6 +76,7 @@ func (c *toolCall) merge(u *update) {
 
 	if c.kind == sdk.ToolKindExecute && u.SessionUpdate != "tool_call_update" && c.described == "" {
 		c.described = describedCommand(c.title, u.toolText())
+		c.inOwnFolder = c.inOwnFolder || strings.HasPrefix(u.toolText(), "[current working directory ")
 	}
 
 	var in toolInput

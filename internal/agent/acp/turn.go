@@ -179,6 +179,7 @@ func (t *turn) beginLocked(u *update) *toolCall {
 func (t *turn) reportLocked(c *toolCall) {
 	l := t.conn.launch
 	now := c.describe(l)
+	now.DirUnknown = now.Kind == agent.Execute && (t.conn.options.CallsInProse || c.command == "" && !c.inOwnFolder)
 	if t.conn.options.ShellReads && now.Kind == agent.Execute {
 		if plain := stdio.ShellCall(c.command, absolute(l, c.dir), l.Dir); plain.Kind == agent.Read {
 			now.Kind, now.Paths = agent.Read, plain.Paths

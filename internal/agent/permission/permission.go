@@ -69,7 +69,7 @@ func (p Policy) covers(c agent.ToolCall) bool {
 	case agent.Edit:
 		return len(c.Paths) > 0 && every(c.Paths, p.MayWrite)
 	case agent.Execute:
-		return p.coversCommand(c.Command)
+		return p.coversCommand(c.Command) || p.coversFileCommands(c)
 	}
 	return false
 }

@@ -87,11 +87,12 @@ func TestAllowCommands(t *testing.T) {
 			ok + " | head -n 5", ok + " && git status; git status\n", ok + " 2>&1", ok + " 2>/dev/null",
 			"cd " + dir + " && " + ok, "cd '" + dir + "/'; " + ok, "sh scripts/a.sh", `echo "*"`,
 		},
+		atEdits: {ok + " > out", ok + " >> out"},
 		never: {
 			ok + "; rm -rf ~", ok + " && rm x", ok + " || rm x", ok + " | sh", ok + "\nrm x", ok + " &", "! " + ok,
 			ok + " $(id)", ok + " `id`", ok + ` "$(id)"`, ok + " $HOME", ok + ` "${x}"`, ok + " $((1))", ok + " <(id)",
 			ok + " *", ok + " a?", ok + " [ab]", ok + " {a,b}", ok + " ~", ok + " a=~/x", ok + " =ls", ok + " @(a)",
-			ok + " > out", ok + " >> out", ok + " >& out", ok + " < in", ok + " <<E\nx\nE", ok + " <<< x", ok + " {x}>/dev/null",
+			ok + " > ../out", ok + " >> link/out", ok + " >& out", ok + " < in", ok + " <<E\nx\nE", ok + " <<< x", ok + " {x}>/dev/null",
 			"A=1 " + ok, "PATH=.; " + ok, "export A=1; " + ok, "(" + ok + ")", "{ " + ok + "; }", "f() { rm x; }; " + ok, "time " + ok,
 			ok + " \\\r\nrm x", ok + ` "a"#; rm x`, ok + " # a \\\nrm x", ok + ` $'a\'; rm x #'`, ok + " 'open",
 			ok + "x", "python3 other.py", "python3", "git status --short", "sh scripts/../../a.sh", "sh scripts/a.sh b.sh", "echo a",

@@ -62,7 +62,10 @@ var powerShellDiffers = sync.OnceValue(func() *regexp.Regexp {
 
 // parse returns the simple commands of a list or pipeline, at least one. It
 // fails on anything whose meaning is known only when a shell runs it.
-func parse(text string) ([]command, error) {
+func parse(text string) ([]command, error) { return parseWith(text, harmless) }
+
+// parseWith is parse for a caller that judges each redirection itself.
+func parseWith(text string, accepts func(*syntax.Redirect) bool) ([]command, error) {
 	// The parser drops these characters, and a shell does not.
 	if strings.ContainsAny(text, "\r\x00") || runtime.GOOS == "windows" && powerShellDiffers().MatchString(text) {
 		return nil, errNotPlain
@@ -81,7 +84,7 @@ func parse(text string) ([]command, error) {
 			plain = plain && n.Cmd != nil && !n.Background && !n.Coprocess && !n.Negated
 			return plain
 		case *syntax.Redirect:
-			plain = plain && harmless(n)
+			plain = plain && accepts(n)
 		case *syntax.CallExpr:
 			c, ok := readCall(n)
 			commands, plain = append(commands, c), plain && ok

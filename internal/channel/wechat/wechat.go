@@ -92,7 +92,7 @@ func (c *Channel) Name() string { return c.opts.Name }
 func (c *Channel) Limits() chat.Limits {
 	return chat.Limits{
 		TextRunes: maxTextRunes, FileBytes: maxFileBytes,
-		Budget: c.opts.SendBudget, Gap: c.opts.SendGap,
+		Budget: c.opts.SendBudget, Gap: c.opts.SendGap, Markup: chat.WeChatMarkdown,
 	}
 }
 

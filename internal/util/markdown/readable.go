@@ -14,11 +14,11 @@ import (
 const maxPictures = 32
 
 // Readable rewrites what a chat cannot show: wikilinks become their words,
-// callouts a quote with a bold title, and front matter a list. Code is left as
-// it is. An embedded picture that locate finds is taken out, and its path is
+// callouts a quote with a bold title, front matter a list, and comments go. Code is
+// left as it is. An embedded picture that locate finds is taken out, and its path is
 // returned once; any other stays as its name. locate may be nil.
 func Readable(text string, locate func(target string) (path string, ok bool)) (string, []string) {
-	text = listFrontMatter(text)
+	text = withoutComments(listFrontMatter(text))
 	if !strings.Contains(text, "[[") && !strings.Contains(text, "![") && !strings.Contains(text, "[!") {
 		return text, nil
 	}

@@ -77,7 +77,7 @@ func (c *Channel) Name() string { return common.Name(c.name) }
 
 // Limits implements [chat.Channel]. There is no Gap, because Send keeps to the rate.
 func (c *Channel) Limits() chat.Limits {
-	return chat.Limits{TextBytes: wecom.MaxAppText, FileBytes: wecom.MaxFile}
+	return chat.Limits{TextBytes: wecom.MaxAppText, FileBytes: wecom.MaxFile, Markup: chat.PlainText}
 }
 
 // Health implements [chat.Channel]. A refused secret or address shows after the
