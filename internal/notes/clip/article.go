@@ -9,7 +9,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 )
@@ -24,6 +23,7 @@ type article struct {
 	author      string
 	description string
 	published   time.Time  // zero if unknown
+	address     *url.URL   // of the page, after any redirects
 	permanent   *url.URL   // an address that the page gives for itself, or nil
 	body        *html.Node // never nil
 }
@@ -51,9 +51,10 @@ func extract(p page) (article, error) {
 	if err != nil {
 		return article{}, err
 	}
-	if isGarbled(dom.CollectText(a.body)) {
+	if isGarbled(a.body) {
 		return article{}, fail(sayGarbled)
 	}
+	a.address = p.address
 	return a, nil
 }
 
@@ -67,21 +68,27 @@ func useLazyPictures(root *html.Node) {
 }
 
 // isGarbled reports whether more than one character in fifty could not be decoded.
-func isGarbled(text string) bool {
-	text = strings.Join(strings.Fields(text), "")
-	return strings.Count(text, string(utf8.RuneError))*50 > utf8.RuneCountInString(text)
+func isGarbled(root *html.Node) bool {
+	var all, lost int
+	for text := range texts(root) {
+		all += utf8.RuneCountInString(strings.TrimSpace(text))
+		lost += strings.Count(text, string(utf8.RuneError))
+	}
+	return lost*50 > all
 }
 
 // countWords counts each Chinese or Japanese character, and each run of other letters and digits.
-func countWords(text string) (n int) {
-	inWord := false
-	for _, r := range text {
-		alone := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
-		joins := !alone && (unicode.IsLetter(r) || unicode.IsDigit(r))
-		if alone || joins && !inWord {
-			n++
+func countWords(root *html.Node) (n int) {
+	for text := range texts(root) {
+		inWord := false
+		for _, r := range text {
+			alone := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+			joins := !alone && (unicode.IsLetter(r) || unicode.IsDigit(r))
+			if alone || joins && !inWord {
+				n++
+			}
+			inWord = joins
 		}
-		inWord = joins
 	}
 	return n
 }

@@ -120,15 +120,11 @@ func (c Clipper) saveOnce(ctx context.Context, r Request) (Result, error) {
 
 	f := newFetcher(c.allowHosts, c.proxy)
 	defer f.close()
-	p, err := r.page(ctx, f)
+	a, err := r.article(ctx, f)
 	if err != nil {
 		return Result{}, err
 	}
-	a, err := extract(p)
-	if err != nil {
-		return Result{}, err
-	}
-	source := sourceOf(p.address)
+	source := sourceOf(a.address)
 	if source.Host == weChatHost && source.Query().Has("signature") {
 		source = cmp.Or(a.permanent, source)
 	}
@@ -139,9 +135,17 @@ func (c Clipper) saveOnce(ctx context.Context, r Request) (Result, error) {
 	}
 
 	a.title = cmp.Or(propertyText(a.title), source.Hostname())
-	sanitize(a.body, p.address)
-	d := draft{article: a, vault: c.vault, folder: folder, source: source, created: r.SentAt, pictures: picturesIn(a.body, p.address)}
+	sanitize(a.body, a.address)
+	d := draft{article: a, vault: c.vault, folder: folder, source: source, created: r.SentAt, pictures: picturesIn(a.body, a.address)}
 	return d.save(ctx, f)
+}
+
+func (r Request) article(ctx context.Context, f *fetcher) (article, error) {
+	p, err := r.page(ctx, f)
+	if err != nil {
+		return article{}, err
+	}
+	return extract(p)
 }
 
 func (r Request) page(ctx context.Context, f *fetcher) (page, error) {

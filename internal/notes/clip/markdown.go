@@ -37,7 +37,7 @@ func sanitize(body *html.Node, address *url.URL) {
 		href := attribute(link, "href")
 		target, err := address.Parse(href)
 		switch {
-		case strings.HasPrefix(href, "#") && countWords(textOf(link)) == 0 && firstNamed(link, "img") == nil:
+		case strings.HasPrefix(href, "#") && countWords(link) == 0 && firstNamed(link, "img") == nil:
 			dom.RemoveNode(link) // the # or ¶ beside a heading
 		case err != nil || !isWeb(target) || href == "" || href[0] == '#' || firstNamed(link, "img") != nil:
 			rename(link, atom.Span)

@@ -1,6 +1,7 @@
 package clip
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -27,6 +28,17 @@ func withClass(root *html.Node, class string) *html.Node {
 
 func attribute(n *html.Node, key string) string {
 	return strings.TrimSpace(dom.GetAttributeOr(n, key, ""))
+}
+
+// texts yields the pieces of text below root.
+func texts(root *html.Node) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for n := range root.Descendants() {
+			if n.Type == html.TextNode && !yield(n.Data) {
+				return
+			}
+		}
+	}
 }
 
 // textOf returns the text of n, which may be nil, on one line.

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 
 	"wegate/internal/util/safefs"
@@ -52,7 +51,7 @@ func (d *draft) save(ctx context.Context, f *fetcher) (Result, error) {
 
 func (d *draft) place(scratch string) (Result, error) {
 	name := noteName(d.vault, d.title, d.source)
-	result := Result{Title: d.title, Length: countWords(dom.CollectText(d.body))}
+	result := Result{Title: d.title, Length: countWords(d.body)}
 	embeds, err := d.placePictures(filepath.Join(d.folder, name))
 	if err != nil {
 		return result, err

@@ -30,7 +30,7 @@ func extractOther(doc *html.Node, address *url.URL) (article, error) {
 
 	parser := readability.NewParser()
 	found, err := parser.ParseAndMutate(doc, address)
-	if err != nil || found.Node == nil || countWords(dom.CollectText(found.Node)) < minLength {
+	if err != nil || found.Node == nil || countWords(found.Node) < minLength {
 		return article{}, fail(sayNoArticle)
 	}
 	if published, err := found.PublishedTime(); err == nil {

@@ -21,29 +21,40 @@ const (
 type matcher struct {
 	words  [][]byte // folded
 	phrase []byte   // the words, with spaces between
+	// The words again: those of Chinese characters alone are found without folding a note.
+	chinese, others [][]byte
 
-	title, text, labels, headings []byte // of the current note, folded
+	title, text, labels, headings []byte // of the current note
 }
 
 func newMatcher(words [][]byte) *matcher {
-	return &matcher{words: words, phrase: bytes.Join(words, []byte(" "))}
+	m := &matcher{words: words, phrase: bytes.Join(words, []byte(" "))}
+	for _, word := range words {
+		if isHan(word) {
+			m.chinese = append(m.chinese, word)
+		} else {
+			m.others = append(m.others, word)
+		}
+	}
+	return m
 }
 
 // score reports whether every word occurs in the note, and how well.
 func (m *matcher) score(n *note) (score int, ok bool) {
 	m.title = appendFolded(m.title[:0], []byte(n.title()))
-	lacks := func(text, word []byte) bool { return !bytes.Contains(text, word) && !bytes.Contains(m.title, word) }
-	for _, word := range m.words {
-		if isHan(word) && lacks(n.text, word) {
-			return 0, false // known without folding the text
-		}
+	if !m.hasAll(n.text, m.chinese) {
+		return 0, false
 	}
-	m.text = appendFolded(m.text[:0], n.text)
-	if slices.ContainsFunc(m.words, func(word []byte) bool { return lacks(m.text, word) }) {
+	text := n.text
+	if len(m.others) > 0 {
+		m.text = appendFolded(m.text[:0], text)
+		text = m.text
+	}
+	if !m.hasAll(text, m.others) {
 		return 0, false
 	}
 
-	m.collectLabelsAndHeadings()
+	m.collectLabelsAndHeadings(text)
 	for _, word := range m.words {
 		switch {
 		case bytes.Contains(m.labels, word):
@@ -60,6 +71,11 @@ func (m *matcher) score(n *note) (score int, ok bool) {
 	return score, true
 }
 
+// hasAll reports whether each word is in text or in the title.
+func (m *matcher) hasAll(text []byte, words [][]byte) bool {
+	return !slices.ContainsFunc(words, func(word []byte) bool { return !bytes.Contains(text, word) && !bytes.Contains(m.title, word) })
+}
+
 func isHan(word []byte) bool {
 	for i := 0; i < len(word); i += hanBytes {
 		if !startsHan(word[i]) {
@@ -69,10 +85,10 @@ func isHan(word []byte) bool {
 	return true
 }
 
-func (m *matcher) collectLabelsAndHeadings() {
+func (m *matcher) collectLabelsAndHeadings(text []byte) {
 	m.labels = append(m.labels[:0], m.title...)
 	m.headings = m.headings[:0]
-	properties, body := splitFrontMatter(m.text)
+	properties, body := splitFrontMatter(text)
 	for _, value := range values(properties, "title", "aliases", "alias", "tags", "tag") {
 		m.labels = append(append(m.labels, '\n'), value...)
 	}

@@ -161,9 +161,27 @@ func readText(file string, buf *bytes.Buffer) ([]byte, error) {
 	if buf.Len() > textfile.MaxSize {
 		return nil, textfile.ErrTooLarge
 	}
-	if !utf8.Valid(buf.Bytes()) {
+	if !startsAsUTF8(buf.Bytes()) {
 		text, _ := textfile.Decode(buf.Bytes())
 		return []byte(text), nil
 	}
 	return bytes.TrimPrefix(buf.Bytes(), []byte("\ufeff")), nil
+}
+
+// startsAsUTF8 reports whether the first hundred characters outside ASCII are
+// UTF-8. Looking at all of them would take a fifth of a search's time.
+func startsAsUTF8(text []byte) bool {
+	for i, seen := 0, 0; i < len(text) && seen < 100; {
+		if text[i] < utf8.RuneSelf {
+			i++
+			continue
+		}
+		_, size := utf8.DecodeRune(text[i:])
+		if size == 1 {
+			return false
+		}
+		i += size
+		seen++
+	}
+	return true
 }
