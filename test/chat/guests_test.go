@@ -13,8 +13,9 @@ func TestStrangersReachNothing(t *testing.T) {
 	stranger := owner.Stranger("eve@im.wechat")
 	stranger.Send(ilinktest.Text("hello"), ilinktest.File("a.txt", []byte("a")))
 	stranger.Say("/help")
-	rig.Contains(t, r.Await(stranger, "admitted").Text, "wechat:eve@im.wechat")
-	r.Ask(owner, "/status")
+	r.Await(stranger, "the owner has been asked")
+	owner.Say("/status") // until the owner has written, WeChat takes nothing for them
+	rig.Contains(t, r.Await(owner, "Request 1").Text, "wechat:eve@im.wechat", "hello")
 	r.Stop()
 	if n := len(stranger.Bubbles()); n != 1 || len(r.Prompts()) != 0 || len(r.WeChat.Calls(ilinktest.Download)) != 0 {
 		t.Errorf("a stranger was told %d times, or reached something", n)
