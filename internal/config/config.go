@@ -57,6 +57,9 @@ type Config struct {
 	MetricsListen string // empty if they are not served
 	Jobs          []*Job // in file order
 
+	// Converters has, by extension in lower case, the command that prints a file's text.
+	Converters map[string][]string
+
 	// Warnings are about what is allowed but probably not meant.
 	Warnings []string
 

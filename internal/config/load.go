@@ -103,6 +103,7 @@ func (l *loader) read(t *table) {
 	l.alerts(t.get("alerts").table())
 	l.metrics(t.get("metrics").table())
 	l.billingNotice(t.get("billing_notice").table())
+	l.converters(t.get("converters").table())
 	l.agents(t.get("agents"))
 	l.mcpServers(t.get("mcp"))
 	l.projects(t.get("projects"), defaultProject)

@@ -43,3 +43,18 @@ func TestCaptureMistakes(t *testing.T) {
 		}
 	}
 }
+
+func TestConverters(t *testing.T) {
+	c := load(t, base+"[converters]\n\".DOC\" = [\"antiword\", \"{{file}}\"]\npdf = []", "")
+	equal(t, c.Converters, map[string][]string{"doc": {"antiword", "{{file}}"}, "pdf": nil})
+	for line, want := range map[string]string{
+		`doc = ["antiword"]`:            `add "{{file}}"`,
+		`doc = "antiword {{file}}"`:     "write a list",
+		`"*.doc" = ["cat", "{{file}}"]`: "not an extension",
+	} {
+		home, env := newHome(t, base+"[converters]\n"+line, "")
+		if _, err := Load(home, env); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v, want %q", line, err, want)
+		}
+	}
+}

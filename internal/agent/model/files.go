@@ -67,10 +67,19 @@ type readArgs struct {
 
 func (w workspace) planRead(args readArgs, call *agent.ToolCall) (action, error) {
 	at, err := w.target(args.Path, call)
-	return func(context.Context) (string, error) {
-		content, _, err := at.readText()
+	return func(ctx context.Context) (string, error) {
+		content, err := w.textOf(ctx, at)
 		return page(content, args.Line), err
 	}, err
+}
+
+// textOf returns the text of a text file or of a document.
+func (w workspace) textOf(ctx context.Context, at place) (string, error) {
+	if d := w.Documents; d != nil && (d.Reads(at.name) || d.NeedsConverter(at.name)) {
+		return d.Text(ctx, at.abs())
+	}
+	content, _, err := at.readText()
+	return content, err
 }
 
 // page returns as many lines as fit, from the line numbered first.

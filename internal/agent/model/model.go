@@ -33,6 +33,14 @@ type Options struct {
 	ContextTokens int            // the model's window; default 64,000
 	MaxSteps      int            // requests to the model in one turn; default 40
 	Skills        func() []Skill // the project's skills as they are now; may be nil
+	Documents     Documents      // may be nil
+}
+
+// Documents gives the text of files that are not plain text.
+type Documents interface {
+	Reads(path string) bool
+	NeedsConverter(path string) bool
+	Text(ctx context.Context, path string) (string, error)
 }
 
 // Skill is a skill that the model may load. It may read the skill's whole folder.

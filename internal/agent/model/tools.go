@@ -82,7 +82,7 @@ type workspace struct {
 
 func (w workspace) builtins() []tool {
 	return []tool{
-		builtin(agent.Read, "read_file", "Read a text file of the project or of a skill. A long one comes in parts.",
+		builtin(agent.Read, "read_file", "Read a text file or a document (docx, xlsx, pptx, pdf) of the project or of a skill. A long one comes in parts.",
 			`{"type":"object","properties":{"path":{"type":"string"},"line":{"type":"integer","description":"The line to start at, from 1"}},"required":["path"]}`,
 			w.planRead),
 		builtin(agent.Read, "list_files", "List a folder of the project.",

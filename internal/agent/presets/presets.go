@@ -22,6 +22,7 @@ import (
 	"wegate/internal/agent/model"
 	"wegate/internal/agent/programs"
 	"wegate/internal/config"
+	"wegate/internal/notes/document"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 )
@@ -40,6 +41,8 @@ type Entry struct {
 	variant  string
 	guest    *guestHome // nil unless the program runs for guests
 	ownPaths func() []string
+	// documents is for the built-in agent.
+	documents document.Reader
 }
 
 // adapter is the code that is particular to one program. Any part may be missing,
@@ -87,8 +90,12 @@ func Lookup(cfg *config.Config, name, dir string) *Entry {
 	e.ownPaths = sync.OnceValue(func() []string { return e.layout().own })
 	env := sha256.Sum256([]byte(strings.Join(e.launch.Env, "\x00")))
 	e.stamp = fmt.Sprintf("%s%x%s", def.Fingerprint(), env[:12], dir)
-	if def.Type == config.Capture {
+	switch def.Type {
+	case config.Capture:
 		e.stamp += string(cfg.Language)
+	case config.Model:
+		e.documents = document.NewReader(cfg)
+		e.stamp += fmt.Sprintf("%q", cfg.Converters)
 	}
 	return e
 }
@@ -199,7 +206,7 @@ func (unready) Close() error                                               { ret
 func (e *Entry) model(skills func() []briefing.Skill) agent.Agent {
 	return model.New(model.Options{
 		Name: e.Name, BaseURL: e.BaseURL, Model: e.Model, APIKey: e.APIKey, Dir: e.launch.Dir, Env: e.launch.Env,
-		Vision: e.Vision, ContextTokens: e.ContextTokens, MaxSteps: e.MaxSteps,
+		Vision: e.Vision, ContextTokens: e.ContextTokens, MaxSteps: e.MaxSteps, Documents: e.documents,
 		Skills: func() (list []model.Skill) {
 			for _, s := range skills() {
 				list = append(list, model.Skill{Name: s.Name, Path: s.Path})

@@ -32,9 +32,6 @@ func (e *converterError) Error() string {
 
 // convert runs a converter on a file.
 func convert(ctx context.Context, command, env []string, path string, out *text) error {
-	if _, err := os.Stat(path); err != nil {
-		return err
-	}
 	scratch, err := os.MkdirTemp("", "wegate-convert-") // what it leaves behind stays out of the project
 	if err != nil {
 		return err

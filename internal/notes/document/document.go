@@ -6,12 +6,15 @@ package document
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"wegate/internal/config"
 	"wegate/internal/util/proc"
+	"wegate/internal/util/textfile"
 )
 
 const (
@@ -44,6 +47,11 @@ type Reader struct {
 	// empty command turns the default off.
 	Converters map[string][]string
 	Env        []string // the converters' whole environment
+}
+
+// NewReader returns the reader that cfg describes.
+func NewReader(cfg *config.Config) Reader {
+	return Reader{Converters: cfg.Converters, Env: cfg.ChildEnv(nil)}
 }
 
 // converter returns the command for a file, or nil.
@@ -84,6 +92,11 @@ func (r Reader) NeedsConverter(path string) bool {
 func (r Reader) Text(ctx context.Context, path string) (string, error) {
 	limited, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
+	if info, err := os.Stat(path); err != nil {
+		return "", err
+	} else if !info.Mode().IsRegular() { // opening a pipe would block
+		return "", textfile.ErrNotRegular
+	}
 	var out text
 	var err error
 	if command := r.converter(path); len(command) > 0 {
