@@ -114,30 +114,15 @@ func (p place) write(data []byte) error {
 		return err
 	}
 	defer root.Close()
-	mode := fs.FileMode(0o644)
-	old, err := statFile(root, p.name)
-	if err == nil {
-		mode = old.Mode().Perm()
-	} else if errors.Is(err, fs.ErrNotExist) {
+	_, err = statFile(root, p.name)
+	if errors.Is(err, fs.ErrNotExist) {
 		err = root.MkdirAll(filepath.Dir(p.name), 0o755)
 	}
 	if err != nil {
 		return err
 	}
-	temp := filepath.Join(filepath.Dir(p.name), ".wegate-"+newID()+".tmp")
-	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
+	return safefs.WriteIn(root, p.name, 0o644, func(f *os.File) error {
+		_, err := f.Write(data)
 		return err
-	}
-	if old != nil {
-		_ = f.Chmod(mode) // undoes the umask, where the file system has modes
-	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
-		err = root.Rename(temp, p.name)
-	}
-	if err != nil {
-		return errors.Join(err, root.Remove(temp))
-	}
-	return nil
+	})
 }
