@@ -119,8 +119,10 @@ type Prompt struct {
 	// their own history, and reach the same tools through Setup.MCP.
 	History []Exchange
 	Tools   []Tool
-	// Capture tells the capture agent where the project keeps its entries.
-	Capture vaults.Capture
+	// Capture tells the capture agent where the project keeps its entries, and
+	// Clippings in which folder it keeps chat records.
+	Capture   vaults.Capture
+	Clippings string
 }
 
 // Message is one of the user's messages, with its files saved in the project.

@@ -26,6 +26,7 @@ func (b brief) prompt(req Request, checks check.List, fresh bool) (agent.Prompt,
 		Trusted:       req.Trusted,
 		Tools:         b.tools,
 		Capture:       req.Project.Capture,
+		Clippings:     req.Project.Clippings,
 		Resumed:       req.PriorAttempt != nil && req.PriorAttempt.Interrupted,
 	}
 	missed, err := req.Session.since(state.Turn)
