@@ -75,7 +75,7 @@ func TestOtherSiteInItsOwnEncoding(t *testing.T) {
 		<nav><a href="/">首页</a></nav><article><h1>阳台上怎样种番茄</h1><time datetime="2026-04-01T08:00">四月</time>` +
 		strings.Repeat("<p>番茄喜欢阳光，每天至少要晒六个小时，土干了再浇水，开花以后每两周施一次肥。</p>", 5) +
 		`<div class="articleShareBtn"><span>分享到微博</span></div><p><img data-original="../pictures/1"></p>
-		<pre><code class="language-sh">water --daily</code></pre><script>track()</script></article><footer>版权所有</footer></body></html>`
+		<pre><code class="language-sh">water --daily</code></pre><script>track()</script></article><footer>版权所有</footer><div hidden class="weui-msg__title">评论已删除</div></body></html>`
 	gbk, err := simplifiedchinese.GBK.NewEncoder().String(page)
 	if err != nil {
 		t.Fatal(err)

@@ -20,8 +20,10 @@ const (
 	textPost    = "10"
 )
 
-// maxOwnTitle is the length of a title that is made from a post's first line.
-const maxOwnTitle = 30
+const (
+	maxOwnTitle         = 30 // characters of a title that is made from a post's first line
+	maxNoticeParagraphs = 4  // on a page that is only a notice
+)
 
 // extractWeChat reads a post of a WeChat account. It goes by the markup as well
 // as the address, so a saved or mirrored copy is read too.
@@ -29,7 +31,10 @@ func extractWeChat(doc *html.Node, address *url.URL) (a article, isWeChat bool, 
 	data := weChatData(doc)
 	a = weChatFacts(doc, data)
 	text := cmp.Or(data.get("text_page_info").get("content_noencode").text, data.get("content_noencode").text)
-	switch kind, content := data.get("item_show_type").text, withID(doc, "js_content"); {
+	kind := data.get("item_show_type").text
+	switch content := withID(doc, "js_content"); {
+	case strings.Count(text, "<")+strings.Count(text, "\n") > maxTags:
+		return a, true, fail(sayTooLarge, maxPageMB, maxTags)
 	case kind == picturePost:
 		a.body = postBody(text, data.get("picture_page_info_list").items)
 	case kind == textPost || content == nil && text != "":
@@ -44,7 +49,8 @@ func extractWeChat(doc *html.Node, address *url.URL) (a article, isWeChat bool, 
 	if textOf(a.body) == "" && firstNamed(a.body, "img") == nil {
 		return a, true, cmp.Or(weChatRefusal(doc, address), fail(sayNoArticle))
 	}
-	if a.title == "" || data.get("text_page_info").get("is_user_title").text == "0" || a.title == html.UnescapeString(text) {
+	isUntitled := kind == textPost && data.get("text_page_info").get("is_user_title").text == "0"
+	if isUntitled || a.title == "" || a.title == html.UnescapeString(text) {
 		a.title = i18n.Clip(textOf(a.body.FirstChild), maxOwnTitle)
 	}
 	return a, true, nil
@@ -129,8 +135,11 @@ func tidyWeChat(body *html.Node) {
 // weChatRefusal says why WeChat shows a notice instead of a post. It is nil for a page of another site.
 func weChatRefusal(doc *html.Node, address *url.URL) error {
 	notice := textOf(cmp.Or(withClass(doc, "weui-msg__title"), withClass(doc, "mesg-block")))
+	onWeChat := strings.EqualFold(address.Host, weChatHost)
 	says := func(words string) bool { return strings.Contains(notice, words) }
 	switch {
+	case !onWeChat && len(allNamed(doc, "p")) > maxNoticeParagraphs:
+		return nil // other sites use WeChat's styles too
 	case strings.Contains(address.Path, "wappoc_appmsgcaptcha") || says("环境异常") || withID(doc, "js_verify") != nil:
 		return fail(sayVerification)
 	case says("删除") || says("deleted"):
@@ -139,7 +148,7 @@ func weChatRefusal(doc *html.Node, address *url.URL) error {
 		return fail(sayRemoved)
 	case notice != "":
 		return fail(sayWeChatNotice, i18n.Clip(notice, 60))
-	case strings.EqualFold(address.Host, weChatHost):
+	case onWeChat:
 		return fail(sayNoArticle)
 	}
 	return nil
