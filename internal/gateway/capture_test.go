@@ -3,6 +3,7 @@ package gateway
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"wegate/internal/chat"
 )
@@ -46,5 +47,18 @@ func TestASpokenUndo(t *testing.T) {
 		b.wantDailyNote("早\n")
 		b.expect(b.deliver(spoken("撤销订单")), "ok")
 		b.expect(b.say("撤销"), "ok")
+	})
+}
+
+func TestANoteDoesNotWaitForTheAgent(t *testing.T) {
+	run(t, "max_turns = 1", "agent = \"a\"\npermissions = \"ask\"", func(b *fixture) {
+		b.model.always(reply{tool: "write_file", args: `{"path":"a.md","content":"x"}`})
+		b.expect(b.say("写下来"), "/yes")
+		b.model.always(reply{text: "done"})
+		b.expect(b.say("/note 买牛奶"), "Added to", "!done")
+		b.wantDailyNote("买牛奶\n")
+		b.expect(b.say("/yes")+b.after(time.Second), "done", "a.md")
+		b.say("刚才呢")
+		b.expect(b.model.seen()[1], "写下来", "买牛奶")
 	})
 }

@@ -142,7 +142,7 @@ func (g *Gateway) Recover() error {
 	for _, m := range open {
 		if m.State == store.Queued {
 			g.opts.Downloader.Fetch(m, g.opts.Rules().MaxAttachment)
-			g.dispatcher.Wake(m.Conversation, m.Plan.Project)
+			g.dispatcher.Wake(m.Conversation, m.Plan)
 		}
 	}
 	for _, m := range open {

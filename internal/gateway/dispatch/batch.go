@@ -15,11 +15,11 @@ const (
 	backlogGap = 5 * time.Minute
 )
 
-// nextBatch returns the messages of a project's next turn, and whether others
+// nextBatch returns the messages of a queue's next turn, and whether others
 // are queued behind them.
-func (d *Dispatcher) nextBatch(rules *access.Rules, queued []store.Message, project string) (batch []store.Message, more bool) {
+func (d *Dispatcher) nextBatch(rules *access.Rules, queued []store.Message, key queueKey) (batch []store.Message, more bool) {
 	for _, m := range queued {
-		if m.Plan.Project != project {
+		if keyOf(m.Conversation, m.Plan) != key {
 			continue
 		}
 		if len(batch) > 0 && !d.joins(rules, batch, m) {
@@ -36,9 +36,7 @@ func (d *Dispatcher) joins(rules *access.Rules, batch []store.Message, m store.M
 	switch {
 	case m.Turn != 0 || batch[0].Turn != 0 && !m.Plan.FollowsWords:
 		return m.Turn == batch[0].Turn // an interrupted turn resumes as it was
-	case m.Sender != prev.Sender, m.Plan.Session != prev.Plan.Session, d.isRequestReply(m):
-		return false
-	case m.Plan.Capture != prev.Plan.Capture, m.Plan.Stopped != prev.Plan.Stopped:
+	case m.Sender != prev.Sender, m.Plan.Session != prev.Plan.Session, m.Plan.Stopped != prev.Plan.Stopped, d.isRequestReply(m):
 		return false
 	case m.Plan.FollowsWords:
 		return true

@@ -27,6 +27,9 @@ type chatTurn struct {
 	session store.Session
 	prior   *turn.Attempt
 
+	warnings    []string // for the user, about the messages
+	transcribed bool     // a converter gave some of the words
+
 	scheduled *scheduler.Turn
 	record    *store.Turn // the scheduled turn's
 	problems  []attachments.Problem
@@ -69,7 +72,7 @@ func (d *Dispatcher) run(t *chatTurn) error {
 		return err
 	}
 	messages, cause := d.gather(t)
-	if cause == nil {
+	if cause == nil && !t.last().Plan.Capture {
 		cause = t.scheduled.WaitForSlot()
 	}
 	if suspended := t.scheduled.Suspended(); suspended != nil {
@@ -229,7 +232,7 @@ func (d *Dispatcher) pause(t *chatTurn) error {
 		if err := tx.SetTurn(*t.record); err != nil {
 			return err
 		}
-		return tx.SetSession(t.session)
+		return t.saveSession(tx)
 	})
 	if err != nil {
 		return err

@@ -1,5 +1,6 @@
 // Package dispatch makes turns of queued messages, and posts of their results.
-// The turns of one conversation in one project run one at a time.
+// The turns of one conversation in one project run one at a time, and so, beside
+// them, do its captures.
 package dispatch
 
 import (
@@ -57,6 +58,8 @@ type Dispatcher struct {
 type queueKey struct {
 	conversation chat.Conversation
 	project      string
+	// captures have a queue of their own, so that a /note never waits for an agent.
+	captures bool
 }
 
 // New returns a dispatcher that does nothing until it is woken.
@@ -66,8 +69,12 @@ func New(opts Options) *Dispatcher {
 	return d
 }
 
-// Wake runs the messages that c has queued for a project.
-func (d *Dispatcher) Wake(c chat.Conversation, project string) { d.queue.Wake(queueKey{c, project}) }
+// Wake runs the queue of c's that holds messages with this plan.
+func (d *Dispatcher) Wake(c chat.Conversation, plan store.Plan) { d.queue.Wake(keyOf(c, plan)) }
+
+func keyOf(c chat.Conversation, plan store.Plan) queueKey {
+	return queueKey{c, plan.Project, plan.Capture}
+}
 
 // Close begins no more turns, and waits for those in progress.
 func (d *Dispatcher) Close() {
@@ -100,7 +107,7 @@ func (d *Dispatcher) runNext(key queueKey) (more bool, err error) {
 		return false, err
 	}
 	rules := d.opts.Rules()
-	batch, more := d.nextBatch(rules, queued, key.project)
+	batch, more := d.nextBatch(rules, queued, key)
 	if len(batch) == 0 {
 		return false, nil
 	}

@@ -50,7 +50,7 @@ func (t *chatTurn) save(tx *store.Tx) error {
 	if err := t.scheduled.Save(tx); err != nil {
 		return err
 	}
-	return tx.SetSession(t.session)
+	return t.saveSession(tx)
 }
 
 // posts returns the answer, or the reason why there is none, and then any notice.

@@ -47,6 +47,7 @@ func (d *Dispatcher) gather(t *chatTurn) ([]agent.Message, error) {
 		messages[i].Files = slices.DeleteFunc(brought.files, func(path string) bool { return slices.Contains(given, path) })
 		messages[i].Records = brought.records
 		given = append(given, messages[i].Files...)
+		t.transcribe(&messages[i])
 		anything = anything || m.Plan.Words != "" || m.Plan.Quoted != "" || len(messages[i].Files)+len(brought.records) > 0
 	}
 	if !anything {

@@ -51,7 +51,7 @@ func (d *Dispatcher) handOver(t *chatTurn) error {
 		return err
 	}
 	d.EndSession(session.Replaced)
-	d.Wake(t.caller.Conversation, to.Name)
+	d.Wake(t.caller.Conversation, store.Plan{Project: to.Name})
 	return nil
 }
 

@@ -67,6 +67,7 @@ func (t *chatTurn) failureText(cause error) string {
 
 // remarks joins lines with those about attachments that did not arrive.
 func (t *chatTurn) remarks(lines ...string) string {
+	lines = append(lines, t.warnings...)
 	for _, p := range t.problems {
 		lines = append(lines, p.Say(t.rules.Language, t.rules.MaxAttachment))
 	}

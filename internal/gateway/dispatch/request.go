@@ -59,6 +59,9 @@ func (d *Dispatcher) request(t *chatTurn, messages []agent.Message) turn.Request
 	req.PriorAttempt = t.prior
 	req.Prepared = t.record.Prepared
 	req.Session = turnSession(d.opts.Store, t.session)
+	if t.last().Plan.Capture { // the session's agents may be at work meanwhile
+		req.Session = turn.Session{Key: req.Session.Key + captureSuffix}
+	}
 	req.Tools.Reminders = d.opts.Reminders
 	req.Header.SentAt = messages[0].SentAt
 	t.addToHeader(&req.Header)
@@ -79,6 +82,7 @@ func (d *Dispatcher) request(t *chatTurn, messages []agent.Message) turn.Request
 // addToHeader adds what the agent should know of the messages besides their words.
 func (t *chatTurn) addToHeader(h *briefing.Header) {
 	h.Attachments = t.record.Files
+	h.Voice = t.transcribed
 	for _, m := range t.sources {
 		h.Voice = h.Voice || m.Voice
 		h.Quote = agent.Paragraphs(h.Quote, m.Plan.Quoted)

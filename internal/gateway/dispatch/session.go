@@ -49,8 +49,27 @@ func IsIdle(cfg *config.Config, last, now time.Time) bool {
 func (d *Dispatcher) EndSession(id int64) {
 	if id != 0 {
 		d.opts.Runner.End(sessionKey(id))
+		d.opts.Runner.End(sessionKey(id) + captureSuffix)
 	}
 }
+
+// saveSession stores the turn's session. A capture leaves the agents' part as it
+// is now, since one of their turns may have ended meanwhile.
+func (t *chatTurn) saveSession(tx *store.Tx) error {
+	if !t.last().Plan.Capture {
+		return tx.SetSession(t.session)
+	}
+	current, err := tx.Session(t.session.Conversation, t.session.ID)
+	if err != nil {
+		return err
+	}
+	current.LastAt = t.session.LastAt
+	current.Answered = max(current.Answered, t.session.Answered)
+	return tx.SetSession(current)
+}
+
+// captureSuffix ends the key under which a session's captures run.
+const captureSuffix = "-capture"
 
 func sessionKey(id int64) string { return "chat-" + strconv.FormatInt(id, 10) }
 

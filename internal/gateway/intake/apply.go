@@ -19,11 +19,11 @@ func (in *Intake) apply(m *incoming, outcome commands.Outcome) error {
 	if outcome.Save == nil {
 		outcome.Save = func(*store.Tx) error { return nil }
 	}
-	var project string // in which a turn has been queued
+	var queued store.Plan
 	var err error
 	switch {
 	case outcome.Turn != nil:
-		project, err = in.queueTurn(m, outcome)
+		queued, err = in.queueTurn(m, outcome)
 	case outcome.Run != nil:
 		err = in.startRun(m, outcome)
 	default:
@@ -40,24 +40,24 @@ func (in *Intake) apply(m *incoming, outcome commands.Outcome) error {
 			}
 		})
 	}
-	if project != "" {
-		in.opts.Dispatcher.Wake(m.Conversation, project)
+	if queued.Project != "" {
+		in.opts.Dispatcher.Wake(m.Conversation, queued)
 	}
 	return nil
 }
 
-// queueTurn stores the route of a message and its media, and returns the
-// project. If there is nothing to run, it replies instead.
-func (in *Intake) queueTurn(m *incoming, outcome commands.Outcome) (project string, err error) {
+// queueTurn stores the route of a message and its media, and returns their
+// plan. If there is nothing to run, it replies instead.
+func (in *Intake) queueTurn(m *incoming, outcome commands.Outcome) (store.Plan, error) {
 	if m.isFromStranger() { // the config changed while media waited
-		return "", in.rejectStranger(m)
+		return store.Plan{}, in.rejectStranger(m)
 	}
 	route, plan, empty, err := in.decider.plan(m, outcome.Turn)
 	if err != nil {
-		return "", err
+		return store.Plan{}, err
 	}
 	if empty {
-		return "", in.askForWords(m, route, outcome)
+		return store.Plan{}, in.askForWords(m, route, outcome)
 	}
 	plan.Preface = outcome.Reply
 
@@ -77,10 +77,10 @@ func (in *Intake) queueTurn(m *incoming, outcome commands.Outcome) (project stri
 		return tx.SetRouteState(m.Conversation, m.stateAfter(route))
 	})
 	if err != nil {
-		return "", err
+		return store.Plan{}, err
 	}
 	in.opts.Dispatcher.EndSession(session.Replaced)
-	return route.Project, nil
+	return plan, nil
 }
 
 // endsSession returns the test of whether the message comes too late for a

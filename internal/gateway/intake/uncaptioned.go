@@ -114,6 +114,6 @@ func (in *Intake) joinWords(m *incoming) (joined bool, err error) {
 		return false, err
 	}
 	in.opts.Scheduler.Restart(words.Row, m.Row)
-	in.opts.Dispatcher.Wake(m.Conversation, plan.Project)
+	in.opts.Dispatcher.Wake(m.Conversation, plan)
 	return true, nil
 }

@@ -30,7 +30,7 @@ const cutNotice = "\n[The text is cut here, at 4 MB. The rest of the file was no
 // The errors are worded for an agent. [Explain] words them for the user.
 var (
 	errNoConverter = errors.New("no converter is set for this kind of file: the owner can install pdftotext for PDF, or add one to [converters]")
-	errNoText      = errors.New("it has no text; it may be a scan, or only pictures")
+	errNoText      = errors.New("no text was found in it")
 	errEncrypted   = errors.New("it is encrypted, or in an older format than its name says")
 	errDamaged     = errors.New("it is damaged, or is not what its name says")
 	errTooLarge    = errors.New("it is too large once unpacked")

@@ -1,12 +1,17 @@
 package doctor
 
 import (
+	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"wegate/internal/config"
+	"wegate/internal/notes/document"
 	"wegate/internal/util/i18n"
+	"wegate/internal/util/proc"
 )
 
 // dailyNotes looks at where a project's captures go, and how a new note starts.
@@ -29,4 +34,32 @@ func (e *exam) dailyNotes(p *config.Project, f *findings) {
 		f.warn(fmt.Sprintf("the daily notes' template has Templater code that only Obsidian can run (%d in all, the first being %s)", len(tags), first),
 			"in a note that wegate creates, run Templater's \"Replace templates in the active file\"; or open the day's note in Obsidian first")
 	}
+}
+
+// converters looks for the programs that turn documents into text.
+func (e *exam) converters(_ context.Context, f *findings) {
+	reader := document.NewReader(e.rules.Config)
+	for _, extension := range slices.Sorted(maps.Keys(reader.Converters)) {
+		command := reader.Converters[extension]
+		if _, err := proc.LookPath(proc.Launch{Command: command, Env: reader.Env}); len(command) > 0 && err != nil {
+			f.warn(fmt.Sprintf("%s, the converter for %s, was not found", command[0], extension), "install it, or give its full path under [converters]")
+		}
+	}
+	_, isSet := reader.Converters["pdf"]
+	if !isSet && !reader.Reads("any.pdf") && e.usesAnAgentThatReads() {
+		f.warn("pdftotext is not installed, so agents are not given the text of a PDF",
+			"install Poppler (apt install poppler-utils poppler-data, brew install poppler, or scoop install poppler), "+
+				"or set pdf = [] under [converters] to go without")
+	}
+	f.otherwise("none is missing")
+}
+
+// usesAnAgentThatReads reports whether any project has an agent other than capture.
+func (e *exam) usesAnAgentThatReads() bool {
+	for name, a := range e.rules.Agents {
+		if a.Type != config.Capture && e.rules.Uses(name) {
+			return true
+		}
+	}
+	return false
 }

@@ -15,7 +15,7 @@ func (e *exam) projectChecks() (checks []check) {
 	for _, p := range e.rules.Projects {
 		checks = append(checks, check{"project " + p.Name, func(_ context.Context, f *findings) { e.project(p, f) }})
 	}
-	return append(checks, check{"keywords", e.keywords})
+	return append(checks, check{"keywords", e.keywords}, check{"converters", e.converters})
 }
 
 func (e *exam) project(p *config.Project, f *findings) {

@@ -14,6 +14,7 @@ import (
 // All lists the preparers in the order in which they run.
 var All = []Preparer{
 	forwarded,
+	documents,
 }
 
 // Preparer is one step before the agent.

@@ -21,6 +21,7 @@ var registry = []Tool{
 	remind,
 	clipPage,
 	searchNotes,
+	readDocument,
 }
 
 // Tool is one of wegate's own tools.
