@@ -90,6 +90,7 @@ func (v *Vault) add(t time.Time, heading, text string, files []string) (note str
 	defer func() {
 		if err != nil {
 			removeAll(copies)
+			err = safefs.NameFault(err)
 		}
 	}()
 	entry := endLine(text)

@@ -78,6 +78,7 @@ func (v *Vault) checkSettings() {
 		v.checkFolder("attachment folder", v.app.AttachmentFolder)
 	}
 	if _, err := v.templatePath(); errors.Is(err, fs.ErrNotExist) {
+		v.Broken = append(v.Broken, v.daily.Template)
 		v.warn("the daily notes' template %q does not exist; new notes start empty", v.daily.Template)
 	} else if err != nil {
 		v.warn("%v", err)
@@ -159,8 +160,10 @@ func (v *Vault) read(name string, into any, expected bool) {
 			v.warn("%s is missing; using Obsidian's defaults", name)
 		}
 	case isWrongType && wrongType.Field != "":
+		v.Broken = append(v.Broken, name)
 		v.warn("%s: %s cannot be a %s; using Obsidian's default for it", name, wrongType.Field, wrongType.Value)
 	default:
+		v.Broken = append(v.Broken, name)
 		v.warn("%s cannot be used (%v); using Obsidian's defaults", name, err)
 	}
 }

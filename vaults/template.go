@@ -43,6 +43,16 @@ func (v *Vault) templatePath() (string, error) {
 	return "", fs.ErrNotExist
 }
 
+// Template returns the text with which [Vault.Append] would begin t's daily note,
+// or "" if the note exists or has no usable template.
+func (v *Vault) Template(t time.Time) string {
+	if note, err := v.DailyNote(t); err != nil || isFile(note) {
+		return ""
+	}
+	text, _ := v.newNote(v.capture.day(t)) // Append reports the error
+	return text
+}
+
 // newNote returns the text with which t's note starts.
 func (v *Vault) newNote(t time.Time) (string, error) {
 	file, err := v.templatePath()

@@ -27,6 +27,9 @@ type Vault struct {
 	Name     string   // as Obsidian shows it: the folder's name
 	IsVault  bool     // the folder has Obsidian's settings
 	Warnings []string // settings that were missing or unusable
+	// Broken names the settings files and the template that exist, or are asked
+	// for, but cannot be used.
+	Broken []string
 
 	app     appSettings
 	daily   dailySettings

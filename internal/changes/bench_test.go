@@ -26,37 +26,49 @@ func statWalk(dir string) error {
 	})
 }
 
-// BenchmarkReceipt times Begin plus Receipt around a turn that edits one note and
-// creates another. It alternates with plain stat walks, and reports the ratio.
+// BenchmarkReceipt times all that is done to watch a turn whose one call edits a
+// note and creates another, by name or through a shell. It alternates with plain stat walks, and reports the ratio.
 func BenchmarkReceipt(b *testing.B) {
 	for _, notes := range []int{10_000, 100_000} {
-		b.Run(fmt.Sprint("notes=", notes), func(b *testing.B) {
-			p := newProject(b, Options{})
-			fillVault(p, notes)
-			p.settle()
-			var receipts, walks time.Duration
-			timed := func(total *time.Duration, work func()) {
-				start := time.Now()
-				work()
-				*total += time.Since(start)
+		b.Run(fmt.Sprint("notes=", notes), func(b *testing.B) { benchmarkReceipt(b, notes, false) })
+		b.Run(fmt.Sprint("shell/notes=", notes), func(b *testing.B) { benchmarkReceipt(b, notes, true) })
+	}
+}
+
+func benchmarkReceipt(b *testing.B, notes int, shell bool) {
+	p := newProject(b, Options{})
+	fillVault(p, notes)
+	p.settle()
+	var receipts, walks time.Duration
+	timed := func(total *time.Duration, work func()) {
+		start := time.Now()
+		work()
+		*total += time.Since(start)
+	}
+	for i := 0; b.Loop(); i++ {
+		var w *Watch
+		timed(&walks, func() { p.must(statWalk(p.dir)) })
+		edited, created := "area 0/topic 0/笔记 0.md", fmt.Sprintf("area 1/topic 20/new %d.md", i)
+		call := Call{Paths: []string{edited, created}}
+		if shell {
+			call = Call{Anywhere: true}
+		}
+		timed(&receipts, func() {
+			w = p.watch()
+			w.Start(b.Context(), call)
+		})
+		p.write(edited, fmt.Sprint("edit ", i), created, fmt.Sprint("new ", i))
+		timed(&receipts, func() {
+			w.End(b.Context(), call.ID, true)
+			if r := p.receipt(w); len(r.Files) != 2 || r.Partial || r.Files[0].NotUndoable {
+				b.Fatalf("receipt = %+v", r)
 			}
-			for i := 0; b.Loop(); i++ {
-				var w *Watch
-				timed(&walks, func() { p.must(statWalk(p.dir)) })
-				timed(&receipts, func() { w = p.begin() })
-				p.write("area 0/topic 0/笔记 0.md", fmt.Sprint("edit ", i), fmt.Sprintf("area 1/topic 20/new %d.md", i), fmt.Sprint("new ", i))
-				timed(&receipts, func() {
-					if r := p.receipt(w); len(r.Files) != 2 || r.Partial || r.Files[0].NotUndoable {
-						b.Fatalf("receipt = %+v", r)
-					}
-					w.Discard()
-				})
-			}
-			b.ReportMetric(float64(receipts.Nanoseconds())/float64(b.N), "ns/op")
-			b.ReportMetric(float64(walks.Nanoseconds())/float64(b.N), "ns/walk")
-			b.ReportMetric(float64(receipts)/float64(walks), "walks/op")
+			w.Discard()
 		})
 	}
+	b.ReportMetric(float64(receipts.Nanoseconds())/float64(b.N), "ns/op")
+	b.ReportMetric(float64(walks.Nanoseconds())/float64(b.N), "ns/walk")
+	b.ReportMetric(float64(receipts)/float64(walks), "walks/op")
 }
 
 // BenchmarkFirstSnapshot times the background work, and how long Prepare holds up its caller.

@@ -1,15 +1,17 @@
 package changes
 
 import (
-	"io/fs"
-	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
 // comparison collects the differences between two trees.
 type comparison struct {
 	files, dirs []Change
+	times       map[string]time.Time // when each change happened, by the disk's clock
+	since       time.Time            // when the earlier tree was taken
+	listChanged time.Time            // of the innermost folder that still exists
 }
 
 // folders compares two states of a folder; nil is one that does not exist.
@@ -23,6 +25,8 @@ func (c *comparison) folders(dir string, before, after *node) {
 	}
 	if after != nil {
 		is = after.entries
+		defer func(outer time.Time) { c.listChanged = outer }(c.listChanged)
+		c.listChanged = after.stamp.written()
 	}
 	for old, now := was, is; len(old) > 0 || len(now) > 0; {
 		switch {
@@ -49,20 +53,34 @@ func (c *comparison) entries(path string, before, after *entry) {
 	if before.hidden() || after.hidden() {
 		return
 	}
-	c.file(path, before, after)
+	// A file that has gone, or that came with its folder, has no time of its own.
+	at := c.listChanged
+	if after.isFile() && (before.isFile() || after.written().After(c.since.Add(-coarseTick))) {
+		at = after.written()
+	}
+	c.file(path, before, after, at)
 	switch {
 	case before.isDir() && after.isDir():
 		c.folders(path, before.child, after.child)
 	case before.isDir():
 		c.dirs = append(c.dirs, named(path, Change{Kind: Deleted, BeforeMode: before.mode}))
+		c.date(path, at)
 		c.folders(path, before.child, nil)
 	case after.isDir():
 		c.dirs = append(c.dirs, named(path, Change{Kind: Created, AfterMode: after.mode}))
+		c.date(path, at)
 		c.folders(path, nil, after.child)
 	}
 }
 
-func (c *comparison) file(path string, before, after *entry) {
+func (c *comparison) date(path string, at time.Time) {
+	if c.times == nil {
+		c.times = map[string]time.Time{}
+	}
+	c.times[path] = at
+}
+
+func (c *comparison) file(path string, before, after *entry, at time.Time) {
 	ch := Change{Kind: Changed}
 	switch {
 	case !before.isFile() && !after.isFile():
@@ -76,13 +94,14 @@ func (c *comparison) file(path string, before, after *entry) {
 	}
 	if before.isFile() {
 		ch.Before, ch.BeforeMode, ch.Size = before.id.String(), before.mode, before.size
-		ch.NotUndoable = before.state != saved
+		ch.Database = before.database
 	}
 	if after.isFile() {
 		ch.After, ch.AfterMode, ch.Size = after.id.String(), after.mode, after.size
-		ch.NotUndoable = ch.NotUndoable || after.state != saved
+		ch.Database = ch.Database || after.database
 	}
 	c.files = append(c.files, named(path, ch))
+	c.date(path, at)
 }
 
 func sameFile(a, b *entry) bool {
@@ -101,27 +120,4 @@ func named(path string, c Change) Change {
 		c.Path, c.RawPath = strings.ToValidUTF8(path, "\uFFFD"), []byte(path)
 	}
 	return c
-}
-
-// finish orders the files, and starts the expiry of their snapshots.
-func (c *comparison) finish(s *store) {
-	slices.SortFunc(c.files, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
-	lost := map[int64]bool{} // the sizes of deleted files that have no snapshot
-	for i := range c.files {
-		ch := &c.files[i]
-		for _, id := range []string{ch.Before, ch.After} {
-			if id != "" && !s.renew(parseID(id)) {
-				ch.NotUndoable = true
-			}
-		}
-		if ch.Kind == Deleted && ch.NotUndoable {
-			lost[ch.Size] = true
-		}
-	}
-	// Undoing half of a move would remove the only copy.
-	for i := range c.files {
-		if ch := &c.files[i]; ch.Kind == Created && ch.AfterMode&fs.ModeSymlink == 0 && lost[ch.Size] {
-			ch.NotUndoable = true
-		}
-	}
 }

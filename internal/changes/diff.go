@@ -22,7 +22,7 @@ const (
 // binary, over 1 MiB or not snapshotted, it returns one line that says so. The
 // error wraps ErrExpired if the snapshot has gone.
 func (s *Service) Diff(c Change) (string, error) {
-	if c.NotUndoable {
+	if c.NotUndoable && !c.Mixed {
 		return fmt.Sprintf("%s was %s; there is no snapshot to compare.\n", c.Path, c.Kind), nil
 	}
 	labels := [2]string{"a/" + c.Path, "b/" + c.Path}

@@ -97,3 +97,10 @@ func uninterrupted(call func() error) error {
 		}
 	}
 }
+
+// freeSpace returns how many bytes an ordinary user can still write beside path.
+func freeSpace(path string) (int64, error) {
+	var st unix.Statfs_t
+	err := uninterrupted(func() error { return unix.Statfs(path, &st) })
+	return int64(st.Bavail) * int64(st.Bsize), err //nolint:gosec,unconvert // the fields' types differ by system
+}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync/atomic"
 	"time"
+
+	"wegate/internal/util/safefs"
 )
 
 const (
@@ -75,6 +77,19 @@ func (s *Service) scan(ctx context.Context, f *folder, e effort) (*node, error) 
 	return tree, nil
 }
 
+// scanWhileAnswering is like scan, but gives up on a folder that does not answer.
+func (s *Service) scanWhileAnswering(ctx context.Context, f *folder, e effort) (*node, error) {
+	var tree *node
+	err := safefs.WhileAnswering(ctx, f.path, func() (err error) {
+		tree, err = s.scan(ctx, f, e)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tree, nil
+}
+
 // scanWithinLimit gives up the deeper levels of a folder until the rest fits.
 func (s *Service) scanWithinLimit(ctx context.Context, f *folder, e effort) (*node, error) {
 	for tree, recounted := f.tree.Load(), false; ; {
@@ -116,7 +131,7 @@ func (s *Service) catchUp(f *folder) {
 		if tree != nil && !tree.unlisted {
 			e.read = slice
 		}
-		next, err := s.scan(s.ctx, f, e)
+		next, err := s.scanWhileAnswering(s.ctx, f, e)
 		if err != nil {
 			if s.ctx.Err() == nil {
 				s.opts.Log.Warn("cannot snapshot a project", "error", err)

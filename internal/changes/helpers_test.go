@@ -59,10 +59,12 @@ func (p *project) write(files ...string) {
 
 func (p *project) remove(name string) { p.must(os.RemoveAll(p.path(name))) }
 
+// begin opens a Watch in which a shell command is running.
 func (p *project) begin(extra ...string) *Watch {
 	p.Helper()
 	w, err := p.Begin(p.Context(), p.dir, extra...)
 	p.must(err)
+	w.Start(p.Context(), Call{ID: "shell", Anywhere: true})
 	return w
 }
 

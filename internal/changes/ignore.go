@@ -25,7 +25,49 @@ func (sc *scanner) leavesOut(at place, siblings []entry, name string, mode fs.Fi
 	case !mode.IsDir() && isLitter(name):
 		return true
 	}
-	return at.rules != nil && at.rules.ignores(strings.Split(join(at.path, name), "/"), mode.IsDir())
+	if at.rules == nil {
+		return false
+	}
+	names := strings.Split(join(at.path, name), "/")
+	if !at.vault {
+		return at.rules.ignores(names, mode.IsDir())
+	}
+	// In a vault the scan enters folders that git ignores, for their notes only.
+	hidden := slices.ContainsFunc(names, func(name string) bool { return name[0] == '.' })
+	if !hidden && (mode.IsDir() || isNoteOrAttachment(name)) {
+		return false
+	}
+	for n := 1; n < len(names); n++ {
+		if at.rules.above(n).ignores(names[:n], true) {
+			return true
+		}
+	}
+	return at.rules.ignores(names, mode.IsDir())
+}
+
+// above returns the rules of the folders that lie less deep than depth.
+func (r *ignoreRules) above(depth int) *ignoreRules {
+	for r != nil && r.depth >= depth {
+		r = r.parent
+	}
+	return r
+}
+
+func hasObsidianSettings(entries []entry) bool {
+	const settings = ".obsidian" // or .obsidian-mobile, and the like
+	i, _ := slices.BinarySearchFunc(entries, settings, func(e entry, name string) int { return strings.Compare(e.name, name) })
+	return i < len(entries) && strings.HasPrefix(entries[i].name, settings)
+}
+
+func isNoteOrAttachment(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".canvas", ".base", ".excalidraw", ".txt",
+		".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif", ".heic",
+		".mp3", ".m4a", ".wav", ".ogg", ".flac", ".3gp", ".amr", ".silk", ".mp4", ".mov", ".mkv", ".webm", ".ogv",
+		".pdf", ".epub", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".ppt", ".pptx", ".zip":
+		return true
+	}
+	return false
 }
 
 func isDependency(name string, siblings []entry) bool {

@@ -1,9 +1,7 @@
 package changes
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,64 +42,30 @@ func (f *folder) relative(name string) (string, error) {
 	return rel, nil
 }
 
-func (s *Service) readPaths(f *folder, paths []string) ([]entry, error) {
-	entries := make([]entry, len(paths))
-	for i, path := range paths {
-		var err error
-		if entries[i], err = s.readPath(f, path); err != nil {
-			return nil, err
-		}
+// spellings returns the paths on a receipt that a name can stand for: where it
+// leads, and the name itself if that is a symlink.
+func (f *folder) spellings(name string) (paths []string) {
+	if rel, err := f.relative(name); err == nil {
+		paths = append(paths, rel)
 	}
-	return entries, nil
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(f.path, name)
+	}
+	rel, ok := within(f.path, filepath.Join(realPath(filepath.Dir(name)), filepath.Base(name)))
+	if ok && rel != "" && !slices.Contains(paths, rel) {
+		paths = append(paths, rel)
+	}
+	return paths
 }
 
-// readPath snapshots one file whatever the rules say, following no symlink.
-// Where there is no file, the entry's state is ignored.
-func (s *Service) readPath(f *folder, path string) (entry, error) {
-	e := entry{name: path, state: ignored}
-	d, err := openRoot(f.path)
-	if err != nil {
-		return e, err
-	}
-	defer func() { d.close() }()
-	for {
-		name, rest, deeper := strings.Cut(path, "/")
-		st, err := d.stat(name)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return e, nil
-		case err != nil:
-			return e, fmt.Errorf("cannot read %s: %w", e.name, err)
-		case deeper != st.mode.IsDir():
-			return e, nil
-		case !deeper:
-			e.stamp = st
-			return s.readInto(e, d, name)
+// excludes reports whether a path lies in a folder that is never looked at.
+func (f *folder) excludes(path string) bool {
+	for dir := range f.exclude {
+		if path == dir || strings.HasPrefix(path, dir+"/") {
+			return true
 		}
-		sub, err := d.open(name)
-		if err != nil {
-			return e, fmt.Errorf("cannot read %s: %w", e.name, err)
-		}
-		d.close()
-		d, path = sub, rest
 	}
-}
-
-func (s *Service) readInto(e entry, d dir, name string) (entry, error) {
-	e.state = unsaved
-	if e.cloud || e.size > s.opts.MaxFile || e.mode.Type()&^fs.ModeSymlink != 0 {
-		return e, nil
-	}
-	content, err := openContent(d, name, e.stamp)
-	if err == nil {
-		defer content.Close()
-		e.id, err = s.store.put(content, s.opts.MaxFile)
-	}
-	if err != nil {
-		return e, fmt.Errorf("cannot snapshot %s: %w", e.name, err)
-	}
-	e.state = saved
-	return e, nil
+	return false
 }
 
 // realPath resolves the symlinks in as much of path as exists.

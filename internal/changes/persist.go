@@ -2,6 +2,7 @@ package changes
 
 import (
 	"bufio"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,9 @@ import (
 
 // persistedFor is how long a Watch that nobody resumes keeps its snapshots.
 const persistedFor = 90 * 24 * time.Hour
+
+// ErrNotPersisted means that a Watch cannot be resumed, now or later.
+var ErrNotPersisted = errors.New("the starting state is not kept")
 
 // A persisted Watch is a stream of JSON values: a header, the extra files, the
 // reserve, and then the tree, each folder followed by its entries.
@@ -39,8 +43,20 @@ type (
 		Mode               fs.FileMode
 		Cloud              bool   `json:",omitempty"`
 		ID                 string `json:",omitempty"`
+		Database           bool   `json:",omitempty"`
 	}
 )
+
+func recordOf(e entry) entryRecord {
+	return entryRecord{[]byte(e.name), e.state, e.size, e.mtime, e.ctime, e.inode, e.mode, e.cloud, e.id.String(), e.database}
+}
+
+// entry returns an entry whose stamp proves nothing, since it is not known how
+// recent that was.
+func (r entryRecord) entry() entry {
+	st := stamp{r.Size, r.Mtime, r.Ctime, r.Inode, r.Mode, r.Cloud}
+	return entry{name: string(r.Name), state: r.State, id: parseID(r.ID), stamp: st, racy: true, database: r.Database}
+}
 
 func (s *Service) watchDir() string { return filepath.Join(s.store.dir, "watches") }
 
@@ -48,13 +64,13 @@ func (s *Service) watchFile(key string) string {
 	return filepath.Join(s.watchDir(), contentID(sha256.Sum256([]byte(key))).String())
 }
 
-// Persist stores the Watch's starting state under a key, such as a run's id, so
-// that [Service.Resume] finds it after a crash. Discard removes it.
-func (w *Watch) Persist(key string) error { return w.persistTo(w.svc.watchFile(key)) }
-
-func (w *Watch) persistTo(file string) error {
-	s, st := w.svc, start{at: w.start.at, tree: w.start.tree, extra: w.extras(), reserve: w.start.reserve}
-	for _, e := range st.extra {
+// Persist stores the Watch under a key, such as a run's id, so that
+// [Service.Resume] finds it after a crash. Discard removes it.
+func (w *Watch) Persist(key string) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	s, file := w.svc, w.svc.watchFile(key)
+	for _, e := range w.start.extra {
 		if e.state != saved {
 			continue
 		}
@@ -62,35 +78,54 @@ func (w *Watch) persistTo(file string) error {
 			return fmt.Errorf("cannot keep the snapshot of %s: %w", e.name, err)
 		}
 	}
+	s.mu.Lock()
+	w.file = file
+	s.mu.Unlock()
 	err := os.MkdirAll(s.watchDir(), 0o700)
 	if err == nil {
-		err = safefs.Write(file, 0o600, func(out io.Writer) error { return encodeStart(out, w.folder.path, st) })
+		err = w.writeJournalLocked()
+	}
+	if err == nil {
+		err = safefs.Write(file, 0o600, func(out io.Writer) error { return encodeStart(out, w.folder.path, w.start) })
 	}
 	if err != nil {
 		return fmt.Errorf("cannot keep the state of %s: %w", w.folder.path, err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	w.file = file
+	if s.ctx.Err() == nil {
+		s.beats.Go(w.beat)
+	}
 	return nil
 }
 
 // Resume opens the Watch that was persisted under key. If there is none, the
-// error wraps fs.ErrNotExist.
-func (s *Service) Resume(key string) (*Watch, error) {
+// error wraps ErrNotPersisted.
+func (s *Service) Resume(ctx context.Context, key string) (*Watch, error) {
 	file := s.watchFile(key)
 	dir, st, err := loadStart(file)
 	if err != nil {
-		return nil, fmt.Errorf("cannot load the starting state of %s: %w", key, err)
+		return nil, fmt.Errorf("%w: %s: %w", ErrNotPersisted, key, err)
 	}
-	f, err := s.folder(dir)
+	if err := s.Check(dir); err != nil {
+		return nil, err
+	}
+	f, err := s.reach(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
 	w := s.open(f, st)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	w.file = file
+	err = w.locked(ctx, func() error {
+		s.mu.Lock()
+		w.file = file
+		s.mu.Unlock()
+		w.resumed = true
+		return w.replay(ctx)
+	})
+	if err != nil {
+		w.Release()
+		return nil, err
+	}
 	return w, nil
 }
 
@@ -101,7 +136,7 @@ func (s *Service) persisted() (starts []start) {
 		file := filepath.Join(s.watchDir(), f.Name())
 		if info, err := f.Info(); err == nil && time.Since(info.ModTime()) > persistedFor {
 			_ = os.Remove(file)
-		} else if _, st, err := loadStart(file); err == nil {
+		} else if _, st, err := loadStart(file); err == nil { // else a journal
 			starts = append(starts, st)
 		}
 	}
@@ -129,7 +164,7 @@ func encodeNode(enc *json.Encoder, n *node) error {
 
 func encodeEntries(enc *json.Encoder, entries []entry) error {
 	for _, e := range entries {
-		err := enc.Encode(entryRecord{[]byte(e.name), e.state, e.size, e.mtime, e.ctime, e.inode, e.mode, e.cloud, e.id.String()})
+		err := enc.Encode(recordOf(e))
 		if err == nil && e.isDir() {
 			err = encodeNode(enc, e.child)
 		}
@@ -186,7 +221,7 @@ func decodeEntries(dec *json.Decoder, count, depth int) (entries []entry, err er
 		if err := dec.Decode(&r); err != nil {
 			return nil, err
 		}
-		e := entry{name: string(r.Name), state: r.State, id: parseID(r.ID), stamp: stamp{r.Size, r.Mtime, r.Ctime, r.Inode, r.Mode, r.Cloud}}
+		e := r.entry()
 		if e.isDir() {
 			if e.child, err = decodeNode(dec, depth+1); err != nil {
 				return nil, err

@@ -15,9 +15,19 @@ const (
 )
 
 // readFile returns the entry of a file whose content is not known to be old's.
-func (sc *scanner) readFile(d dir, old *entry, st stamp) entry {
+func (sc *scanner) readFile(d dir, siblings []entry, old *entry, st stamp) entry {
 	e := entry{name: old.name, stamp: st, state: unsaved}
 	if st.cloud {
+		return e
+	}
+	e.database = hasDatabaseName(old.name, func(name string) bool {
+		if find(siblings, name) == nil {
+			return false
+		}
+		st, err := d.stat(name)
+		return err == nil && st.mode.IsRegular()
+	})
+	if e.database {
 		return e
 	}
 	if !sc.hasTimeToRead(st, old.state == pending && st == old.stamp) {
@@ -25,22 +35,33 @@ func (sc *scanner) readFile(d dir, old *entry, st stamp) entry {
 		return e
 	}
 	// The stamp is taken before the content, so a write in between shows next time.
-	e.racy = st.recent(time.Now())
-	keep := sc.claimRoom(old, st.size)
-	if !keep && (st.size > maxHashed || !e.racy && !old.racy) {
-		e.racy = false
-		return e
-	}
+	racy := st.recent(time.Now())
 	content, err := openContent(d, old.name, st)
 	if err != nil {
 		return e
 	}
 	defer content.Close()
-	if !keep {
-		e.id, _ = hashOf(io.LimitReader(content, maxHashed)) // unreadable: the stamp must do
+	if e.database = isDatabaseHeader(header(content)); e.database {
 		return e
 	}
-	e.id, err = sc.svc.store.put(content, sc.svc.opts.MaxFile)
+	if sc.claimRoom(old, st.size) {
+		e.racy = racy
+		return sc.save(e, content)
+	}
+	if st.size <= maxHashed && (racy || old.racy) {
+		e.racy = racy
+		e.id, _ = hashOf(io.LimitReader(content, maxHashed)) // unreadable: the stamp must do
+	}
+	return e
+}
+
+func (sc *scanner) save(e entry, content io.ReadSeeker) entry {
+	floor := int64(reservedRoom)
+	if since := sc.effort.since; !since.IsZero() && e.written().After(since.Add(-coarseTick)) {
+		floor = lastRoom
+	}
+	var err error
+	e.id, err = sc.svc.store.put(content, sc.svc.opts.MaxFile, floor)
 	if err == nil {
 		e.state = saved
 	} else if !errors.Is(err, errTooLarge) {

@@ -12,7 +12,9 @@ import (
 // Receipt is what changed in a folder during a Watch. It is stored as JSON.
 type Receipt struct {
 	Dir   string   `json:"dir,omitempty"`   // absolute, with symlinks resolved
-	Files []Change `json:"files,omitempty"` // by path
+	Files []Change `json:"files,omitempty"` // those that the turn changed, by path
+	// Meanwhile has the files that others changed. They are undone only by name.
+	Meanwhile []Change `json:"meanwhile,omitempty"`
 	// Folders are those created or deleted, parents first. They are not shown,
 	// and serve only to undo.
 	Folders []Change `json:"folders,omitempty"`
@@ -46,10 +48,23 @@ type Change struct {
 	BeforeMode fs.FileMode `json:"before_mode,omitempty"`
 	AfterMode  fs.FileMode `json:"after_mode,omitempty"`
 
-	// NotUndoable says that there is no snapshot of one of the two states.
+	// NotUndoable says that there is no snapshot of one of the two states, or
+	// that the file is Mixed or a Database.
 	NotUndoable bool `json:"not_undoable,omitempty"`
 	// Overlapped says that another Watch was open there, and may have made the change.
 	Overlapped bool `json:"overlapped,omitempty"`
+	// Mixed says that the turn and someone else took turns at the same lines.
+	Mixed bool `json:"mixed,omitempty"`
+	// Earlier identifies, if it is Mixed, what each of the turn's writes replaced.
+	Earlier []string `json:"earlier,omitempty"`
+	// Database says that the file is one. It is restored only if it is State,
+	// which says that a job lists it.
+	Database bool `json:"database,omitempty"`
+	State    bool `json:"state,omitempty"`
+	// Attachment says that the file came with the message.
+	Attachment bool `json:"attachment,omitempty"`
+	// Template identifies the text from which a created file was begun.
+	Template string `json:"template,omitempty"`
 }
 
 func (c Change) onDisk() string {
@@ -59,12 +74,34 @@ func (c Change) onDisk() string {
 	return c.Path
 }
 
-// Empty reports whether no file changed.
+// Empty reports whether the turn changed no file.
 func (r Receipt) Empty() bool { return len(r.Files) == 0 }
+
+// All returns the turn's changes, and then those made meanwhile.
+func (r Receipt) All() []Change { return slices.Concat(r.Files, r.Meanwhile) }
+
+// Without returns r less the files that are on another receipt.
+func (r Receipt) Without(other Receipt) Receipt {
+	listed := map[string]bool{}
+	for _, c := range other.Files {
+		listed[c.onDisk()] = true
+	}
+	isListed := func(c Change) bool { return listed[c.onDisk()] }
+	r.Files = slices.DeleteFunc(slices.Clone(r.Files), isListed)
+	r.Meanwhile = slices.DeleteFunc(slices.Clone(r.Meanwhile), isListed)
+	return r
+}
+
+// Attachments returns the part of r for the files that came with the message.
+func (r Receipt) Attachments() Receipt {
+	return Receipt{Dir: r.Dir, Files: slices.DeleteFunc(slices.Clone(r.Files), func(c Change) bool { return !c.Attachment })}
+}
 
 // reversed returns the receipt of undoing r.
 func (r Receipt) reversed() Receipt {
-	r.Files, r.Folders = reverse(r.Files), reverse(r.Folders)
+	r.Files = reverse(r.Files)
+	r.Meanwhile = reverse(r.Meanwhile)
+	r.Folders = reverse(r.Folders)
 	return r
 }
 
@@ -90,7 +127,8 @@ const (
 	maxShownPath  = 60 // characters
 )
 
-// Line returns the receipt as one short line, or "" if no file changed.
+// Line returns the receipt as one short line, or "" if the turn changed no
+// file. It leaves out attachments, which the user knows of.
 func (r Receipt) Line(lang i18n.Language) string {
 	if r.Empty() {
 		return ""
@@ -102,9 +140,13 @@ func (r Receipt) Line(lang i18n.Language) string {
 	}{{Created, sayCreated}, {Changed, sayChanged}, {Deleted, sayDeleted}} {
 		var marked, plain []string
 		for _, c := range r.Files {
-			if c.Kind == group.kind && c.NotUndoable {
+			switch {
+			case c.Kind != group.kind || c.Attachment:
+			case c.Database && c.NotUndoable:
+				marked = append(marked, lang.Say(sayDatabase, shown(c.Path)))
+			case c.NotUndoable:
 				marked = append(marked, lang.Say(sayNotUndoable, shown(c.Path)))
-			} else if c.Kind == group.kind {
+			default:
 				plain = append(plain, shown(c.Path))
 			}
 		}

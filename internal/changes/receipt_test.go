@@ -73,7 +73,7 @@ func TestEditWithinOneClockTick(t *testing.T) {
 	d, err := openRoot(p.dir)
 	p.must(err)
 	defer d.close()
-	w.start.tree.entries[0].stamp, err = d.stat("a.md")
+	w.seen.entries[0].stamp, err = d.stat("a.md")
 	p.must(err)
 	p.wantFiles(p.receipt(w), "changed a.md")
 }
@@ -169,6 +169,7 @@ func TestOverlap(t *testing.T) {
 	outer := p.begin()
 	inner, err := p.Begin(t.Context(), link)
 	p.must(err)
+	inner.Start(t.Context(), Call{Anywhere: true})
 	p.write("inner/a.md", "A", "inner2/b.md", "B")
 	p.wantFiles(p.receipt(inner), "changed a.md overlapped")
 	inner.Discard()
@@ -217,6 +218,7 @@ func TestTurnBeforeTheFirstSnapshotIsDone(t *testing.T) {
 	p.must(err)
 	w := p.open(f, start{at: time.Now(), tree: listed})
 	defer w.Discard()
+	w.running["shell"] = &span{anywhere: true}
 	p.write("a.md", "changed", "c.md", "c")
 	p.wantFiles(p.receipt(w), "changed a.md not undoable", "created c.md")
 }

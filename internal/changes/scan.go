@@ -42,6 +42,7 @@ type place struct {
 	path  string
 	depth int
 	rules *ignoreRules
+	vault bool
 }
 
 func (s *Service) newScanner(ctx context.Context, f *folder, old *node, e effort) *scanner {
@@ -84,11 +85,13 @@ func (sc *scanner) scanDir(d dir, at place, old *node) *node {
 		n.entries, n.settled = relist(old.entries, names), !st.recent(now) && d.stampsNames()
 	}
 	n.rules = at.rules.enter(d, at.depth, n.entries, old.rules)
-	at.rules = n.rules
+	n.vault = at.vault || hasObsidianSettings(n.entries)
+	at.rules, at.vault = n.rules, n.vault
+	sameRules := n.rules == old.rules && n.vault == old.vault
 
-	changed := sc.refresh(d, at, n, listed || n.rules != old.rules, max(old.count, int64(len(n.entries))))
+	changed := sc.refresh(d, at, n, listed || !sameRules, max(old.count, int64(len(n.entries))))
 	if !changed && !old.skipped && n.stamp == old.stamp && n.settled == old.settled &&
-		n.rules == old.rules && (!listed || slices.Equal(n.entries, old.entries)) {
+		sameRules && (!listed || slices.Equal(n.entries, old.entries)) {
 		return old
 	}
 	return n.sumUp()
@@ -218,7 +221,7 @@ func (sc *scanner) examine(d dir, at place, siblings []entry, old *entry, rejudg
 	case old.isFile() && old.state != pending && st == old.stamp && !old.racy:
 		return e, true
 	default:
-		e = sc.readFile(d, old, st)
+		e = sc.readFile(d, siblings, old, st)
 	}
 	return e, e == *old
 }
@@ -233,6 +236,6 @@ func (sc *scanner) descend(d dir, at place, old *entry, st stamp) entry {
 		return entry{name: old.name, state: opaque}
 	}
 	defer sub.close()
-	e.child = sc.scanDir(sub, place{join(at.path, old.name), at.depth + 1, at.rules}, old.child)
+	e.child = sc.scanDir(sub, place{join(at.path, old.name), at.depth + 1, at.rules, at.vault}, old.child)
 	return e
 }

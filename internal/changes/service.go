@@ -2,8 +2,8 @@
 // puts them back on request.
 //
 // The service remembers each folder as an immutable tree, and keeps the content
-// of its files in a store. A [Watch] holds on to the tree as it was at the
-// start, and a [Receipt] is the difference between that tree and a later one.
+// of its files in a store. A [Watch] looks at the folder before and after each
+// call that may write, and a [Receipt] sums up what changed during those calls.
 package changes
 
 import (
@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"wegate/internal/util/safefs"
 )
 
 // Options are the service's limits. A zero field takes its default.
@@ -39,6 +41,7 @@ type Service struct {
 	ctx    context.Context // ends at Close
 	cancel context.CancelFunc
 	tasks  sync.WaitGroup
+	beats  sync.WaitGroup // one for each persisted Watch
 
 	// using is shared by whatever adds to the store or relies on it, and held
 	// alone while a sweep deletes.
@@ -62,7 +65,7 @@ func NewService(snapshotDir string, opts Options) *Service {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Service{
 		opts:       opts,
-		store:      &store{dir: snapshotDir},
+		store:      &store{dir: snapshotDir, freeSpace: freeSpace},
 		maxEntries: maxEntries,
 		ctx:        ctx,
 		cancel:     cancel,
@@ -76,7 +79,11 @@ func (s *Service) Prepare(dir string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.spawnLocked(func() {
-		f, err := s.folder(dir)
+		s.GiveRoom()
+		if err := s.Check(dir); err != nil {
+			return // the first message there says why
+		}
+		f, err := s.reach(s.ctx, dir)
 		if err != nil {
 			s.opts.Log.Warn("cannot snapshot a project", "error", err)
 			return
@@ -88,11 +95,11 @@ func (s *Service) Prepare(dir string) {
 // ChangedSince returns the relative paths of the files in dir that were written
 // at or after t. It reads no file, and does not see deletions.
 func (s *Service) ChangedSince(ctx context.Context, dir string, t time.Time) ([]string, error) {
-	f, err := s.folder(dir)
+	f, err := s.reach(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := s.scan(ctx, f, effort{list: time.Second, peek: true})
+	tree, err := s.scanWhileAnswering(ctx, f, effort{list: time.Second, peek: true})
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +120,7 @@ func (s *Service) Close() error {
 	s.cancel()
 	s.mu.Unlock()
 	s.tasks.Wait()
+	s.beats.Wait()
 	return nil
 }
 
@@ -120,6 +128,19 @@ func (s *Service) spawnLocked(task func()) {
 	if s.ctx.Err() == nil {
 		s.tasks.Go(task)
 	}
+}
+
+// reach is like folder, but gives up on a folder that does not answer.
+func (s *Service) reach(ctx context.Context, dir string) (*folder, error) {
+	var f *folder
+	err := safefs.WhileAnswering(ctx, dir, func() (err error) {
+		f, err = s.folder(dir)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
 }
 
 // folder returns the one record of dir, by whichever path it is reached.

@@ -67,6 +67,9 @@ type store struct {
 	dir     string
 	used    atomic.Bool  // this service has put something
 	written atomic.Int64 // bytes added since the last sweep
+	starved atomic.Bool  // something was left out or deleted for lack of room
+
+	freeSpace func(path string) (int64, error)
 }
 
 func (s *store) contentDir() string { return filepath.Join(s.dir, "content") }
@@ -76,8 +79,9 @@ func (s *store) path(id contentID) string {
 	return filepath.Join(s.contentDir(), name[:2], name)
 }
 
-// put keeps r's content, unless it is there already.
-func (s *store) put(r io.ReadSeeker, limit int64) (contentID, error) {
+// put keeps r's content, unless it is there already. It leaves floor bytes of
+// the disk free, and returns the id even if there is no room.
+func (s *store) put(r io.ReadSeeker, limit, floor int64) (contentID, error) {
 	s.used.Store(true)
 	id, size, err := copyHashing(io.Discard, io.LimitReader(r, limit+1))
 	if err != nil {
@@ -89,6 +93,10 @@ func (s *store) put(r io.ReadSeeker, limit int64) (contentID, error) {
 	if info, err := os.Stat(s.path(id)); err == nil && info.Size() == size {
 		return id, nil
 	}
+	if !s.hasRoom(size, floor) {
+		s.starved.Store(true)
+		return id, errNoRoom
+	}
 	if _, err := r.Seek(0, io.SeekStart); err != nil {
 		return id, err
 	}
@@ -98,11 +106,7 @@ func (s *store) put(r io.ReadSeeker, limit int64) (contentID, error) {
 // add names the content by what it really copied, as the file may have changed
 // since it was hashed.
 func (s *store) add(r io.Reader, scratch string) (id contentID, err error) {
-	var tmp *os.File
-	err = inFolder(scratch, func() (err error) {
-		tmp, err = os.CreateTemp(scratch, "partial-")
-		return err
-	})
+	tmp, err := s.scratchFile(scratch)
 	if err != nil {
 		return id, err
 	}
@@ -116,6 +120,24 @@ func (s *store) add(r io.Reader, scratch string) (id contentID, err error) {
 	}
 	s.written.Add(size)
 	return id, nil
+}
+
+func (s *store) scratchFile(dir string) (f *os.File, err error) {
+	err = inFolder(dir, func() (err error) {
+		f, err = os.CreateTemp(dir, "partial-")
+		return err
+	})
+	return f, err
+}
+
+// header returns the start of the content, or "" if it is not there.
+func (s *store) header(id contentID) string {
+	f, err := os.Open(s.path(id))
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	return header(f)
 }
 
 // inFolder runs do, and again after creating dir if that was missing.
@@ -147,7 +169,7 @@ func (s *store) copyTo(w io.Writer, id contentID) error {
 
 // renew restarts the content's expiry, and reports whether it is there.
 func (s *store) renew(id contentID) bool {
-	return os.Chtimes(s.path(id), time.Time{}, time.Now()) == nil
+	return id.known() && os.Chtimes(s.path(id), time.Time{}, time.Now()) == nil
 }
 
 // sync makes the content survive a power cut.

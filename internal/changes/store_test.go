@@ -60,6 +60,7 @@ func TestUnwritableStoreStillGivesReceipts(t *testing.T) {
 func TestKilledRunIsRolledBackAtTheNextStart(t *testing.T) {
 	p := newProject(t, Options{}, ".gitignore", "STATE.md\nstate/\n", "STATE.md", "good", "note.md", "note", "table.md", "table")
 	w := p.begin("STATE.md", "state/new.json", "./STATE.md")
+	w.Start(t.Context(), Call{ID: "edit", Paths: []string{"table.md"}})
 	p.must(w.Persist("run/1"))
 	p.write("STATE.md", "invented")
 	p.wantFiles(p.receipt(w), "changed STATE.md")
@@ -70,18 +71,18 @@ func TestKilledRunIsRolledBackAtTheNextStart(t *testing.T) {
 	p.restart(Options{})
 	p.Prepare(p.dir)
 	p.tasks.Wait()
-	w, err := p.Resume("run/1")
+	w, err := p.Resume(t.Context(), "run/1")
 	p.must(err)
 	r, report, err := w.Rollback(t.Context(), "STATE.md", "state/new.json", p.path("table.md"), "untouched.md", "../outside")
 	p.must(err)
 	p.wantReport(report, "restored STATE.md", "removed state/new.json", "restored table.md")
 	p.wantText("STATE.md", "good", "table.md", "table", "note.md", "the user's")
 	var replaced strings.Builder
-	if err := p.Content(&replaced, r.Files[0].After); err != nil || replaced.String() != "invented" || len(r.Files) != 4 {
+	if err := p.Content(&replaced, r.Files[0].After); err != nil || replaced.String() != "invented" || len(r.All()) != 4 {
 		t.Errorf("the record has %q (%v) and %d files", replaced.String(), err, len(r.Files))
 	}
 	w.Discard()
-	if _, err := p.Resume("run/1"); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := p.Resume(t.Context(), "run/1"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("after Discard: %v", err)
 	}
 }

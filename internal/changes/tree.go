@@ -36,6 +36,9 @@ func (s stamp) recent(now time.Time) bool {
 	return near(s.mtime) || near(s.ctime)
 }
 
+// written returns when the file was last written, or given its name.
+func (s stamp) written() time.Time { return time.Unix(0, max(s.mtime, s.ctime)) }
+
 // state is how much is known of an entry.
 type state uint8
 
@@ -56,6 +59,9 @@ type entry struct {
 	child *node     // for a subdir
 	state state
 	racy  bool // the stamp was recent when the file was read, so it proves nothing
+	// database says that the file is one, or a side file of one.
+	database bool
+	sqlite   bool // set only by readPath
 }
 
 func (e *entry) isFile() bool { return e != nil && e.state <= unsaved }
@@ -67,6 +73,7 @@ func (e *entry) hidden() bool { return e != nil && e.state >= ignored }
 type node struct {
 	stamp   stamp
 	settled bool // an equal stamp proves that the names are the same
+	vault   bool // it is a vault, or lies in one
 	rules   *ignoreRules
 	entries []entry // by name
 	// skipped says that the scan did not look here. The entries, if any, are

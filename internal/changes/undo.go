@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -8,19 +9,24 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"wegate/internal/util/i18n"
+	"wegate/internal/util/safefs"
 )
 
 // Outcome is what an undo or redo did about one file.
 type Outcome string
 
-// The outcomes. Only the first two touch the file.
+// The outcomes. Only the first three write anything.
 const (
 	Restored      Outcome = "restored"
 	Removed       Outcome = "removed"
+	Beside        Outcome = "beside"       // the file was left, and the version written next to it
 	Unneeded      Outcome = "unneeded"     // it was in that state already
-	EditedSince   Outcome = "edited_since" // it is no longer as the receipt has it
+	EditedSince   Outcome = "edited_since" // someone else has changed the same lines
 	NeedsName     Outcome = "needs_name"   // it is Overlapped, and was not named
 	NoSnapshot    Outcome = "no_snapshot"  // it is NotUndoable
+	HoldsMoved    Outcome = "holds_moved"  // the turn moved into it something that cannot go back
+	Database      Outcome = "database"
+	Unsure        Outcome = "unsure" // a run that was cut off may have written it
 	Expired       Outcome = "expired"
 	NotDownloaded Outcome = "not_downloaded"
 	Failed        Outcome = "failed"
@@ -31,14 +37,26 @@ const (
 // Report is what an undo or redo did. It can be stored as JSON.
 type Report struct {
 	Files []Result `json:"files,omitempty"`
+	// Done is the receipt of the undo itself. [Service.Reverse] takes it.
+	Done Receipt `json:"done,omitzero"`
 }
 
 // Result is one file in a Report.
 type Result struct {
 	Path    string  `json:"path"`
 	Outcome Outcome `json:"outcome"`
-	Cause   string  `json:"cause,omitempty"` // why it Failed
+	Cause   string  `json:"cause,omitempty"` // why it Failed, or the name of the copy Beside it
+	// Merged says that it was Restored in part, around what others have written.
+	Merged bool `json:"merged,omitempty"`
 }
+
+// Succeeded reports whether the file is now in the state that was asked for.
+func (f Result) Succeeded() bool {
+	return f.Outcome == Restored || f.Outcome == Removed || f.Outcome == Unneeded
+}
+
+// Passing reports whether a later try may do what this one could not.
+func (f Result) Passing() bool { return f.Outcome == Failed || f.Outcome == NotDownloaded }
 
 // Touched returns how many files were restored or removed.
 func (r Report) Touched() (n int) {
@@ -52,9 +70,7 @@ func (r Report) Touched() (n int) {
 
 // Complete reports whether every file is now in the state that was asked for.
 func (r Report) Complete() bool {
-	return !slices.ContainsFunc(r.Files, func(f Result) bool {
-		return f.Outcome != Restored && f.Outcome != Removed && f.Outcome != Unneeded
-	})
+	return !slices.ContainsFunc(r.Files, func(f Result) bool { return !f.Succeeded() })
 }
 
 // Text lists the files, with a line for each outcome.
@@ -63,37 +79,88 @@ func (r Report) Text(lang i18n.Language) string {
 		return lang.Say(sayNoFiles)
 	}
 	var lines []string
-	for _, say := range sayOutcomes {
+	addLine := func(phrase i18n.Phrase, outcome Outcome, merged bool) {
 		var names []string
 		for _, f := range r.Files {
-			if f.Outcome == say.outcome && f.Cause != "" {
+			switch {
+			case f.Outcome != outcome || f.Merged != merged:
+			case f.Cause != "":
 				names = append(names, shown(f.Path)+" ("+f.Cause+")")
-			} else if f.Outcome == say.outcome {
+			default:
 				names = append(names, shown(f.Path))
 			}
 		}
 		if len(names) > 0 {
-			lines = append(lines, lang.Say(say.phrase, list(lang, names, namesInReport)))
+			lines = append(lines, lang.Say(phrase, list(lang, names, namesInReport)))
 		}
+	}
+	addLine(sayMerged, Restored, true)
+	for _, say := range sayOutcomes {
+		addLine(say.phrase, say.outcome, false)
 	}
 	return strings.Join(lines, "\n")
 }
 
-// Undo puts the receipt's files back as they were before: all of them, or those
+// Undo takes the turn's part out of the receipt's files: all of them, or those
 // named by path or base name. The error is for the folder as a whole; what
 // became of each file is in the report.
 func (s *Service) Undo(r Receipt, names ...string) (Report, error) {
-	return s.Redo(r.reversed(), names...)
+	return s.apply(r.reversed(), names, restoreOptions{merge: true})
 }
 
-// Redo reverses Undo, under the same rules.
+// UndoBeforeMove is like Undo, but leaves the attachments for the caller to take
+// along. Reversing it brings them back too.
+func (s *Service) UndoBeforeMove(r Receipt) (Report, error) {
+	attachments := r.Attachments()
+	report, err := s.Undo(r.Without(attachments))
+	if err == nil {
+		report.Done.Dir = r.Dir
+		report.Done.Files = append(report.Done.Files, reverse(attachments.Files)...)
+	}
+	return report, err
+}
+
+// Reverse takes back an undo, given its report's Done. A version that no longer
+// fits into its file is put beside it, so that it is never lost.
+func (s *Service) Reverse(done Receipt, names ...string) (Report, error) {
+	return s.apply(done.reversed(), names, restoreOptions{merge: true, beside: true})
+}
+
+// Redo makes the receipt's changes again, in files that are exactly as they were
+// before them.
 func (s *Service) Redo(r Receipt, names ...string) (Report, error) {
-	chosen, refused := choose(r.Files, names)
-	results, err := s.restore(r, chosen, len(names) == 0, nil)
-	return Report{Files: append(results, refused...)}, err
+	return s.apply(r, names, restoreOptions{})
 }
 
-func choose(files []Change, names []string) (chosen []Change, refused []Result) {
+func (s *Service) apply(r Receipt, names []string, o restoreOptions) (Report, error) {
+	o.whole = len(names) == 0
+	chosen, refused := choose(r, names)
+	if len(chosen) == 0 && len(r.Folders) == 0 {
+		return Report{Files: refused}, nil
+	}
+	if err := s.Check(r.Dir); err != nil {
+		return Report{}, err
+	}
+	// A restore that is given up must not go on when the folder comes back.
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	var report Report
+	err := safefs.WhileAnswering(ctx, r.Dir, func() (err error) {
+		report, err = s.restore(ctx, r, chosen, o)
+		return err
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	report.Files = append(report.Files, refused...)
+	return report, nil
+}
+
+func choose(r Receipt, names []string) (chosen []Change, refused []Result) {
+	files := r.Files
+	if len(names) > 0 {
+		files = r.All()
+	}
 	picked := make([]bool, len(files))
 	for _, name := range names {
 		found := lookUp(files, name)
@@ -116,6 +183,11 @@ func choose(files []Change, names []string) (chosen []Change, refused []Result) 
 		}
 	}
 	return chosen, refused
+}
+
+// Has reports whether Undo would find a file of this name on the receipt.
+func (r Receipt) Has(name string) bool {
+	return len(lookUp(r.All(), name)) > 0
 }
 
 // lookUp returns the files that fit a name best: exactly, then as people type it.

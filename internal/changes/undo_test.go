@@ -2,7 +2,6 @@ package changes
 
 import (
 	"errors"
-	"flag"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,11 +15,7 @@ import (
 )
 
 func TestUndoThenRedoRestoresBothStates(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		if err := flag.Set("rapid.seed", "5"); err != nil {
-			t.Fatal(err)
-		}
-	}
+	seed(t)
 	rapid.Check(t, func(rt *rapid.T) {
 		p := newProject(t, Options{})
 		defer p.Close()
@@ -151,6 +146,7 @@ func TestTooLargeIsOnTheReceipt(t *testing.T) {
 
 func TestHalfOfAMoveIsNotUndone(t *testing.T) {
 	p := newProject(t, Options{MaxTotal: 100}, "a", strings.Repeat("a", 90))
+	p.settle()
 	p.wantFiles(p.turn(func() { p.must(os.Rename(p.path("a"), p.path("b"))) }), "deleted a not undoable", "created b not undoable")
 }
 

@@ -4,79 +4,148 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
+
+	"wegate/internal/util/safefs"
 )
 
-// Watch follows one folder through one turn or job run. It stays open, and
-// overlaps every other Watch there, until Discard:
+// Watch follows one folder through one turn or job run. A change is the turn's
+// only if one of its calls can have made it:
 //
 //	w, err := service.Begin(ctx, dir)
 //	...
 //	defer w.Discard()
+//	w.Start(ctx, call)
+//	...
+//	w.End(ctx, call.ID, true)
+//	receipt, err := w.Receipt(ctx)
 type Watch struct {
-	svc    *Service
-	folder *folder
+	svc       *Service
+	folder    *folder
+	discarded chan struct{}
+	missed    atomic.Bool // some look did not see the whole folder
+
+	// mu is held during a look. It is taken before svc.mu.
+	mu         sync.Mutex
+	running    map[string]*span // by the call's id
+	lingering  []*span
+	history    map[string][]*step // by path
+	ownFolders map[string]bool
+	templates  map[string]contentID
+	doubtful   map[string]bool // files that a call may have written unseen before a crash
+	scanned    time.Time       // when seen was taken
+	journalled []byte
+	resumed    bool
+
+	// A sweep reads these, so writing them takes both locks.
+	start start
+	seen  *node            // the folder at the last scan
+	named map[string]entry // files that are tracked one by one, as last read
+	file  string           // where it is persisted
 
 	// These are guarded by svc.mu.
-	start    start
 	overlaps []string // folders in which something else was at work; "" is the whole
-	file     string   // where it is persisted
+	writing  bool     // a call has started
 }
 
-// start is the state that a Watch compares with.
+// start is the state of the folder at Begin.
 type start struct {
 	at    time.Time
 	tree  *node
 	extra []entry // named by path; ignored stands for a file that does not exist
-	// reserve has git-ignored files and folders, named by path, for Track.
+	// reserve has git-ignored files and folders, named by path.
 	reserve []entry
 }
 
-// Begin notes the state of dir. The extra files, relative to dir, are tracked
-// even if they are git-ignored, and need not exist yet.
+// Begin notes the state of dir. The files of a job's state, relative to dir,
+// need not exist yet, and are copied even if they are git-ignored or databases.
 //
 // If the first snapshot is not done, Begin spends about a second on it. Files
 // that it did not reach still appear on the receipt, as NotUndoable.
-func (s *Service) Begin(ctx context.Context, dir string, extra ...string) (*Watch, error) {
-	f, err := s.folder(dir)
+func (s *Service) Begin(ctx context.Context, dir string, state ...string) (*Watch, error) {
+	f, err := s.reach(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	paths, err := f.extraPaths(extra)
-	if err != nil {
-		return nil, err
-	}
+	s.retakeIfRoom()
 	w := s.open(f, start{at: time.Now()})
-	var extraErr error
-	tree, err := s.scan(ctx, f, effort{list: 2 * time.Second, read: time.Second, keep: func(tree *node) {
-		var files []entry
-		files, extraErr = s.readPaths(f, paths)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		w.start.tree, w.start.extra = tree, files
-	}})
-	if err = errors.Join(err, extraErr); err != nil {
+	if err := w.locked(ctx, func() error { return w.beginLocked(ctx, state) }); err != nil {
 		w.Discard()
 		return nil, err
 	}
-	s.followUp(f, tree)
 	return w, nil
 }
 
-// open registers a Watch, and tells it and the others where they overlap.
+func (w *Watch) beginLocked(ctx context.Context, state []string) error {
+	s, f := w.svc, w.folder
+	paths, err := f.extraPaths(state)
+	if err != nil {
+		return err
+	}
+	var stateErr error
+	tree, err := s.scan(ctx, f, effort{list: 2 * time.Second, read: time.Second, keep: func(tree *node) {
+		var files []entry
+		files, stateErr = s.readState(f, paths)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		w.setStart(start{at: w.start.at, tree: tree, extra: files})
+	}})
+	if err = errors.Join(err, stateErr); err != nil {
+		return err
+	}
+	s.followUp(f, tree)
+	return nil
+}
+
+func (w *Watch) setStart(st start) {
+	w.start = st
+	w.seen = st.tree
+	w.scanned = st.at
+	for _, e := range st.extra {
+		w.named[e.name] = e
+	}
+}
+
+// open registers a Watch, and tells it where others are at work.
 func (s *Service) open(f *folder, st start) *Watch {
-	w := &Watch{svc: s, folder: f, start: st}
+	w := &Watch{
+		svc: s, folder: f, discarded: make(chan struct{}),
+		running: map[string]*span{}, history: map[string][]*step{}, named: map[string]entry{},
+		ownFolders: map[string]bool{}, templates: map[string]contentID{}, doubtful: map[string]bool{},
+	}
+	w.setStart(st)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for other := range s.watches {
-		w.overlapLocked(other.folder.path)
-		other.overlapLocked(f.path)
+		if other.writing {
+			w.overlapLocked(other.folder.path)
+		}
 	}
 	s.watches[w] = struct{}{}
 	return w
+}
+
+// beginWriting tells the other turns in progress that w may change files.
+func (s *Service) beginWriting(w *Watch) {
+	s.disturb(w.folder, w)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w.writing = true
+}
+
+// disturb tells the turns in progress that they did not make all that changes.
+func (s *Service) disturb(f *folder, except *Watch) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for w := range s.watches {
+		if w != except {
+			w.overlapLocked(f.path)
+		}
+	}
 }
 
 func (w *Watch) overlapLocked(dir string) {
@@ -90,85 +159,54 @@ func (w *Watch) overlapLocked(dir string) {
 	}
 }
 
-// Receipt returns what has changed since Begin. It may be taken several times,
-// and does not end the Watch.
-func (w *Watch) Receipt(ctx context.Context) (Receipt, error) {
-	s, f := w.svc, w.folder
-	var c comparison
-	var extraErr error
-	tree, err := s.scan(ctx, f, effort{list: 5 * time.Second, read: 5 * time.Second, since: w.start.at, keep: func(tree *node) {
-		c.folders("", w.start.tree, tree)
-		extraErr = w.compareExtra(&c)
-		c.finish(s.store)
-	}})
-	if err = errors.Join(err, extraErr); err != nil {
-		return Receipt{}, err
-	}
-	s.followUp(f, tree)
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, changes := range [][]Change{c.files, c.dirs} {
-		for i := range changes {
-			changes[i].Overlapped = slices.ContainsFunc(w.overlaps, func(dir string) bool {
-				return dir == "" || strings.HasPrefix(changes[i].onDisk(), dir+"/")
-			})
-		}
-	}
-	return Receipt{Dir: f.path, Files: c.files, Folders: c.dirs, Partial: w.start.tree.partial || tree.partial}, nil
+func (w *Watch) overlapped(path string) bool {
+	w.svc.mu.Lock()
+	defer w.svc.mu.Unlock()
+	return slices.ContainsFunc(w.overlaps, func(dir string) bool { return dir == "" || strings.HasPrefix(path, dir+"/") })
 }
 
-func (w *Watch) compareExtra(c *comparison) error {
-	for _, before := range w.extras() {
-		after, err := w.svc.readPath(w.folder, before.name)
-		if err != nil {
-			return err
+// locked runs work under mu, unless the folder stops answering.
+func (w *Watch) locked(ctx context.Context, work func() error) error {
+	return safefs.WhileAnswering(ctx, w.folder.path, func() error {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		err := work()
+		select {
+		case <-w.discarded:
+		default:
+			_ = w.writeJournalLocked() // a full home must not stop the run, or its rollback
 		}
-		c.files = slices.DeleteFunc(c.files, func(ch Change) bool { return ch.onDisk() == before.name })
-		c.file(before.name, &before, &after)
-	}
-	return nil
+		return err
+	})
 }
 
-// Discard ends the Watch without looking at the folder, and forgets what Persist
-// wrote. Every Watch needs it, also after Receipt. It may be called again, and on nil.
-func (w *Watch) Discard() {
+// Release ends the Watch, and leaves what Persist wrote for [Service.Resume].
+// It may be called again, and on nil.
+func (w *Watch) Release() {
 	if w == nil {
 		return
 	}
 	w.svc.mu.Lock()
-	delete(w.svc.watches, w)
-	file := w.file
-	w.file = ""
-	w.svc.mu.Unlock()
-	if file != "" {
-		_ = os.Remove(file) // one that stays behind expires
+	defer w.svc.mu.Unlock()
+	if _, open := w.svc.watches[w]; open {
+		delete(w.svc.watches, w)
+		close(w.discarded)
 	}
 }
 
-// Rollback puts the files at these paths, absolute or relative to the folder,
-// back as they were at Begin. Paths that did not change, or lie outside, are
-// passed over. The receipt lists every change found before the rollback, and
-// [Service.Diff] can still show what was replaced.
-func (w *Watch) Rollback(ctx context.Context, paths ...string) (Receipt, Report, error) {
-	receipt, err := w.Receipt(ctx)
-	if err != nil {
-		return Receipt{}, Report{}, err
+// Discard ends the Watch without looking at the folder, and forgets what Persist
+// wrote. Every Watch needs it or Release, also after Receipt. It may be called
+// again, and on nil.
+func (w *Watch) Discard() {
+	if w == nil {
+		return
 	}
-	wanted := map[string]bool{}
-	for _, path := range paths {
-		if rel, err := w.folder.relative(path); err == nil {
-			wanted[nfc(rel)] = true
-		}
-		// The file itself may have been replaced by a symlink.
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(w.folder.path, path)
-		}
-		if rel, ok := within(w.folder.path, filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))); ok {
-			wanted[nfc(rel)] = true
-		}
+	w.Release()
+	w.svc.mu.Lock()
+	file := w.file
+	w.svc.mu.Unlock()
+	if file != "" { // files that stay behind expire
+		_ = os.Remove(file)
+		_ = os.Remove(file + journalSuffix)
 	}
-	chosen := slices.DeleteFunc(slices.Clone(receipt.Files), func(c Change) bool { return !wanted[nfc(c.onDisk())] })
-	results, err := w.svc.restore(receipt.reversed(), reverse(chosen), false, w)
-	return receipt, Report{Files: results}, err
 }

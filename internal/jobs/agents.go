@@ -67,8 +67,10 @@ func (r *run) request(s step, text string) turn.Request {
 		}},
 	}
 	req.Agents, _ = chainOf(r.rules.Config, s.spec) // prepare has checked it
-	// Only a receipt shows that a command has acted, so that its work is not done again.
-	req.NoReceipt = !slices.ContainsFunc(req.Agents, func(name string) bool { return r.rules.Agents[name].Type == config.Command })
+	req.Watch = r.watch
+	if len(r.record.Unclean) > 0 {
+		req.Header.Notes = append(req.Header.Notes, i18n.English.Say(sayUnclean, nameList(r.record.Unclean))+". Do not take them for correct.")
+	}
 	if t.Guest {
 		req.Level = r.project.GuestPermissions
 	}
@@ -134,8 +136,7 @@ func (r *run) ask(ctx context.Context, s step, req turn.Request) error {
 }
 
 // trackWrites stores each file that the agent begins to write, since after a
-// crash nothing else says what to roll back. It delays the call only to copy a
-// file that the watch has left out.
+// crash nothing else says what to roll back.
 func (r *run) trackWrites(s step) turn.Subscriber {
 	c := *s.checkpoint
 	return func(event turn.Event) {
@@ -146,9 +147,6 @@ func (r *run) trackWrites(s step) turn.Subscriber {
 		fresh := slices.DeleteFunc(r.written([]agent.ToolCall{changed.Call}), func(path string) bool { return slices.Contains(c.Wrote, path) })
 		if len(fresh) == 0 {
 			return
-		}
-		for _, path := range fresh {
-			r.watch.Track(path)
 		}
 		c.Wrote = union(c.Wrote, fresh)
 		snapshot := c

@@ -50,12 +50,12 @@ func (r *run) check(ctx context.Context, s step) error {
 
 // diffs shows the changes so far, with those that are surely the run's first.
 func (r *run) diffs(receipt changes.Receipt) string {
-	if receipt.Empty() {
+	if len(receipt.All()) == 0 {
 		return "No file has changed during this run."
 	}
 	var own, others []changes.Change
-	for _, c := range receipt.Files {
-		if r.owns(c.Path) {
+	for i, c := range receipt.All() {
+		if i < len(receipt.Files) && r.owns(c.Path) {
 			own = append(own, c)
 		} else {
 			others = append(others, c)
@@ -92,10 +92,10 @@ func (r *run) diffs(receipt changes.Receipt) string {
 // counts only if it is to a file under check.
 func (r *run) changedByChecker(s step, before, after changes.Receipt) []string {
 	changed := map[string]changes.Change{}
-	for _, c := range before.Files {
+	for _, c := range before.All() {
 		changed[c.Path] = c
 	}
-	for _, c := range after.Files {
+	for _, c := range after.All() {
 		if old, known := changed[c.Path]; known && old.Kind == c.Kind && old.After == c.After && old.Size == c.Size {
 			delete(changed, c.Path)
 		} else {

@@ -22,7 +22,11 @@ func (s *Service) finish(r *run, why error) error {
 	if err := s.retryCommit(r.record.ID, func() error { return s.commit(r, why, followers) }); err != nil {
 		return err // it is still running in the store, so the next start recovers it
 	}
-	r.watch.Discard()
+	if len(failedRollbacks(r.record)) > 0 {
+		r.watch.Release()
+	} else {
+		r.watch.Discard()
+	}
 	s.moveOutOfInbox(r.record)
 	for _, next := range followers {
 		s.projects.Wake(next.Project)

@@ -86,6 +86,7 @@ func New(parts Parts) *Service {
 	s.notices = notify.New(notify.Options{Rules: s.rules, Store: s.store, Outbox: parts.Outbox, Secrets: s.secrets, Log: s.log})
 	s.inboxes = inbox.New(inbox.Options{
 		Boxes: func() []inbox.Box { return inboxesOf(s.rules().Config) },
+		Check: s.changes.Check,
 		Taken: s.store.FileTaken,
 		Take:  s.takeFile,
 		Log:   s.log,
@@ -123,6 +124,9 @@ func (s *Service) Recover() error {
 	}
 	for _, r := range open {
 		s.projects.Wake(r.Project)
+	}
+	for _, job := range s.rules().Jobs {
+		s.projects.Wake(job.Project) // a rollback may be owed
 	}
 	return s.notices.Resume()
 }

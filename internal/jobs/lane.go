@@ -7,19 +7,15 @@ import (
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
 	"wegate/internal/store"
-	"wegate/internal/turn"
 )
 
 // work runs a project's runs one after another. It returns how long to wait
 // before it is called again, or 0 if there is nothing to wait for.
 func (s *Service) work(project string) time.Duration {
 	for !s.projects.Stopping() {
-		record, found, err := s.next(project)
-		if err == nil && !found {
-			return 0
-		}
-		if err == nil {
-			err = s.execute(s.newRun(record))
+		wait, idle, err := s.workOnce(project)
+		if err == nil && idle {
+			return wait
 		}
 		if err != nil {
 			s.log.Error("runs wait, because the store has failed", "project", project, "error", err)
@@ -27,6 +23,24 @@ func (s *Service) work(project string) time.Duration {
 		}
 	}
 	return 0
+}
+
+// workOnce runs a project's next run, after any rollback that is still owed.
+func (s *Service) workOnce(project string) (wait time.Duration, idle bool, err error) {
+	pending, err := s.retryRollbacks(project)
+	if err != nil {
+		return 0, false, err
+	}
+	record, found, err := s.next(project)
+	switch {
+	case err != nil:
+		return 0, false, err
+	case found:
+		return 0, false, s.execute(s.newRun(record))
+	case pending:
+		return rollbackRetry, true, nil
+	}
+	return 0, true, nil
 }
 
 // next returns a project's next run. One that was cut off comes first, so that
@@ -60,7 +74,7 @@ func (s *Service) next(project string) (r store.Run, found bool, err error) {
 // back, as on a drive that is not mounted. No other run can work there either.
 func (s *Service) awaitsFolder(r store.Run) bool {
 	p := s.rules().Project(r.Project)
-	return p != nil && p.Dir == r.Dir && turn.CheckFolder(p) != nil
+	return p != nil && p.Dir == r.Dir && s.changes.Check(p.Dir) != nil
 }
 
 func (s *Service) newRun(record store.Run) *run {

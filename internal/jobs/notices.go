@@ -78,6 +78,12 @@ func (r *run) failureDetails() string {
 	if len(r.record.RolledBack) > 0 {
 		lines = append(lines, changes.Report{Files: r.record.RolledBack}.Text(lang))
 	}
+	if len(failedRollbacks(r.record)) > 0 {
+		lines = append(lines, lang.Say(sayWillRetry))
+	}
+	if len(r.record.Unclean) > 0 {
+		lines = append(lines, lang.Say(sayUnclean, nameList(r.record.Unclean)))
+	}
 	if left := slices.DeleteFunc(slices.Clone(r.record.Left), r.inInbox); len(left) > 0 {
 		lines = append(lines, lang.Say(sayLeft, nameList(left)))
 	}

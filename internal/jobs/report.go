@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
+	"wegate/internal/changes"
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/store"
@@ -74,7 +75,7 @@ func (r *run) publish() error {
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}
 	if err == nil {
-		err = safefs.WriteFile(path, []byte(text), 0o644)
+		err = r.writing(changes.Call{Paths: []string{path}}, func() error { return safefs.WriteFile(path, []byte(text), 0o644) })
 	}
 	if err != nil {
 		return cause.New(sayCannotWrite, r.record.Output, err)
@@ -123,6 +124,9 @@ func (r *run) sources() string {
 	}
 	if t := r.record.Trigger; r.record.Late {
 		lines = append(lines, "- "+say(sayRanLate, r.clock(t.At), r.clock(r.record.StartedAt)))
+	}
+	if len(r.record.Unclean) > 0 {
+		lines = append(lines, "- "+say(sayUnclean, nameList(r.record.Unclean)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -103,7 +103,6 @@ func (r *run) redo(s step, earlier store.Run, later []store.Checkpoint) error {
 	for _, f := range earlier.RolledBack {
 		if (f.Outcome == changes.Restored || f.Outcome == changes.Removed) && holds(s.checkpoint.Wrote, f.Path) {
 			paths = append(paths, f.Path)
-			r.watch.Track(f.Path) // this run may have to roll it back again
 		}
 	}
 	if len(paths) == 0 {
@@ -113,7 +112,12 @@ func (r *run) redo(s step, earlier store.Run, later []store.Checkpoint) error {
 		return slices.ContainsFunc(paths, func(path string) bool { return holds(c.Wrote, path) })
 	})
 	if !mixed && earlier.Dir == r.record.Dir {
-		if report, err := r.changes.Redo(earlier.Receipt, paths...); err == nil && report.Complete() {
+		var report changes.Report
+		err := r.writing(changes.Call{Paths: paths}, func() (err error) { // this run may have to roll them back again
+			report, err = r.changes.Redo(earlier.Receipt, paths...)
+			return err
+		})
+		if err == nil && report.Complete() {
 			return nil
 		}
 	}

@@ -3,6 +3,7 @@ package jobs
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,15 +54,31 @@ func holds(paths []string, path string) bool {
 	return slices.ContainsFunc(paths, func(p string) bool { return norm.NFC.String(p) == norm.NFC.String(path) })
 }
 
-// rollBack puts the run's own files back, and names every other change.
+// writing makes what changes during work the run's, as far as call can reach.
+func (r *run) writing(call changes.Call, work func() error) error {
+	if r.watch == nil {
+		return work()
+	}
+	ctx := context.Background() // what a stopped step wrote must be known too
+	call.ID = r.key()
+	r.watch.Start(ctx, call)
+	defer r.watch.End(ctx, call.ID, true)
+	return work()
+}
+
+// rollBack takes the run's part out of its own files, and names every other change.
 func (r *run) rollBack() {
 	ctx := context.Background() // a shutdown waits for this
 	owned := r.owned()
-	if r.watch == nil {
+	switch {
+	case r.watch != nil:
+	case errors.Is(r.resumeErr, changes.ErrNotPersisted):
 		r.noteUnrestored(owned, changes.NoSnapshot, "")
 		return
+	default:
+		r.noteUnrestored(owned, changes.Failed, r.resumeErr.Error())
+		return
 	}
-	untracked := slices.DeleteFunc(slices.Clone(owned), r.watch.Track)
 	// What is about to be replaced is stored first, in case wegate dies meanwhile.
 	if receipt, err := r.watch.Receipt(ctx); err == nil && r.keepAll(receipt, owned) {
 		r.record.Receipt = receipt
@@ -75,20 +92,15 @@ func (r *run) rollBack() {
 	r.keepAll(receipt, owned)
 	r.record.Receipt = receipt
 	r.record.RolledBack = report.Files
-	changed := pathsOf(receipt.Files)
-	r.record.Left = slices.DeleteFunc(slices.Clone(changed), func(path string) bool {
+	r.record.Left = slices.DeleteFunc(union(pathsOf(receipt.All()), nil), func(path string) bool {
 		return slices.ContainsFunc(report.Files, func(f changes.Result) bool { return f.Path == path })
 	})
-	r.noteUnrestored(slices.DeleteFunc(untracked, func(path string) bool {
-		return holds(changed, path) || !r.touched(path)
-	}), changes.NoSnapshot, "")
+	outside := slices.DeleteFunc(owned, func(path string) bool { return !filepath.IsAbs(path) || !r.touched(path) })
+	r.noteUnrestored(outside, changes.NoSnapshot, "")
 }
 
-// touched reports whether a file that no snapshot covers was written during the run.
+// touched reports whether a file outside the project was written during the run.
 func (r *run) touched(path string) bool {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(r.record.Dir, path)
-	}
 	const coarse = 20 * time.Millisecond // file times lag behind the clock
 	info, err := os.Stat(path)
 	return err == nil && info.ModTime().After(r.record.StartedAt.Add(-coarse))

@@ -34,10 +34,11 @@ type run struct {
 	job     *config.Job     // nil if it has left the config
 	project *config.Project // the job's
 
-	record store.Run
-	steps  []store.Checkpoint // those that have begun
-	gates  []gate.Gates       // for each step of the job
-	watch  *changes.Watch     // nil until something may change
+	record    store.Run
+	steps     []store.Checkpoint // those that have begun
+	gates     []gate.Gates       // for each step of the job
+	watch     *changes.Watch     // nil until something may change
+	resumeErr error              // why a run that was cut off has no watch
 	// fileUnchanged says that the inbox file was the same at the start of the run
 	// as when it was queued.
 	fileUnchanged bool
@@ -70,6 +71,9 @@ func (r *run) attempt(ctx context.Context) (err error) {
 	if err := r.validate(); err != nil {
 		return err
 	}
+	if err := r.noteUnclean(); err != nil {
+		return err
+	}
 	if err := r.prepare(); err != nil {
 		return err
 	}
@@ -91,8 +95,12 @@ func (r *run) attempt(ctx context.Context) (err error) {
 // validate refuses a trigger that cannot lead to a good run.
 func (r *run) validate() error {
 	t := r.record.Trigger
+	folderErr := r.changes.Check(r.project.Dir)
+	fault, absent := turn.FolderFault(folderErr)
 	switch {
-	case turn.CheckFolder(r.project) != nil:
+	case absent:
+		return cause.New(fault, r.project.Name, r.project.Dir)
+	case folderErr != nil:
 		return cause.New(sayNoFolder, r.project.Name, r.project.Dir)
 	case t.Asker != nil && !slices.Contains(r.rules.Caller(t.Asker.Conversation, t.Asker.Sender).Projects(), r.project.Name):
 		return cause.New(sayOutOfReach, r.project.Name)
@@ -135,7 +143,7 @@ func (r *run) begin(ctx context.Context) (err error) {
 		return orShutdown(ctx, err)
 	}
 	if slices.ContainsFunc(r.job.Steps, func(s config.Step) bool { return s.Kind == config.PromptStep }) {
-		r.watch.Reserve() // an agent that needs no approval may write before it reports the call
+		r.watch.Reserve(ctx) // an agent that needs no approval may write before it reports the call
 	}
 	if err := r.watch.Persist(r.key()); err != nil {
 		return err
@@ -154,9 +162,10 @@ func (r *run) restore() (err error) {
 	if err != nil {
 		return err
 	}
-	r.watch, err = r.changes.Resume(r.key())
+	r.watch, err = r.changes.Resume(context.Background(), r.key())
 	if err != nil {
 		r.log.Error("a run that was cut off cannot be rolled back", "run", r.record.ID, "error", err)
+		r.resumeErr = err
 	}
 	r.fileUnchanged = true
 	return nil

@@ -15,6 +15,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/mcpclient"
+	"wegate/internal/changes"
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
@@ -73,9 +74,9 @@ func (r *run) perform(ctx context.Context, s step) (err error) {
 	before := r.stateDigests()
 	switch s.spec.Kind {
 	case config.RunStep:
-		err = r.runCommand(timed, s)
+		err = r.writing(changes.Call{Anywhere: true}, func() error { return r.runCommand(timed, s) })
 	case config.MCPStep:
-		err = r.callTool(timed, s)
+		err = r.writing(changes.Call{Anywhere: true}, func() error { return r.callTool(timed, s) })
 	case config.PromptStep:
 		err = r.prompt(ctx, s) // the scheduler starts the time limit once the turn has a slot
 	case config.CheckStep:

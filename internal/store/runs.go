@@ -91,7 +91,7 @@ type Run struct {
 	Rejected string `json:"rejected,omitempty"`
 	// Output is the file for the report, relative to Dir.
 	Output string `json:"output,omitempty"`
-	// State lists the files that a failure rolls back, whoever wrote them.
+	// State lists the files that a failure rolls back, however the run wrote them.
 	State []string `json:"state,omitempty"`
 
 	// Receipt lists all that changed during the run, before any rollback.
@@ -100,6 +100,8 @@ type Run struct {
 	// Left lists the changes that a rollback left, since they may be the user's.
 	Left     []string   `json:"left,omitempty"`
 	Replaced []Replaced `json:"replaced,omitempty"`
+	// Unclean lists the files that, at its start, may have held a failed run's writing.
+	Unclean []string `json:"unclean,omitempty"`
 
 	// MovedTo is where the trigger's file was put away, relative to the project.
 	MovedTo string `json:"moved_to,omitempty"`

@@ -33,6 +33,7 @@ func (t *turn) answer(ctx context.Context, name string) error {
 	b := t.briefer.brief(t.req, name)
 	checks := checksFor(t.req, name, t.checks)
 	t.result.Agent = name
+	t.result.BrokenSettings = b.vault.Broken
 	t.result.Prompt = ""
 	t.calls.beginSession()
 
@@ -57,7 +58,7 @@ func (t *turn) answer(ctx context.Context, name string) error {
 		case judgement.Refusal != nil:
 			t.reject(text)
 			return judgement.Refusal
-		case text == "" && len(t.result.Calls) == 0 && len(t.result.Refusals) == 0 && !t.acted(ctx):
+		case text == "" && len(t.result.Calls) == 0 && len(t.result.Refusals) == 0 && !t.acted():
 			return errSilent
 		default:
 			t.result.Answer = text
@@ -96,7 +97,7 @@ func (t *turn) askWithRetries(ctx context.Context, b brief, checks check.List, o
 			req.PriorAttempt = t.interruptedAttempt()
 		case errors.Is(err, agent.ErrSessionLost) && restarts < maxRestarts:
 			restarts++
-		case temporary && !retried && !t.acted(ctx):
+		case temporary && !retried && !t.acted():
 			retried = true
 			select {
 			case <-time.After(wait):
@@ -150,12 +151,14 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 	}
 
 	t.calls.beginPrompt()
-	o := &observer{req: req, secrets: t.secrets, judge: newJudge(req, b, t.secrets), calls: &t.calls, hold: checks.Hold(t.calls.seen())}
+	o := &observer{req: req, secrets: t.secrets, judge: newJudge(req, b, t.secrets), calls: &t.calls, evidence: t.evidence, hold: checks.Hold(t.calls.seen())}
 	promptText := prompt.Text()
 	req.publish(Prompted{Agent: b.Name, Prompt: t.secrets.Clean(promptText)})
 	stopTools := t.sessions.serveTools(ctx, req.Session.Key, b)
+	t.evidence.beginPrompt(b)
 	outcome, err := lease.Session.Ask(ctx, prompt, o)
 	stopTools()
+	t.evidence.endPrompt()
 
 	state.Resume = lease.Session.ID()
 	if err == nil && state.Resume != "" { // an agent that failed may not have kept the prompt, so it is briefed again

@@ -45,7 +45,7 @@ func (t *turn) tryChain(ctx context.Context) error {
 		}
 		failed := Failure{Agent: name, Err: err, Known: t.backoff.mark(def, err, t.req.Private)}
 		t.result.Failures = append(t.result.Failures, failed)
-		if i < len(chain)-1 && t.acted(ctx) {
+		if i < len(chain)-1 && t.acted() {
 			// The next agent would do it all again. That is for the user to decide.
 			return failed
 		}

@@ -16,9 +16,10 @@ const maxAnswerBytes = 8 << 20
 // observer follows one prompt. It gathers the answer and the calls, and
 // publishes both as events.
 type observer struct {
-	req     Request
-	secrets *redact.Filter
-	judge   *judge
+	req      Request
+	secrets  *redact.Filter
+	judge    *judge
+	evidence *evidence
 
 	mu        sync.Mutex
 	calls     *callLog
@@ -46,6 +47,7 @@ func (o *observer) Text(delta string) {
 
 // Tool implements agent.Observer.
 func (o *observer) Tool(c agent.ToolCall) {
+	o.evidence.observe(c)
 	c = redactCall(c, o.secrets)
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -64,7 +66,9 @@ func (o *observer) Tool(c agent.ToolCall) {
 }
 
 // Permit implements agent.Observer.
-func (o *observer) Permit(ctx context.Context, c agent.ToolCall) bool { return o.judge.permit(ctx, c) }
+func (o *observer) Permit(ctx context.Context, c agent.ToolCall) bool {
+	return o.evidence.permit(c, func() bool { return o.judge.permit(ctx, c) })
+}
 
 // answer returns what the agent has said.
 func (o *observer) answer() string {

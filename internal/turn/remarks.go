@@ -39,6 +39,8 @@ func (r Result) Remarks(req Request) string {
 	}
 	add(r.ToolsError != nil && req.Private, sayNoToolsBecause, r.ToolsError)
 	add(r.ToolsError != nil && !req.Private, sayNoTools)
+	saved := !r.Receipt.Empty() || len(req.Attached) > 0 // where the settings say
+	add(saved && len(r.BrokenSettings) > 0, sayBrokenSettings, strings.Join(r.BrokenSettings, ", "))
 	for _, p := range r.Prepared {
 		if p.Remark != "" {
 			lines = append(lines, p.Remark)
@@ -56,7 +58,10 @@ func (r Result) FailureText(req Request, err error) string {
 	var lines []string
 	lead, failed := errors.AsType[Failure](err)
 	refusal, refused := errors.AsType[*check.Refusal](err)
+	fault, absent := FolderFault(err)
 	switch {
+	case absent:
+		lines = append(lines, lang.Say(fault, req.Project.Name, req.Project.Dir), lang.Say(sayThenRetry))
 	case errors.Is(err, ErrNoFolder):
 		lines = append(lines, lang.Say(sayNoFolder, req.Project.Name, req.Project.Dir))
 	case refused:

@@ -61,7 +61,7 @@ func (r *Runner) Close() error {
 
 // Warm gets the first agent of req's session ready in the background.
 func (r *Runner) Warm(req Request) {
-	if CheckFolder(req.Project) != nil {
+	if r.CheckFolder(req.Project) != nil {
 		return
 	}
 	r.changes.Prepare(req.Project.Dir)

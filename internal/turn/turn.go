@@ -10,10 +10,8 @@ package turn
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 
 	"wegate/context/briefing"
@@ -53,8 +51,11 @@ type Request struct {
 	// nil, such calls are refused.
 	Approve     func(context.Context, agent.ToolCall) (bool, error)
 	Subscribers []Subscriber
-	// NoReceipt is for a caller that watches the folder itself.
-	NoReceipt bool
+	// Attached lists the files that were put into the project for this turn.
+	Attached []string
+	// Watch is for a caller that watches the folder itself. It is told of the
+	// calls, and the turn has no receipt of its own.
+	Watch *changes.Watch
 }
 
 // Session is the history in which a turn takes place.
@@ -107,19 +108,10 @@ type Result struct {
 	Exhausted bool
 	// SessionLost says that the agent had lost its session, and began afresh.
 	SessionLost bool
+	// BrokenSettings lists the vault's settings that had to be passed over.
+	BrokenSettings []string
 	// ToolsError says why the agent had to go without wegate's own tools.
 	ToolsError error
-}
-
-// ErrNoFolder means that a turn did not run, because it had nowhere to.
-var ErrNoFolder = errors.New("the project's folder is missing")
-
-// CheckFolder returns ErrNoFolder unless the project's folder is there.
-func CheckFolder(p *config.Project) error {
-	if info, err := os.Stat(p.Dir); err != nil || !info.IsDir() {
-		return fmt.Errorf("%w: %s", ErrNoFolder, p.Dir)
-	}
-	return nil
 }
 
 // turn is one Run in progress.
@@ -130,10 +122,11 @@ type turn struct {
 	checks   []check.Check
 	secrets  *redact.Filter
 
-	req    Request
-	result Result
-	calls  callLog
-	watch  *changes.Watch // nil with NoReceipt
+	req      Request
+	result   Result
+	calls    callLog
+	watch    *changes.Watch
+	evidence *evidence
 }
 
 // Run runs one turn. The error is ctx's, ErrNoFolder, a Failure, a
@@ -142,10 +135,11 @@ func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
 	t := &turn{briefer: r.briefer, sessions: r.sessions, backoff: &r.backoff, checks: r.checks, secrets: r.secrets, req: req}
 	t.result.ResumeStates = map[string]agent.ResumeState{}
 	maps.Copy(t.result.ResumeStates, req.Session.ResumeStates)
-	if err := CheckFolder(req.Project); err != nil {
+	if err := r.CheckFolder(req.Project); err != nil {
 		return t.result, err
 	}
-	if !req.NoReceipt {
+	t.watch = req.Watch
+	if t.watch == nil {
 		watch, err := r.changes.Begin(ctx, req.Project.Dir)
 		if err != nil {
 			return t.result, fmt.Errorf("look at the project's folder: %w", err)
@@ -153,6 +147,9 @@ func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
 		defer watch.Discard()
 		t.watch = watch
 	}
+	ctx = changes.WithWatch(ctx, t.watch)
+	t.evidence = &evidence{ctx: context.WithoutCancel(ctx), watch: t.watch, readOnly: req.Level == agent.ReadOnly, reserved: req.Watch != nil}
+	t.watch.Attached(ctx, req.Attached...)
 	if req.Tools != nil {
 		req.Tools.Changed = t.changed
 	}

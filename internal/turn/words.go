@@ -8,6 +8,7 @@ var (
 		ZH: "项目 %s 的文件夹不存在：%s\n这条消息没有执行，也不会改到别的文件夹去执行。恢复文件夹或改好配置里的 dir 之后，发 /retry 即可。",
 		EN: "The folder of the project %s is missing: %s\nNothing was run, there or anywhere else. Bring the folder back or correct dir in the config, then send /retry.",
 	}
+	sayThenRetry  = i18n.Phrase{ZH: "处理好之后发 /retry。", EN: "Then send /retry."}
 	sayStopped    = i18n.Phrase{ZH: "这一轮已停止。", EN: "That turn was stopped."}
 	sayAlreadyRan = i18n.Phrase{
 		ZH: "出错前已经执行了 %s，所以没有自动重来。",
@@ -34,6 +35,10 @@ var (
 	sayNoToolsBecause = i18n.Phrase{
 		ZH: "⚠️ 这一轮智能体用不了 wegate 自带的工具，所以发不了文件，也设不了提醒。原因：%v",
 		EN: "⚠️ The agent could not use wegate's own tools in this turn, so it could not send files or set reminders. The cause: %v",
+	}
+	sayBrokenSettings = i18n.Phrase{
+		ZH: "⚠️ Obsidian 的这些设置用不了，所以按默认值保存了，请在 Obsidian 里检查：%s",
+		EN: "⚠️ These settings of Obsidian cannot be used, so its defaults applied. Check them in Obsidian: %s",
 	}
 	sayBarred     = i18n.Phrase{ZH: "🔒 超出权限（%s），已拒绝：%s", EN: "🔒 Refused, as beyond the permissions (%s): %s"}
 	sayUnanswered = i18n.Phrase{ZH: "🔒 没等到你的回复，已拒绝：%s", EN: "🔒 Refused, as you did not answer in time: %s"}

@@ -73,6 +73,7 @@ func fillWithSamples(t *testing.T, r *rig.Rig) {
 	snapshots := changes.NewService(dir.Snapshots(), changes.Options{})
 	watch, err := snapshots.Begin(t.Context(), r.Path("japanese"))
 	must(t, err)
+	watch.Start(t.Context(), changes.Call{Anywhere: true})
 	r.Write("japanese/单词表.md", "# 单词表\n\n- 電車（でんしゃ）电车\n- 切符（きっぷ）车票\n- 駅（えき）车站\n")
 	r.Write("japanese/句型/〜はどこですか.md", "# 〜はどこですか\n\n用来问地点。更客气的说法是「〜はどちらですか」。\n")
 	receipt, err := watch.Receipt(t.Context())

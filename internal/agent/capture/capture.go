@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/changes"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
@@ -77,7 +78,7 @@ func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (age
 		if strings.TrimSpace(m.Text) == "" && len(m.Files) == 0 {
 			continue
 		}
-		note, err := write(vault, m, p.Resumed, "capture-"+strconv.Itoa(i+1), o)
+		note, err := write(ctx, vault, m, p.Resumed, "capture-"+strconv.Itoa(i+1), o)
 		if err != nil {
 			return outcome, fmt.Errorf("cannot add to the daily note: %w", err)
 		}
@@ -96,7 +97,7 @@ func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (age
 }
 
 // write adds one message, and reports that as a tool call.
-func write(vault *vaults.Vault, m agent.Message, resumed bool, id string, o agent.Observer) (string, error) {
+func write(ctx context.Context, vault *vaults.Vault, m agent.Message, resumed bool, id string, o agent.Observer) (string, error) {
 	if m.SentAt.IsZero() {
 		m.SentAt = time.Now()
 	}
@@ -115,6 +116,9 @@ func write(vault *vaults.Vault, m agent.Message, resumed bool, id string, o agen
 		Files []string `json:"files,omitempty"`
 	}{m.Text, m.Files})
 	call.SetArguments(string(arguments))
+	if template := vault.Template(m.SentAt); template != "" {
+		changes.Template(ctx, note, template)
+	}
 	o.Tool(call)
 	_, err = vault.Append(m.SentAt, m.Text, m.Files)
 	switch {

@@ -48,6 +48,12 @@ func driverPhrase(err error) i18n.Phrase {
 		return endlessLoop
 	case errors.Is(err, textfile.ErrNotDownloaded):
 		return notDownloaded
+	case errors.Is(err, textfile.ErrEncoding):
+		return notUTF8
+	case errors.Is(err, safefs.ErrFull):
+		return diskFull
+	case errors.Is(err, safefs.ErrReadOnly):
+		return readOnly
 	case errors.Is(err, safefs.ErrOutside):
 		return leadsOutside
 	case errors.Is(err, context.DeadlineExceeded):

@@ -128,6 +128,18 @@ var (
 		ZH: "%s 要用的文件还在 iCloud 上，没有下载到本机。请先下载，再发 /retry。",
 		EN: "A file that %s needs is in iCloud and not downloaded. Download it, then send /retry.",
 	}
+	notUTF8 = i18n.Phrase{
+		ZH: "%s 要写的笔记不是 UTF-8 编码，写进去会乱码，所以没有动。请把它另存为 UTF-8，再发 /retry。",
+		EN: "The note that %s would add to is in an encoding that cannot take the text, so it was left alone. Save it as UTF-8, then send /retry.",
+	}
+	diskFull = i18n.Phrase{
+		ZH: "项目所在的磁盘满了，%s 什么都没写。请腾出一些空间，再发 /retry。",
+		EN: "The project's disk is full, so %s wrote nothing. Free some space, then send /retry.",
+	}
+	readOnly = i18n.Phrase{
+		ZH: "项目的文件夹或笔记是只读的，%s 什么都没写。请检查权限和挂载方式，再发 /retry。",
+		EN: "The project's folder or note is read-only, so %s wrote nothing. Check its permissions and how it is mounted, then send /retry.",
+	}
 	leadsOutside = i18n.Phrase{
 		ZH: "%s 要用的路径在项目文件夹之外，已拒绝。请检查 Obsidian 里日记、模板和附件的位置以及符号链接，再发 /retry。",
 		EN: "A path that %s needs is outside the project's folder, and was refused. Check where Obsidian keeps daily notes, templates and attachments, and any symlinks, then send /retry.",

@@ -42,6 +42,8 @@ type Box struct {
 type Options struct {
 	// Boxes lists the inboxes as they are now. A file belongs to the first that it fits.
 	Boxes func() []Box
+	// Check returns an error unless a project's folder is really there.
+	Check func(dir string) error
 	// Taken reports whether a file has been taken and not yet put away.
 	Taken func(path string) (bool, error)
 	// Take stores a file's trigger. After it has, Taken is true.
@@ -117,7 +119,7 @@ func (w *Watcher) look(now time.Time) time.Time {
 	var dirs []string
 	var errs []error
 	for _, box := range w.opts.Boxes() {
-		dir, err := open(box)
+		dir, err := w.open(box)
 		if err == nil {
 			dirs = append(dirs, dir)
 			err = errors.Join(w.watch(dir), r.scan(box, dir))
@@ -139,8 +141,8 @@ func (w *Watcher) look(now time.Time) time.Time {
 }
 
 // open returns a box's folder, which it creates unless the project's is missing.
-func open(box Box) (string, error) {
-	if _, err := os.Stat(box.Project); err != nil {
+func (w *Watcher) open(box Box) (string, error) {
+	if err := w.opts.Check(box.Project); err != nil {
 		return "", err
 	}
 	dir, err := safefs.Resolve(box.Project, filepath.Dir(box.Pattern))

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
+
+	"wegate/internal/util/safefs"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -27,6 +29,7 @@ func newFixture(t *testing.T, pattern string) *fixture {
 	project := t.TempDir()
 	f := &fixture{t: t, dir: filepath.Join(project, "inbox"), now: time.Now()}
 	f.Watcher = New(Options{
+		Check: safefs.CheckFolder,
 		Boxes: func() []Box { return []Box{{Project: project, Pattern: filepath.Join("inbox", pattern)}} },
 		Taken: func(path string) (taken bool, _ error) {
 			for _, file := range f.taken {

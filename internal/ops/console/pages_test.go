@@ -35,6 +35,7 @@ func (w *world) receiptOf(files map[string]string) changes.Receipt {
 	service := changes.NewService(w.home.Snapshots(), changes.Options{})
 	watch, err := service.Begin(w.Context(), filepath.Join(w.dir, "notes"))
 	w.must(err)
+	watch.Start(w.Context(), changes.Call{Anywhere: true})
 	for name, content := range files {
 		w.write("notes/"+name, content)
 	}

@@ -2,17 +2,14 @@ package check
 
 import (
 	"context"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"wegate/internal/agent"
 	"wegate/internal/turn/tools"
 	"wegate/internal/util/i18n"
-	"wegate/internal/util/safefs"
 )
 
 // FalseSave names the check that remarks on an answer which claims a save,
@@ -30,7 +27,7 @@ func judgeFalseSave(ctx context.Context, t Turn, a Answer) Verdict {
 	if !claimsSave(a.Text) {
 		return Verdict{}
 	}
-	saved := slices.ContainsFunc(a.Calls, func(call agent.ToolCall) bool { return savedOffReceipt(call, t.Project.Dir) })
+	saved := slices.ContainsFunc(a.Calls, savedOffReceipt)
 	if saved || !a.NothingChanged(ctx) {
 		return Verdict{}
 	}
@@ -38,20 +35,10 @@ func judgeFalseSave(ctx context.Context, t Turn, a Answer) Verdict {
 }
 
 // savedOffReceipt reports whether a call saved something that no receipt shows:
-// a reminder, the global memory, or a file that git ignores.
-func savedOffReceipt(call agent.ToolCall, dir string) bool {
-	if call.Status != agent.Completed {
-		return false
-	}
-	if tool, own := tools.Find(call); own {
-		return tool.Writes
-	}
-	// An agent may report a call only once it has written.
-	const reportDelay = 5 * time.Second
-	return call.Kind == agent.Edit && slices.ContainsFunc(call.Paths, func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && safefs.Within(dir, path) && info.ModTime().After(call.StartedAt.Add(-reportDelay))
-	})
+// a reminder, or the global memory.
+func savedOffReceipt(call agent.ToolCall) bool {
+	tool, own := tools.Find(call)
+	return own && tool.Writes && call.Status == agent.Completed
 }
 
 // A claim is made at the start or the end of an answer, so only so many bytes

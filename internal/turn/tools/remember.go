@@ -6,6 +6,7 @@ import (
 
 	"wegate/context/memory"
 	"wegate/internal/agent"
+	"wegate/internal/changes"
 )
 
 var remember = Tool{
@@ -23,7 +24,7 @@ type rememberArgs struct {
 	Global bool
 }
 
-func callRemember(_ context.Context, t *Turn, args rememberArgs) (string, error) {
+func callRemember(ctx context.Context, t *Turn, args rememberArgs) (string, error) {
 	file := memory.Global(t.Config.Home)
 	if !args.Global {
 		if t.Level == agent.ReadOnly {
@@ -31,6 +32,7 @@ func callRemember(_ context.Context, t *Turn, args rememberArgs) (string, error)
 		}
 		file = memory.Project(t.Project.Dir, t.Config.Home)
 	}
+	defer changes.Writing(ctx, file.Path()).Done()
 	if _, err := file.Remember(args.Text); err != nil {
 		return "", err
 	}
