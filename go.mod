@@ -46,6 +46,8 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
+require github.com/titanous/json5 v1.0.0 // indirect
+
 require (
 	github.com/VictoriaMetrics/metrics v1.45.1
 	github.com/andybalholm/cascadia v1.3.4 // indirect

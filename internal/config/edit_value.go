@@ -37,10 +37,19 @@ func Bool(b bool) Value { return literal(strconv.FormatBool(b)) }
 
 // Strings is a list of texts.
 func Strings(list ...string) Value {
+	values := make([]Value, len(list))
+	for i, s := range list {
+		values[i] = String(s)
+	}
+	return List(values...)
+}
+
+// List is a list of any values.
+func List(values ...Value) Value {
 	return Value{func(path []string) string {
-		items := make([]string, len(list))
-		for i, s := range list {
-			items[i] = String(s).write(path)
+		items := make([]string, len(values))
+		for i, v := range values {
+			items[i] = v.write(path)
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	}}

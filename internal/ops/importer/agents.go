@@ -108,11 +108,11 @@ func (p *planner) keyVar(provider source.Provider, agent string) string {
 	if provider.Key == "" {
 		return ""
 	}
-	words := strings.FieldsFunc(strings.ToUpper(agent), func(r rune) bool { return (r < 'A' || r > 'Z') && (r < '0' || r > '9') })
-	if len(words) == 0 || words[0][0] <= '9' {
-		words = append([]string{"MODEL"}, words...)
+	stem := varName(agent + "_API_KEY")
+	if stem == "API_KEY" || stem[0] <= '9' {
+		stem = "MODEL_" + stem
 	}
-	return freeName(cmp.Or(provider.KeyVar, strings.Join(words, "_")+"_API_KEY"), "_", func(name string) bool {
+	return freeName(cmp.Or(provider.KeyVar, stem), "_", func(name string) bool {
 		return cmp.Or(p.draft.Var(name), provider.Key) != provider.Key || p.o.Env.Get(name) != ""
 	})
 }

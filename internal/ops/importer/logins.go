@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/ops/importer/source"
 	"wegate/internal/store"
-	"wegate/internal/util/textfile"
 	"wegate/routing"
 )
 
@@ -89,38 +87,27 @@ func (p *Plan) link(ctx context.Context, l source.Login, isNew bool) error {
 
 // guests admits the allowed users, and those of further logins, to the default project.
 func (p *planner) guests(linked []string) {
-	project := p.cfg.Project(p.cfg.DefaultProject)
 	for _, user := range appendNew(linked, p.from.Allowed...) {
-		guest := wechat(user).String()
-		admitted := slices.IndexFunc(p.cfg.Projects, func(p *config.Project) bool { return slices.Contains(p.Conversations, guest) })
-		switch list := p.cfg.Project(project.Name).Conversations; {
-		case user == p.owner || slices.Contains(p.cfg.Owners, wechat(user)):
-		case admitted >= 0:
-			p.say(Present, "guest", user, "admitted to %s", p.cfg.Projects[admitted].Name)
-		case !p.canRewrite(project.Conversations):
-			p.say(Skip, "guest", user, "rewriting the `conversations` of %s could lose your comments or variables: add %q to them yourself", project.Name, guest)
-		default:
-			detail := fmt.Sprintf("may use %s (%s), which lets them read what is in %s", project.Name, project.GuestPermissions, project.Dir)
-			p.edit("guest", user, detail, func(e *config.Editor) {
-				e.Set([]string{"projects", project.Name}, "conversations", config.Strings(append(slices.Clone(list), guest)...))
-			})
+		if user != p.owner {
+			p.guest(user, wechat(user))
 		}
 	}
 }
 
-// canRewrite reports whether the config file spells a list of conversations out
-// on one line, so that nothing is lost by writing it again.
-func (p *planner) canRewrite(list []string) bool {
-	if len(list) == 0 {
-		return true
+// guest admits a conversation to the default project. name is what the plan calls it.
+func (p *planner) guest(name string, c chat.Conversation) {
+	project := p.cfg.Project(p.cfg.DefaultProject)
+	admitted := slices.IndexFunc(p.cfg.Projects, func(p *config.Project) bool { return slices.Contains(p.Conversations, c.String()) })
+	switch {
+	case slices.Contains(p.cfg.Owners, c):
+	case slices.Contains(p.cfg.Revoked, c):
+		p.say(Skip, "guest", name, "you have revoked them: `wegate allow` admits them again")
+	case admitted >= 0:
+		p.say(Present, "guest", name, "admitted to %s", p.cfg.Projects[admitted].Name)
+	default:
+		detail := fmt.Sprintf("may use %s (%s), which lets them read what is in %s", project.Name, project.GuestPermissions, project.Dir)
+		p.edit("guest", name, detail, func(e *config.Editor) {
+			e.AddToList([]string{"projects", project.Name}, "conversations", c.String())
+		})
 	}
-	text, _ := textfile.Read(p.o.Home.Config()) // if it cannot be read, no line is found
-	for line := range strings.Lines(text) {
-		_, value, _ := strings.Cut(line, "conversations")
-		isOpen := strings.Count(value, "[") > strings.Count(value, "]")
-		if !isOpen && !slices.ContainsFunc(list, func(c string) bool { return !strings.Contains(value, c) }) {
-			return true
-		}
-	}
-	return false
 }

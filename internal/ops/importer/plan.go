@@ -104,6 +104,8 @@ func Prepare(o daemon.Options, from *source.Setup) (*Plan, error) {
 	p.agents()
 	p.projects()
 	p.guests(linked)
+	p.channels()
+	p.mcpServers()
 	p.texts()
 	p.skills()
 	p.jobs()

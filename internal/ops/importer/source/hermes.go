@@ -33,6 +33,10 @@ func Hermes(env config.Env, dir, profile string) (*Setup, error) {
 	}
 	h.settings()
 	h.wechat()
+	h.wecomRobot()
+	h.wecomApps()
+	h.apiServer()
+	h.mcpServers()
 	h.context()
 	h.skills()
 	h.providers()
@@ -77,7 +81,7 @@ func (h *hermes) settings() {
 		h.lose("file", ".env", "line %s is not NAME=value: mend it, and import again", strings.Trim(fmt.Sprint(bad[:min(len(bad), 10)]), "[]"))
 	}
 	for name, value := range h.vars {
-		if slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD"}, func(word string) bool { return strings.Contains(name, word) }) {
+		if isSecretName(name) {
 			h.secret(value)
 		}
 	}
@@ -104,11 +108,8 @@ func (h *hermes) value(t tree, keys ...string) string {
 
 const hermesAccounts = "weixin/accounts"
 
-// weixin returns a setting of the WeChat platform, for which .env beats config.yaml.
-func (h *hermes) weixin(variable, key string) string {
-	platform := h.config.get("platforms", "weixin")
-	return cmp.Or(h.variable(variable), h.value(platform.get("extra"), key), h.value(platform, key))
-}
+// weixin returns a setting of the WeChat platform.
+func (h *hermes) weixin(key string) string { return h.platform("weixin").setting(key) }
 
 func (h *hermes) homeChannel() string {
 	return cmp.Or(h.variable("WEIXIN_HOME_CHANNEL"), h.value(h.config, "WEIXIN_HOME_CHANNEL"),
@@ -117,8 +118,8 @@ func (h *hermes) homeChannel() string {
 
 func (h *hermes) wechat() {
 	h.admission()
-	h.CDNURL = h.weixin("WEIXIN_CDN_BASE_URL", "cdn_base_url")
-	active, token := h.weixin("WEIXIN_ACCOUNT_ID", "account_id"), h.secret(h.weixin("WEIXIN_TOKEN", "token"))
+	h.CDNURL = h.weixin("cdn_base_url")
+	active, token := h.weixin("account_id"), h.secret(h.weixin("token"))
 	if !isFileName(active) || !isUserID(active) {
 		active = ""
 	}
@@ -137,7 +138,7 @@ func (h *hermes) wechat() {
 			if isUserID(token) {
 				l.Token = token
 			}
-			l.BaseURL = cmp.Or(h.weixin("WEIXIN_BASE_URL", "base_url"), l.BaseURL)
+			l.BaseURL = cmp.Or(h.weixin("base_url"), l.BaseURL)
 		}
 		logins = append(logins, l)
 	}
@@ -151,7 +152,7 @@ func (h *hermes) wechat() {
 }
 
 func (h *hermes) admission() {
-	policy := strings.ToLower(h.weixin("WEIXIN_DM_POLICY", "dm_policy"))
+	policy := strings.ToLower(h.weixin("dm_policy"))
 	if policy == "disabled" {
 		h.note("guest", "nobody", "Hermes had direct messages switched off, so no guest is admitted")
 		return
@@ -161,9 +162,7 @@ func (h *hermes) admission() {
 	}
 	listed := splitList(h.variable("WEIXIN_ALLOWED_USERS"))
 	if len(listed) == 0 {
-		for _, item := range h.config.get("platforms", "weixin", "extra", "allow_from").items() {
-			listed = append(listed, splitList(expandVars(item.text(), h.variable))...)
-		}
+		listed = h.platform("weixin").list("allow_from")
 	}
 	h.allow(listed)
 	if policy != "allowlist" { // which turns away even a user who was once paired
@@ -171,7 +170,7 @@ func (h *hermes) admission() {
 			h.allow(slices.Sorted(maps.Keys(h.json(dir + "/weixin-approved.json").fields())))
 		}
 	}
-	if groups := strings.ToLower(h.weixin("WEIXIN_GROUP_POLICY", "group_policy")); groups != "" && groups != "disabled" {
+	if groups := strings.ToLower(h.weixin("group_policy")); groups != "" && groups != "disabled" {
 		h.lose("guest", "groups", "wegate serves only direct chats on WeChat")
 	}
 }
@@ -223,15 +222,10 @@ func (h *hermes) folders() {
 
 // leftovers names what the home has and no import reads.
 func (h *hermes) leftovers() {
-	for _, name := range slices.Sorted(maps.Keys(h.config.get("mcp_servers").fields())) {
-		h.lose("MCP server", name, "add a table [mcp.NAME] for it, and list it in the `mcp` of each project that needs it")
-	}
 	for _, name := range slices.Sorted(maps.Keys(h.vars)) {
 		platform, isBot := strings.CutSuffix(name, "_BOT_TOKEN")
 		switch {
 		case h.vars[name] == "":
-		case name == "WECOM_BOT_ID" || name == "WECOM_CALLBACK_CORP_ID":
-			h.lose("channel", "wecom", "add a table [wecom.robots.NAME] or [wecom.apps.NAME] with its id and secret")
 		case isBot || name == "FEISHU_APP_ID" || name == "DINGTALK_CLIENT_ID" || name == "QQ_APP_ID":
 			platform, _, _ = strings.Cut(platform, "_")
 			h.lose("channel", strings.ToLower(platform), "wegate has no such channel")

@@ -11,8 +11,8 @@ import (
 
 const clawAccounts = "openclaw-weixin/accounts"
 
-// OpenClaw reads the WeChat logins and allowed users in an OpenClaw state
-// folder. An empty dir is the one that OpenClaw itself would use.
+// OpenClaw reads an OpenClaw state folder.
+// An empty dir is the one that OpenClaw itself would use.
 func OpenClaw(env config.Env, dir, profile string) (*Setup, error) {
 	switch named := profile != "" && profile != "default"; {
 	case named && dir != "":
@@ -43,11 +43,7 @@ func OpenClaw(env config.Env, dir, profile string) (*Setup, error) {
 	if len(listed) == 0 {
 		r.lose("login", "WeChat", "there is none in %s: run `wegate login`", r.path(clawAccounts))
 	}
-	if strings.Contains(r.text("openclaw.json"), "routeTag") {
-		r.lose("setting", "routeTag", "wegate sends no route tag")
-	}
-	r.lose("setting", "workspace", "only logins and allowed users are read from OpenClaw: "+
-		"copy SOUL.md, USER.md, MEMORY.md and skills/ from its workspace to wegate's home if you want them")
+	r.clawSettings()
 	return r.Setup, nil
 }
 

@@ -29,6 +29,11 @@ type Setup struct {
 	Allowed []string // WeChat user ids
 	CDNURL  string
 
+	Robots []Robot
+	Apps   []App
+	API    *APIServer
+	MCP    []MCPServer
+
 	Persona, Profile, Memory string
 	Skills                   []Skill
 	Providers                []Provider // in fallback order
@@ -212,6 +217,13 @@ func isDir(path string) bool {
 // splitList reads a list that was typed on one line.
 func splitList(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,，、;；[]"'`, r) })
+}
+
+// isSecretName reports whether a variable or a header seems to hold a secret.
+func isSecretName(name string) bool {
+	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD", "AUTHORIZATION", "COOKIE"}, func(word string) bool {
+		return strings.Contains(strings.ToUpper(name), word)
+	})
 }
 
 func isYes(text string) bool {
