@@ -46,7 +46,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/titanous/json5 v1.0.0 // indirect
+require github.com/titanous/json5 v1.0.0
 
 require (
 	github.com/VictoriaMetrics/metrics v1.45.1

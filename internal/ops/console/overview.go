@@ -11,7 +11,9 @@ import (
 
 	"wegate/internal/config"
 	"wegate/internal/daemon"
+	"wegate/internal/ops/usage"
 	"wegate/internal/store"
+	"wegate/internal/util/calendar"
 )
 
 const (
@@ -31,12 +33,14 @@ type overviewPage struct {
 	StatusError string
 	Warnings    []string
 
-	Spans  []int
-	Days   []day // oldest first; the last is today
-	Today  day
-	Total  store.TurnStats
-	Plot   plot
-	Recent []store.TurnView
+	Spans []int
+	Days  []day // oldest first; the last is today
+	Today day
+	Total store.TurnStats
+	// CostToday and CostInSpan include jobs, and what prices give.
+	CostToday, CostInSpan []usage.Row
+	Plot                  plot
+	Recent                []store.TurnView
 }
 
 func (s *Server) overview(v *visit) (any, error) {
@@ -52,12 +56,16 @@ func (s *Server) overview(v *visit) (any, error) {
 	if p.Days, err = s.tallies.days(v.store, time.Now().In(v.zone), int(span)); err != nil {
 		return nil, err
 	}
+	var used []store.Usage
 	for _, d := range p.Days {
+		used = append(used, d.usage...)
 		p.Total.Turns = p.Total.Turns + d.Turns
 		p.Total.Failed = p.Total.Failed + d.Failed
 		p.Total.CostUSD = p.Total.CostUSD + d.CostUSD
 	}
 	p.Today, p.Plot = p.Days[len(p.Days)-1], draw(p.Days)
+	p.CostToday = usage.Sum(v.config, "", p.Today.usage)
+	p.CostInSpan = usage.Sum(v.config, "", used)
 	if v.config != nil {
 		p.Warnings = v.config.Warnings
 	}
@@ -79,12 +87,22 @@ func (s *Server) overview(v *visit) (any, error) {
 type day struct {
 	Start time.Time
 	store.TurnStats
+	usage []store.Usage
+}
+
+func readDay(st *store.Store, start, end time.Time) (d day, err error) {
+	d.Start = start
+	if d.TurnStats, err = st.TurnStats(start, end); err != nil {
+		return d, err
+	}
+	d.usage, err = st.Usage(start, end)
+	return d, err
 }
 
 // tallies remembers finished days, so that a live page reads only today's turns.
 type tallies struct {
 	mu      sync.Mutex
-	known   map[[2]int64]store.TurnStats // by the day's start and end
+	known   map[[2]int64]day // by the day's start and end
 	expires time.Time
 }
 
@@ -93,33 +111,23 @@ func (t *tallies) days(st *store.Store, now time.Time, n int) ([]day, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if now.After(t.expires) {
-		t.known, t.expires = map[[2]int64]store.TurnStats{}, now.Add(tallyLife)
+		t.known, t.expires = map[[2]int64]day{}, now.Add(tallyLife)
 	}
 	days := make([]day, n)
 	for i := range days {
-		start, end := dayStart(now, i+1-n), dayStart(now, i+2-n)
+		start, end := calendar.DayStart(now, i+1-n), calendar.DayStart(now, i+2-n)
 		key := [2]int64{start.Unix(), end.Unix()}
 		tally, known := t.known[key]
 		if !known {
 			var err error
-			if tally, err = st.TurnStats(start, end); err != nil {
+			if tally, err = readDay(st, start, end); err != nil {
 				return nil, err
 			}
 		}
 		if tally.Open == 0 && now.Sub(end) > time.Minute {
 			t.known[key] = tally
 		}
-		days[i] = day{start, tally}
+		days[i] = tally
 	}
 	return days, nil
-}
-
-// dayStart returns the first moment of the day that is offset days from t's.
-func dayStart(t time.Time, offset int) time.Time {
-	y, m, d := t.Date()
-	start := time.Date(y, m, d+offset, 0, 0, 0, 0, t.Location())
-	if start.Hour() == 23 { // the zone skips this midnight
-		start = start.Add(time.Hour)
-	}
-	return start
 }

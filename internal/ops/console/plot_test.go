@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"wegate/internal/store"
+	"wegate/internal/util/calendar"
 )
 
 func TestDaysAreInTheConfiguredZone(t *testing.T) {
 	w := newWorld(t)
 	zone, err := time.LoadLocation("Asia/Shanghai")
 	w.must(err)
-	midnight := dayStart(time.Now().In(zone), -2)
+	midnight := calendar.DayStart(time.Now().In(zone), -2)
 	late, early, open := turn("late", store.TurnFailed), turn("early", store.TurnAnswered), turn("open", store.TurnPaused)
 	late.StartedAt, early.StartedAt, open.StartedAt = midnight.Add(-time.Millisecond), midnight, midnight
 	early.Usage.CostUSD = 1.5
@@ -22,7 +23,7 @@ func TestDaysAreInTheConfiguredZone(t *testing.T) {
 	w.server.tallies.mu.Unlock()
 
 	date := midnight.Format(time.DateOnly)
-	w.get("/?days=7").says(late.StartedAt.Format(time.DateOnly)+": 1 turns, 1 failed, $0.00", date+": 2 turns, 0 failed, $1.50")
+	w.get("/?days=7").says(late.StartedAt.Format(time.DateOnly)+": 1 turns, 1 failed, –", date+": 2 turns, 0 failed, $1.50")
 
 	open.ID, open.Status = 3, store.TurnFailed
 	w.record(func(tx *store.Tx) error { return tx.SetTurn(open) })
@@ -34,7 +35,7 @@ func TestADayWhoseMidnightIsSkipped(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := dayStart(time.Date(2024, 9, 9, 12, 0, 0, 0, zone), -1).Format(time.DateTime); got != "2024-09-08 01:00:00" {
+	if got := calendar.DayStart(time.Date(2024, 9, 9, 12, 0, 0, 0, zone), -1).Format(time.DateTime); got != "2024-09-08 01:00:00" {
 		t.Errorf("the day starts at %s", got)
 	}
 }

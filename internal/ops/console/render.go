@@ -10,6 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
+	"wegate/internal/ops/usage"
 	"wegate/internal/util/i18n"
 )
 
@@ -34,6 +37,9 @@ func parse(lang i18n.Language) *template.Template {
 			return i18n.Clip(strings.Join(strings.Fields(i18n.Clip(text, 1000)), " "), 140)
 		},
 		"whole": func(text string) string { return whole(lang, text) },
+		"cost":  func(row usage.Row) string { return costs(lang, row) },
+		"costs": func(rows []usage.Row) string { return costs(lang, rows...) },
+		"comma": humanize.Comma,
 		"money": money,
 		"list":  func(items ...string) []string { return items },
 	}).ParseFS(files, "templates/*.html"))
@@ -87,9 +93,10 @@ func took(lang i18n.Language, d time.Duration) string {
 	return say(lang, "took.min", d/time.Minute, d%time.Minute/time.Second)
 }
 
+// money writes a cost that agents reported. They report none rather than 0.
 func money(usd float64) string {
-	if usd > 0 && usd < 0.01 {
-		return fmt.Sprintf("$%.4f", usd)
+	if usd == 0 {
+		return "–"
 	}
-	return fmt.Sprintf("$%.2f", usd)
+	return usage.Money(usd, usage.Dollars)
 }

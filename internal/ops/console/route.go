@@ -2,9 +2,11 @@ package console
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
+	"wegate/internal/access"
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/gateway/intake"
@@ -59,18 +61,17 @@ func route(v *visit) (any, error) {
 
 // conversation returns the conversation that text names, or why there is none.
 func (v *visit) conversation(text string) (c chat.Conversation, problem string) {
-	c, err := routing.ParseConversation(text)
-	if err != nil {
-		return c, say(v.lang, "problem.conversation", text)
-	}
-	if v.rules == nil {
+	c, err := v.rules.Find(text)
+	several, ambiguous := errors.AsType[*config.AmbiguousNameError](err)
+	switch {
+	case err == nil:
 		return c, ""
-	}
-	c, known := v.rules.Resolve(c)
-	if !known {
+	case ambiguous:
+		return c, say(v.lang, "problem.ambiguous", text, strings.Join(several.Senders, ", "))
+	case errors.Is(err, access.ErrNotLinked):
 		return c, say(v.lang, "problem.account", text)
 	}
-	return c, ""
+	return c, say(v.lang, "problem.conversation", text)
 }
 
 // knownConversations lists those that the config and the accounts name in full.
@@ -81,6 +82,9 @@ func (v *visit) knownConversations() []string {
 	}
 	for _, a := range v.rules.Accounts {
 		known = append(known, string(routing.WeChat)+":@"+a.Name)
+	}
+	for _, p := range v.rules.People {
+		known = append(known, p.Name)
 	}
 	for _, p := range v.rules.Projects {
 		for _, c := range p.Conversations {

@@ -17,9 +17,10 @@ var turnStatuses = []store.TurnStatus{
 }
 
 type turnsPage struct {
-	Filter   store.TurnFilter
-	From     string
-	Filtered bool
+	Filter       store.TurnFilter
+	From, Sender string
+	Period       periodChoice
+	Filtered     bool
 
 	Projects, Known []string
 	Statuses        []store.TurnStatus
@@ -45,12 +46,11 @@ func paginate[T any](v *visit, rows []T, id func(T) int64) (page []T, p pager) {
 }
 
 func turns(v *visit) (any, error) {
-	v.live = true
-	p := turnsPage{From: strings.TrimSpace(v.Form.Get("from")), Known: v.knownConversations(), Statuses: turnStatuses}
-	p.Filter = store.TurnFilter{
-		Project: v.Form.Get("project"), Status: store.TurnStatus(v.Form.Get("status")),
-		NoTools: v.Form.Has("no-tools"), Undoable: v.Form.Has("changed"), Jobs: v.Form.Has("jobs"),
+	p := turnsPage{Known: v.knownConversations(), Statuses: turnStatuses}
+	if err := p.readFilter(v); err != nil {
+		return nil, err
 	}
+	v.live = p.Filter.Search == "" // a search may read every turn
 	if v.config != nil {
 		for _, project := range v.config.Projects {
 			p.Projects = append(p.Projects, project.Name)
@@ -59,28 +59,51 @@ func turns(v *visit) (any, error) {
 	if name := p.Filter.Project; name != "" && !slices.Contains(p.Projects, name) {
 		p.Projects = append(p.Projects, name) // it has left the config, but not the record
 	}
-	if p.From != "" {
-		p.Filter.Conversation, p.Problem = v.conversation(p.From)
-		if p.Problem != "" {
-			return p, nil
-		}
+	if p.Problem != "" {
+		return p, nil
 	}
-	before, err := v.number("before")
-	if err != nil {
-		return nil, err
-	}
-	p.Filter.Before = before
-	p.Filtered, p.Filter.Limit = p.Filter != store.TurnFilter{}, rowsPerPage+1
+	p.Filtered = p.Filter != store.TurnFilter{}
+	p.Filter.Limit = rowsPerPage + 1
 	views, err := v.turnViews(p.Filter)
+	if errors.Is(err, store.ErrLongSearch) {
+		p.Problem = say(v.lang, "problem.search", store.MaxSearch)
+		return p, nil
+	}
 	p.Turns, p.Pager = paginate(v, views, func(t store.TurnView) int64 { return t.ID })
 	return p, err
+}
+
+// readFilter reads the form. A name that stands for nobody is a Problem, not an
+// error, since it may still be being typed.
+func (p *turnsPage) readFilter(v *visit) (err error) {
+	p.Filter = store.TurnFilter{
+		Project:  v.Form.Get("project"),
+		Status:   store.TurnStatus(v.Form.Get("status")),
+		Search:   strings.TrimSpace(v.Form.Get("search")),
+		NoTools:  v.Form.Has("no-tools"),
+		Undoable: v.Form.Has("changed"),
+		Jobs:     v.Form.Has("jobs"),
+	}
+	p.From = strings.TrimSpace(v.Form.Get("from"))
+	p.Sender = strings.TrimSpace(v.Form.Get("sender"))
+	if p.From != "" {
+		p.Filter.Conversation, p.Problem = v.conversation(p.From)
+	}
+	if p.Sender != "" && p.Problem == "" {
+		p.Filter.Sender, p.Problem = v.conversation(p.Sender)
+	}
+	if p.Period.Chosen, p.Filter.Since, err = v.since("all"); err != nil {
+		return err
+	}
+	p.Filter.Before, err = v.number("before")
+	return err
 }
 
 func (v *visit) turnViews(f store.TurnFilter) (views []store.TurnView, err error) {
 	f.SkipCalls = true // View reads what a list needs of them
 	list, err := v.store.Turns(f)
 	for _, t := range list {
-		views = append(views, v.store.View(t, v.zone))
+		views = append(views, v.store.View(t, v.zone).Named(v.rules.Name))
 	}
 	return views, err
 }
@@ -99,7 +122,7 @@ func (s *Server) turn(v *visit) (any, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	p := turnPage{TurnView: v.store.ViewWhole(t, v.zone)}
+	p := turnPage{TurnView: v.store.ViewWhole(t, v.zone).Named(v.rules.Name)}
 	v.live = t.Status == store.TurnRunning || t.Status == store.TurnPaused || p.Delivery == store.Waiting
 	if p.Changes, err = s.compare(v, t.Receipt); err != nil {
 		return nil, err

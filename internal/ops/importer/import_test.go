@@ -176,12 +176,11 @@ func TestAnotherOwnerStaysTheOwner(t *testing.T) {
 	same(t, "notify", cfg.Job("j").Notify[0].String(), "wechat:me@im.wechat")
 }
 
-func TestAListWithCommentsIsNotRewritten(t *testing.T) {
+func TestAListKeepsItsComments(t *testing.T) {
 	const own = "[projects.a]\ndir = '~/a'\nconversations = [\n  'wechat:dad', # Dad\n]\n"
 	m := newMachine(t, files{".wegate/config.toml": own, ".hermes/.env": "WEIXIN_ALLOWED_USERS=mum"})
-	plan, _ := m.run()
-	says(t, plan, `add "wechat:mum" to them yourself`)
-	same(t, "config", m.read(".wegate/config.toml"), own)
+	m.run()
+	same(t, "config", m.read(".wegate/config.toml"), strings.Replace(own, "# Dad\n", "# Dad\n  \"wechat:mum\",\n", 1))
 }
 
 func TestJobs(t *testing.T) {
