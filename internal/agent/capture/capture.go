@@ -34,13 +34,13 @@ type capturer struct {
 }
 
 func (c *capturer) Open(ctx context.Context, s agent.Setup) (agent.Session, error) {
-	if err := c.usable(ctx); err != nil {
+	if err := usable(ctx, &c.closed); err != nil {
 		return nil, err
 	}
 	if s.Resume != "" {
 		return nil, agent.ErrSessionLost
 	}
-	return session{c}, nil
+	return session{dir: c.dir, lang: c.lang, closed: &c.closed}, nil
 }
 
 func (c *capturer) Close() error {
@@ -48,15 +48,19 @@ func (c *capturer) Close() error {
 	return nil
 }
 
-func (c *capturer) usable(ctx context.Context) error {
-	if c.closed.Load() {
+func usable(ctx context.Context, closed *atomic.Bool) error {
+	if closed.Load() {
 		return agent.ErrCutOff
 	}
 	return ctx.Err()
 }
 
 // session keeps no history.
-type session struct{ *capturer }
+type session struct {
+	dir    string
+	lang   i18n.Language
+	closed *atomic.Bool // whether its agent is
+}
 
 func (session) ID() string   { return "" }
 func (session) Close() error { return nil }
@@ -65,7 +69,7 @@ func (session) Close() error { return nil }
 // permission, as the words to be written are the user's own.
 func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (agent.Outcome, error) {
 	outcome := agent.Outcome{Sent: p.Words()}
-	if err := s.usable(ctx); err != nil {
+	if err := usable(ctx, s.closed); err != nil {
 		return outcome, err
 	}
 	if p.Permissions == agent.ReadOnly {
@@ -74,7 +78,12 @@ func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (age
 	}
 	vault := vaults.Open(s.dir)
 	var said []string
+	forwarded := forwards{vault: vault, folder: p.Clippings, lang: s.lang, observer: o}
 	for i, m := range p.Messages {
+		m, err := forwarded.resolve(m)
+		if err != nil {
+			return outcome, fmt.Errorf("cannot save the chat record: %w", err)
+		}
 		if strings.TrimSpace(m.Text) == "" && len(m.Files) == 0 {
 			continue
 		}
@@ -93,6 +102,7 @@ func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (age
 	if len(said) == 0 {
 		o.Text(s.lang.Say(sayNothing))
 	}
+	forwarded.report()
 	return outcome, nil
 }
 
