@@ -1,13 +1,13 @@
 package vaults
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -30,42 +30,39 @@ var appending sync.Mutex
 // the vault are first copied into its attachment folder. After an error,
 // neither a part of the entry nor a copy is left.
 func (v *Vault) Append(t time.Time, text string, files []string) (string, error) {
-	if v.capture.Time != "" && (text != "" || len(files) > 0) {
-		text = withTime(v.localesByName(t)[0].format(t, v.capture.Time), text)
+	e := v.entry(t, text)
+	if text == "" && len(files) > 0 {
+		e.text = endLine(v.clock(t))
 	}
-	return v.add(t, v.capture.Heading, text, files)
+	return v.add(t, e, files)
 }
 
 // AppendTask is like [Vault.Append], and makes each line of text an open task.
 func (v *Vault) AppendTask(t time.Time, text string, files []string) (string, error) {
-	var tasks strings.Builder
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		switch {
-		case line == "":
-		case isTask(line):
-			tasks.WriteString(line + "\n")
-		default:
-			tasks.WriteString("- [ ] " + strings.TrimPrefix(line, "- ") + "\n")
-		}
-	}
-	return v.add(t, cmp.Or(v.capture.TodoHeading, v.capture.Heading), tasks.String(), files)
+	return v.add(t, v.taskEntry(text), files)
 }
 
-// withTime puts the time before text: on a line of its own if text starts with
-// Markdown that works only at the start of a line.
-func withTime(clock, text string) string {
-	first, _, _ := strings.Cut(text, "\n")
-	level, _ := parseHeading(first)
-	isList := strings.HasPrefix(first, "- ") || strings.HasPrefix(first, "1. ")
-	if text == "" || level > 0 || isList || blockMark(first, false) != "" || strings.IndexAny(first, ">|") == 0 {
-		return clock + "\n" + text
+// EndsWith reports whether text and files, which are in the vault, are the last
+// that [Vault.Append] or [Vault.AppendTask] added to t's daily note. With no
+// text, it looks only at the files.
+func (v *Vault) EndsWith(t time.Time, text string, files []string) bool {
+	note, err := v.DailyNote(t)
+	if err != nil || text == "" && len(files) == 0 {
+		return false
 	}
-	return clock + " " + text
+	content, _ := textfile.Read(note) // one that cannot be read ends with nothing
+	var embeds string
+	for _, file := range files {
+		embeds += v.Embed(file, note) + "\n"
+	}
+	return slices.ContainsFunc([]entry{v.entry(t, text), v.taskEntry(text)}, func(e entry) bool {
+		end, _ := placement(content, e.heading, "")
+		return strings.HasSuffix("\n"+strings.TrimRight(content[:end], " \n"), "\n"+strings.TrimRight(e.text+embeds, " \n"))
+	})
 }
 
-func (v *Vault) add(t time.Time, heading, text string, files []string) (note string, err error) {
-	if text == "" && len(files) == 0 {
+func (v *Vault) add(t time.Time, e entry, files []string) (note string, err error) {
+	if e.text == "" && len(files) == 0 {
 		return "", errors.New("there is nothing to add to the note")
 	}
 	if !isDir(v.Dir) {
@@ -93,10 +90,6 @@ func (v *Vault) add(t time.Time, heading, text string, files []string) (note str
 			err = safefs.NameFault(err)
 		}
 	}()
-	entry := endLine(text)
-	if heading != "" {
-		entry = confine(entry, heading)
-	}
 	for _, file := range files {
 		inside, err := v.attach(t, file)
 		if err != nil {
@@ -105,9 +98,9 @@ func (v *Vault) add(t time.Time, heading, text string, files []string) (note str
 		if _, err := safefs.Resolve(v.Dir, file); err != nil {
 			copies = append(copies, inside)
 		}
-		entry += v.Embed(inside, note) + "\n"
+		e.text += v.Embed(inside, note) + "\n"
 	}
-	at, addition := placement(old, heading, entry)
+	at, addition := placement(old, e.heading, e.text)
 	if isNew {
 		// If Obsidian has just created the note, add to that one.
 		if err := create(note, old[:at]+addition+old[at:]); !errors.Is(err, fs.ErrExist) {
@@ -116,20 +109,13 @@ func (v *Vault) add(t time.Time, heading, text string, files []string) (note str
 	} else if at == len(old) {
 		return note, textfile.Append(note, addition)
 	}
-	return note, safefs.Update(note, func(data []byte) ([]byte, error) { return insert(data, heading, entry) })
+	return note, safefs.Update(note, func(data []byte) ([]byte, error) { return insert(data, e.heading, e.text) })
 }
 
 func removeAll(files []string) {
 	for _, file := range files {
 		_ = os.Remove(file) // the error that led here is the one to report
 	}
-}
-
-func endLine(text string) string {
-	if text == "" || strings.HasSuffix(text, "\n") {
-		return text
-	}
-	return text + "\n"
 }
 
 func create(note, text string) error {

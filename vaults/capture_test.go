@@ -59,7 +59,7 @@ func TestSectionsInOtherEncodings(t *testing.T) {
 
 func TestEntriesStayInOrderAndKeepTheRest(t *testing.T) {
 	lines := []string{"", "文字", "## 二级", "# 一级", "### 三级", "---", "***", "```", "~~~go", "%%", "- [ ] 事", "  ```"}
-	random := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // seeded, so that a failure repeats
 	const head, tail = "# 今天\n\n## 随手记\n", "\n## 复盘\n```\ncode\n```\n%%\nx\n%%\n"
 	for range 300 {
 		note := head + tail
@@ -119,4 +119,20 @@ func TestCalendarSets(t *testing.T) {
 	_, err := v.Append(wednesday, "x", nil)
 	must(t, err)
 	wantText(t, filepath.Join(v.Dir, "work", "2026", "06-03.md"), "模板\n\nx\n")
+}
+
+func TestEndsWith(t *testing.T) {
+	dir := newVault(t, today, "## 待办\n## 随手记\n## 尾\n", "a.png", "").Dir
+	v := OpenWith(dir, Capture{Heading: "## 随手记", TodoHeading: "## 待办", Time: "HH:mm"})
+	photo := []string{filepath.Join(dir, "a.png")}
+	_, err := v.Append(wednesday, "买牛奶\n## 两盒", photo)
+	must(t, err)
+	_, err = v.AppendTask(wednesday, "交房租", nil)
+	must(t, err)
+	if !v.EndsWith(wednesday, "买牛奶\n## 两盒", photo) || !v.EndsWith(wednesday, "", photo) || !v.EndsWith(wednesday, "交房租", nil) {
+		t.Error("what was just added is not found")
+	}
+	if v.EndsWith(wednesday, "房租", nil) || v.EndsWith(wednesday.Add(time.Minute), "买牛奶\n## 两盒", photo) || v.EndsWith(wednesday, "", nil) {
+		t.Error("something else is found")
+	}
 }

@@ -62,3 +62,50 @@ func TestANoteDoesNotWaitForTheAgent(t *testing.T) {
 		b.expect(b.model.seen()[1], "写下来", "买牛奶")
 	})
 }
+
+const sections = `agent = "a"
+[projects.notes.capture]
+attachments = "assets"
+heading = "## 随手记"
+todo_heading = "## 待办"
+time = "HH:mm"
+day_starts = "04:00"`
+
+func TestCaptureFollowsTheProjectsSettings(t *testing.T) {
+	run(t, "", sections, func(b *fixture) {
+		b.writeInNotes("2026-06-02.md", "## 待办\n\n## 随手记\n\n---\n页脚\n")
+		b.say("/待办交房租")
+		b.receive(photo)
+		b.say("/todo 修灯\n买灯泡")
+		b.after(13*time.Hour + 30*time.Minute)
+		b.expect(b.say("/笔记 还不想睡"), "Added to 2026-06-02.md")
+		b.wantDailyNote("## 待办\n\n- [ ] 交房租\n- [ ] 修灯\n- [ ] 买灯泡\n![](assets/image-20260602-120003.gif)\n\n" +
+			"## 随手记\n\n01:30 还不想睡\n\n---\n页脚\n")
+		b.expect(b.say("/todo"), "Write the task")
+	})
+}
+
+func TestASkillKeepsTheNameTodo(t *testing.T) {
+	run(t, "", `agent = "a"`, func(b *fixture) {
+		b.writeInNotes(".agents/skills/todo/SKILL.md", "---\nname: todo\ndescription: tasks\n---\nList them.")
+		b.expect(b.say("/todo list"), "ok", "!Added to")
+		b.expect(b.say("/待办 交房租"), "Added to")
+	})
+}
+
+func TestVoiceIsCapturedAsItsTranscript(t *testing.T) {
+	run(t, "", `agent = "capture"`, func(b *fixture) {
+		b.expect(b.deliver(spoken("买牛奶")), "Added to")
+		b.expect(b.deliver(spoken("")), "nothing was written", "no transcript")
+		b.wantDailyNote("买牛奶\n")
+	})
+}
+
+func TestALateCaptionDoesNotEmbedItsPhotoTwice(t *testing.T) {
+	run(t, "", `agent = "capture"`, func(b *fixture) {
+		b.receive(photo)
+		b.expect(b.after(time.Minute), "Added to")
+		b.say("晚饭")
+		b.wantDailyNote("![](attachments/image-20260602-120000.gif)\n\n晚饭\n")
+	})
+}

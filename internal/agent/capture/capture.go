@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -76,17 +75,18 @@ func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (age
 		o.Text(s.lang.Say(sayReadOnly))
 		return outcome, nil
 	}
-	vault := vaults.Open(s.dir)
-	var said []string
+	vault := vaults.OpenWith(s.dir, p.Capture)
 	forwarded := forwards{vault: vault, folder: p.Clippings, lang: s.lang, observer: o}
-	for i, m := range p.Messages {
+	var messages []agent.Message
+	for _, m := range p.Messages {
 		m, err := forwarded.resolve(m)
 		if err != nil {
 			return outcome, fmt.Errorf("cannot save the chat record: %w", err)
 		}
-		if strings.TrimSpace(m.Text) == "" && len(m.Files) == 0 {
-			continue
-		}
+		messages = append(messages, m)
+	}
+	var said []string
+	for i, m := range entriesOf(vault, messages) {
 		note, err := write(ctx, vault, m, p.Resumed, "capture-"+strconv.Itoa(i+1), o)
 		if err != nil {
 			return outcome, fmt.Errorf("cannot add to the daily note: %w", err)
@@ -99,26 +99,28 @@ func (s session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (age
 			said = append(said, rel)
 		}
 	}
-	if len(said) == 0 {
+	switch {
+	case len(said) > 0:
+	case slices.ContainsFunc(messages, hasRecording):
+		o.Text(s.lang.Say(sayNoWords))
+	default:
 		o.Text(s.lang.Say(sayNothing))
 	}
 	forwarded.report()
 	return outcome, nil
 }
 
-// write adds one message, and reports that as a tool call.
+// write adds one entry, and reports that as a tool call.
 func write(ctx context.Context, vault *vaults.Vault, m agent.Message, resumed bool, id string, o agent.Observer) (string, error) {
-	if m.SentAt.IsZero() {
-		m.SentAt = time.Now()
-	}
 	note, err := vault.DailyNote(m.SentAt)
 	if err != nil {
 		return "", err
 	}
-	if words := strings.TrimSpace(m.Text); resumed && words != "" && len(m.Files) == 0 {
-		if kept, _ := textfile.Read(note); strings.HasSuffix(strings.TrimSpace(kept), "\n"+words) || strings.TrimSpace(kept) == words {
-			return note, nil // the try that was cut off had come this far
-		}
+	if resumed && vault.EndsWith(m.SentAt, m.Text, m.Files) {
+		return note, nil // the try that was cut off had come this far
+	}
+	if m.Text != "" && vault.EndsWith(m.SentAt, "", m.Files) {
+		m.Files = nil // a late caption goes below the photos that it takes along
 	}
 	call := agent.ToolCall{ID: id, Kind: agent.Edit, Name: "capture", Paths: []string{note}, Status: agent.Running, StartedAt: time.Now()}
 	arguments, _ := json.Marshal(struct { // strings always encode
@@ -130,7 +132,11 @@ func write(ctx context.Context, vault *vaults.Vault, m agent.Message, resumed bo
 		changes.Template(ctx, note, template)
 	}
 	o.Tool(call)
-	_, err = vault.Append(m.SentAt, m.Text, m.Files)
+	add := vault.Append
+	if m.Task {
+		add = vault.AppendTask
+	}
+	_, err = add(m.SentAt, m.Text, m.Files)
 	switch {
 	case err == nil:
 		call.End(agent.Completed, "")

@@ -30,6 +30,7 @@ var table = []command{
 	yes,
 	no,
 	note,
+	todo,
 	find,
 	show,
 	remember,

@@ -112,11 +112,11 @@ func (r Reader) Text(ctx context.Context, path string) (string, error) {
 	case limited.Err() != nil:
 		return "", errTooSlow
 	case errors.Is(err, errFull):
-		return strings.ToValidUTF8(out.String(), "") + cutNotice, nil
+		return strings.ToValidUTF8(out.all.String(), "") + cutNotice, nil
 	case err != nil:
 		return "", err
 	case !out.hasContent:
 		return "", errNoText
 	}
-	return strings.TrimRight(out.String(), " \n\f") + "\n", nil
+	return strings.TrimRight(out.all.String(), " \n\f") + "\n", nil
 }

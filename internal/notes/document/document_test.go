@@ -54,8 +54,8 @@ func zipped(t testing.TB, parts ...string) []byte {
 // rels returns a list of links, given as pairs of kind and target, with the IDs r1, r2 and so on.
 func rels(links ...string) string {
 	var b strings.Builder
-	for i := 0; i < len(links); i += 2 {
-		fmt.Fprintf(&b, `<Relationship Id="r%d" Type="http://x/%s" Target="%s"/>`, i/2+1, links[i], links[i+1])
+	for i, link := range slices.Collect(slices.Chunk(links, 2)) {
+		fmt.Fprintf(&b, `<Relationship Id="r%d" Type="http://x/%s" Target="%s"/>`, i+1, link[0], link[1])
 	}
 	return "<Relationships>" + b.String() + "</Relationships>"
 }

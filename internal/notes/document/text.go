@@ -11,7 +11,7 @@ var errFull = errors.New("the text is full")
 
 // text is the text of a document, as far as it has been read.
 type text struct {
-	strings.Builder
+	all strings.Builder
 	// hasContent says that some of it is the document's own, not only labels.
 	hasContent bool
 }
@@ -34,11 +34,11 @@ func (t *text) content(words string) error {
 }
 
 func (t *text) add(s string) error {
-	if room := maxText - t.Len(); len(s) > room {
-		t.WriteString(s[:room])
+	if room := maxText - t.all.Len(); len(s) > room {
+		t.all.WriteString(s[:room])
 		return errFull
 	}
-	t.WriteString(s)
+	t.all.WriteString(s)
 	return nil
 }
 
