@@ -109,6 +109,7 @@ type Project struct {
 	GuestDailyTokens int // likewise
 	AllowCommands    []string
 	RequireTools     RequireTools
+	CheckFigures     FigureCheck // as written; see FigureCheck
 	EmptyMessage     string
 
 	Capture vaults.Capture

@@ -94,6 +94,7 @@ func (l *loader) project(t *table) *Project {
 		GuestDailyTokens: t.get("guest_daily_tokens").integer(0, 1),
 		AllowCommands:    t.get("allow_commands").texts(),
 		RequireTools:     t.get("require_tools").requireTools(),
+		CheckFigures:     t.get("check_figures").figureCheck(),
 		EmptyMessage:     t.get("empty_message").text(),
 	}
 	for _, keyword := range p.Keywords {

@@ -3,6 +3,7 @@ package turn
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -24,8 +25,9 @@ var errSilent = errors.New("the agent ended its turn without a word or a tool ca
 
 // objection is an answer that a check did not pass, and what to tell the agent.
 type objection struct {
-	answer string
-	text   string
+	answer     string
+	transcript json.RawMessage // of that answer
+	text       string
 }
 
 // answer gets one agent's answer, and puts it through the checks.
@@ -54,7 +56,7 @@ func (t *turn) answer(ctx context.Context, name string) error {
 		switch {
 		case judgement.Objection != "":
 			t.reject(text)
-			objected = &objection{answer: text, text: judgement.Objection}
+			objected = &objection{answer: text, transcript: t.result.Transcript, text: judgement.Objection}
 		case judgement.Refusal != nil:
 			t.reject(text)
 			return judgement.Refusal
@@ -62,6 +64,7 @@ func (t *turn) answer(ctx context.Context, name string) error {
 			return errSilent
 		default:
 			t.result.Answer = text
+			t.result.CheckWarnings = judgement.Warnings
 			t.result.CheckRemarks = judgement.Remarks
 			return nil
 		}
@@ -70,11 +73,15 @@ func (t *turn) answer(ctx context.Context, name string) error {
 
 func checksFor(req Request, agentName string, all []check.Check) check.List {
 	return check.For(check.Turn{
-		Config:       req.Config,
-		Project:      req.Project,
-		Agent:        req.Config.Agents[agentName],
-		Messages:     req.Messages,
-		RequireTools: req.RequireTools,
+		Config:         req.Config,
+		Project:        req.Project,
+		Agent:          req.Config.Agents[agentName],
+		Messages:       req.Messages,
+		Prepared:       req.Prepared,
+		RequireTools:   req.RequireTools,
+		CheckFigures:   req.CheckFigures,
+		Unattended:     req.Tools == nil || req.Tools.Job,
+		DraftsAreFinal: req.DraftsAreFinal,
 	}, all)
 }
 
@@ -147,11 +154,22 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 	r.Unobserved = r.Unobserved || !b.ReportsTools()
 	if lease.Fresh {
 		state = agent.ResumeState{}
+	}
+	// An agent without a history of its own is shown the results of its rejected try.
+	if lease.Fresh && (objected == nil || b.KeepsHistory()) {
 		t.calls.beginSession()
 	}
 
 	t.calls.beginPrompt()
-	o := &observer{req: req, secrets: t.secrets, judge: newJudge(req, b, t.secrets), calls: &t.calls, evidence: t.evidence, hold: checks.Hold(t.calls.seen())}
+	o := &observer{
+		req:      req,
+		secrets:  t.secrets,
+		judge:    newJudge(req, b, t.secrets),
+		evidence: t.evidence,
+		noDrafts: checks.HoldsDrafts(),
+		calls:    &t.calls,
+		hold:     checks.Hold(t.calls.seen()),
+	}
 	promptText := prompt.Text()
 	req.publish(Prompted{Agent: b.Name, Prompt: t.secrets.Clean(promptText)})
 	stopTools := t.sessions.serveTools(ctx, req.Session.Key, b)
@@ -170,6 +188,9 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 	r.ResumeStates[b.Name] = state
 	r.Prompt = agent.Paragraphs(r.Prompt, cmp.Or(outcome.Sent, promptText))
 	r.Transcript = outcome.Transcript
+	if objected != nil { // the objection quotes the rejected answer, which later turns must not see
+		r.Transcript = nil
+	}
 	r.Calls = t.calls.recorded
 	r.Refusals = append(r.Refusals, o.judge.refused()...)
 	r.Usage.InputTokens += outcome.Usage.InputTokens

@@ -9,6 +9,7 @@ import (
 	"wegate/internal/agent/failure"
 	"wegate/internal/config"
 	"wegate/internal/turn/check"
+	"wegate/internal/turn/tools"
 )
 
 // Failure is one agent's reason for not answering.
@@ -28,11 +29,15 @@ func (t *turn) tryChain(ctx context.Context) error {
 	if last := len(chain) - 1; last > 0 && t.req.Level == agent.ReadOnly && t.req.Config.Agents[chain[last]].Type == config.Capture {
 		chain = chain[:last] // it could keep nothing, and would only hide the cause
 	}
+	var withheld *check.Refusal // the latest
 	for i, name := range chain {
 		def := t.req.Config.Agents[name]
+		if withheld != nil && def.Type == config.Capture { // it cannot answer a question
+			break
+		}
 		t.result.Exhausted = i > 0 && def.Type == config.Capture
 		err := t.answer(ctx, name)
-		_, refused := errors.AsType[*check.Refusal](err)
+		refusal, refused := errors.AsType[*check.Refusal](err)
 		switch {
 		case err == nil:
 			t.backoff.clear(def)
@@ -40,6 +45,11 @@ func (t *turn) tryChain(ctx context.Context) error {
 			return nil
 		case ctx.Err() != nil:
 			return ctx.Err()
+		case refused && refusal.TryNext && i < len(chain)-1 && !t.wrote(ctx):
+			withheld = refusal
+			t.result.Withheld = append(t.result.Withheld, name)
+			t.req.PriorAttempt = &Attempt{Withheld: true, Calls: t.interruptedAttempt().Calls}
+			continue
 		case refused:
 			return err
 		}
@@ -50,8 +60,20 @@ func (t *turn) tryChain(ctx context.Context) error {
 			return failed
 		}
 	}
+	if withheld != nil {
+		return withheld
+	}
 	t.result.Exhausted = true
 	return leading(t.result.Failures)
+}
+
+// wrote reports whether the turn has written files or used an own tool that
+// writes, which the next agent would do again.
+func (t *turn) wrote(ctx context.Context) bool {
+	return t.changed(ctx) || slices.ContainsFunc(t.result.Calls, func(c agent.ToolCall) bool {
+		tool, own := tools.Find(c)
+		return c.Status != agent.Denied && (c.Kind == agent.Edit || own && tool.Writes)
+	})
 }
 
 // noteSkipped adds the last failures of agents that stand before the one that

@@ -20,6 +20,7 @@ type observer struct {
 	secrets  *redact.Filter
 	judge    *judge
 	evidence *evidence
+	noDrafts bool // a check must see the whole answer first
 
 	mu        sync.Mutex
 	calls     *callLog
@@ -40,7 +41,7 @@ func (o *observer) Text(delta string) {
 	}
 	o.afterCall = false
 	o.text.WriteString(delta)
-	if !o.hold.Active() && o.req.Tools.HandedTo() == nil {
+	if !o.noDrafts && !o.hold.Active() && o.req.Tools.HandedTo() == nil {
 		o.req.publish(Drafted{text: o.text.String(), secrets: o.secrets})
 	}
 }

@@ -97,9 +97,12 @@ func (a *Attempt) describe() string {
 		return ""
 	}
 	var b strings.Builder
-	if a.Interrupted {
+	switch {
+	case a.Withheld:
+		b.WriteString("Another agent has worked on this message, but its answer was not shown. Fetch the data yourself, even if it did.")
+	case a.Interrupted:
 		b.WriteString("Your earlier work on this message was interrupted: it was cut off before any answer reached the user.")
-	} else {
+	default:
 		b.WriteString("The user asks you to try this message again.")
 	}
 	if len(a.Calls) == 0 {
@@ -116,6 +119,7 @@ func (a *Attempt) describe() string {
 func (b brief) addObjection(p *agent.Prompt, req Request, o objection) {
 	p.Header = agent.Paragraphs(p.Header, o.text)
 	if !b.KeepsHistory() {
-		p.History = append(p.History, agent.Exchange{At: time.Now().In(req.Config.Location), Text: p.Words(), Answer: o.answer})
+		rejected := agent.Exchange{At: time.Now().In(req.Config.Location), Text: p.Words(), Answer: o.answer, Transcript: o.transcript}
+		p.History = append(p.History, rejected)
 	}
 }

@@ -28,11 +28,12 @@ func (r Result) Remarks(req Request) string {
 	}
 	add(r.Answer == "", sayNoText)
 	add(r.SessionLost, saySessionLost, r.Agent)
+	add(len(r.Withheld) > 0, sayWithheld, strings.Join(r.Withheld, ", "), r.Agent)
 	if len(r.Failures) > 0 {
 		lead := leading(r.Failures)
 		captured := req.Config.Agents[r.Agent].Type == config.Capture
 		add(captured, sayKeptByCapture, r.cause(req, lead))
-		add(!captured, sayFallback, r.Agent)
+		add(!captured && len(r.Withheld) == 0, sayFallback, r.Agent)
 		if !captured && req.Private && !lead.Known { // once, and not to guests or groups
 			lines = append(lines, r.cause(req, lead))
 		}

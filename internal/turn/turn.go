@@ -35,6 +35,9 @@ type Request struct {
 	// Trusted says that the words are the owner's own.
 	Trusted      bool
 	RequireTools config.RequireTools
+	CheckFigures config.FigureCheck
+	// DraftsAreFinal says that the channel cannot take back what it has streamed.
+	DraftsAreFinal bool
 
 	Session Session
 	// Header says who is speaking and about what. Run adds the time and folder.
@@ -77,6 +80,7 @@ type Past struct {
 // Attempt is the earlier work on some messages, which did not lead to an answer.
 type Attempt struct {
 	Interrupted bool // it was cut off, as opposed to failed or stopped
+	Withheld    bool // a check refused its answer, which another agent gave
 	Calls       []agent.ToolCall
 }
 
@@ -89,13 +93,14 @@ type Result struct {
 	Answer   string
 	// Rejected is text that must not be shown: a check objected to it, or its
 	// agent then failed.
-	Rejected     string
-	CheckRemarks []check.Remark
-	Calls        []agent.ToolCall // shortened for the record
-	Usage        agent.Usage
-	Transcript   json.RawMessage
-	Receipt      changes.Receipt
-	ResumeStates map[string]agent.ResumeState // the session's, brought up to date
+	Rejected      string
+	CheckWarnings []string // to be shown above the answer
+	CheckRemarks  []check.Remark
+	Calls         []agent.ToolCall // shortened for the record
+	Usage         agent.Usage
+	Transcript    json.RawMessage
+	Receipt       changes.Receipt
+	ResumeStates  map[string]agent.ResumeState // the session's, brought up to date
 
 	// HandedTo names the project that should answer instead. Answer is then empty.
 	HandedTo string
@@ -103,6 +108,7 @@ type Result struct {
 	Unobserved bool
 
 	Failures []Failure // of the agents that did not answer
+	Withheld []string  // the agents before Agent whose answers a check refused
 	Refusals []Refusal
 	// Exhausted says that every agent but capture failed.
 	Exhausted bool

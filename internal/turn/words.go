@@ -24,6 +24,7 @@ var (
 		EN: "ℹ️ %s had lost the session, so it began afresh with the recent history.",
 	}
 	sayFallback      = i18n.Phrase{ZH: "ℹ️ 这条由备用的 %s 回答。", EN: "ℹ️ The fallback %s answered this."}
+	sayWithheld      = i18n.Phrase{ZH: "ℹ️ %s 的回答没有通过核对，这条由备用的 %s 回答。", EN: "ℹ️ The answer of %s did not pass a check, so the fallback %s answered this."}
 	sayKeptByCapture = i18n.Phrase{
 		ZH: "⚠️ 智能体都不可用，capture 只是把消息原样记了下来。%s",
 		EN: "⚠️ Every agent is down, so capture has only kept your message. %s",

@@ -45,7 +45,7 @@ func (t *chatTurn) answer(remark string) (text string, files []string) {
 			}
 		}
 	}
-	return t.opening() + agent.Paragraphs(text, t.remarks(t.result.Remarks(t.request), remark)), files
+	return t.opening() + agent.Paragraphs(strings.Join(t.result.CheckWarnings, "\n"), text, t.remarks(t.result.Remarks(t.request), remark)), files
 }
 
 // failureText says why there is no answer. For a turn that the user stopped,

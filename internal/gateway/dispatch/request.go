@@ -18,14 +18,18 @@ import (
 // BaseRequest is the part of a request that depends only on who asks, and on
 // the message's plan. It is the same for a turn, a dry run and a warm-up.
 func BaseRequest(rules *access.Rules, caller access.Caller, p *config.Project, plan store.Plan) turn.Request {
+	traits := channel.TraitsOf(caller.Conversation)
+	overAPI := traits.Program && !traits.AlwaysOwner
 	req := turn.Request{
-		Config:       rules.Config,
-		Project:      p,
-		Agents:       p.Agents,
-		RequireTools: p.RequireTools,
-		Level:        caller.Level(p),
-		Private:      caller.Private,
-		Trusted:      caller.Owner,
+		Config:         rules.Config,
+		Project:        p,
+		Agents:         p.Agents,
+		RequireTools:   p.RequireTools,
+		CheckFigures:   p.FigureCheck(overAPI),
+		DraftsAreFinal: !traits.Messenger,
+		Level:          caller.Level(p),
+		Private:        caller.Private,
+		Trusted:        caller.Owner,
 		Header: briefing.Header{
 			Conversation: caller.Conversation.String(),
 			Sender:       caller.Sender.String(),

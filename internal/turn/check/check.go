@@ -14,6 +14,7 @@ import (
 var All = []Check{
 	requireTools,
 	falseSave,
+	checkFigures,
 }
 
 // Check is one step after the agent. Only Name and Judge must be set.
@@ -26,7 +27,9 @@ type Check struct {
 	// WaitsFor holds the answer back until there is a call for which it reports
 	// true. What the agent said before that call is dropped, and never streamed.
 	WaitsFor func(Turn, agent.ToolCall) bool
-	Judge    func(context.Context, Turn, Answer) Verdict
+	// HoldsDrafts reports whether nothing may be streamed before the check has passed it.
+	HoldsDrafts func(Turn) bool
+	Judge       func(context.Context, Turn, Answer) Verdict
 }
 
 // Turn is what a check knows before the agent is asked.
@@ -35,7 +38,13 @@ type Turn struct {
 	Project      *config.Project
 	Agent        *config.Agent
 	Messages     []agent.Message
+	Prepared     []agent.Preparation
 	RequireTools config.RequireTools
+	CheckFigures config.FigureCheck
+	// Unattended says that nobody is there to greet or to ask, as in a job.
+	Unattended bool
+	// DraftsAreFinal says that what has been streamed cannot be taken back.
+	DraftsAreFinal bool
 }
 
 // Answer is what one agent said and did.
@@ -56,14 +65,17 @@ type Verdict struct {
 	Objection string
 	// Refusal withholds the answer.
 	Refusal *Refusal
-	// Remark is a line for the user, below the answer.
-	Remark string
+	// Warning and Remark are lines for the user, above the answer and below it.
+	Warning string
+	Remark  string
 }
 
 // Refusal is the error of a turn whose answer a check has withheld.
 type Refusal struct {
 	Cause error  // for the record
 	Text  string // for the user
+	// TryNext lets the next agent of the chain answer instead.
+	TryNext bool
 }
 
 func (r *Refusal) Error() string { return r.Cause.Error() }
@@ -103,6 +115,11 @@ func (l List) Instructions() []string {
 	return lines
 }
 
+// HoldsDrafts reports whether any check forbids streaming the answer.
+func (l List) HoldsDrafts() bool {
+	return slices.ContainsFunc(l.checks, func(c Check) bool { return c.HoldsDrafts != nil && c.HoldsDrafts(l.turn) })
+}
+
 // Hold says whether an answer must still wait for a call.
 type Hold struct {
 	turn    Turn
@@ -131,16 +148,18 @@ func (h *Hold) Observe(call agent.ToolCall) {
 // Active reports whether any check still waits.
 func (h *Hold) Active() bool { return len(h.waiting) > 0 }
 
-// Judgement is the opinion of all the checks. At most one field is set.
+// Judgement is the opinion of all the checks. With an Objection or a Refusal, it
+// has nothing else.
 type Judgement struct {
 	Objection string
 	Refusal   *Refusal
+	Warnings  []string
 	Remarks   []Remark
 }
 
 // Judge runs the checks until one objects or refuses. On the last try, none can object.
 func (l List) Judge(ctx context.Context, a Answer, lastTry bool) Judgement {
-	var remarks []Remark
+	var passed Judgement
 	for _, c := range l.checks {
 		verdict := c.Judge(ctx, l.turn, a)
 		switch {
@@ -148,9 +167,13 @@ func (l List) Judge(ctx context.Context, a Answer, lastTry bool) Judgement {
 			return Judgement{Objection: verdict.Objection}
 		case verdict.Refusal != nil:
 			return Judgement{Refusal: verdict.Refusal}
-		case verdict.Remark != "":
-			remarks = append(remarks, Remark{By: c.Name, Text: verdict.Remark})
+		}
+		if verdict.Warning != "" {
+			passed.Warnings = append(passed.Warnings, verdict.Warning)
+		}
+		if verdict.Remark != "" {
+			passed.Remarks = append(passed.Remarks, Remark{By: c.Name, Text: verdict.Remark})
 		}
 	}
-	return Judgement{Remarks: remarks}
+	return passed
 }

@@ -13,11 +13,12 @@ import (
 	"wegate/internal/util/i18n"
 )
 
-// requireTools refuses an answer that was made without fetching data.
+// requireTools refuses an answer that was made without fetching data, unless it
+// only returns a greeting or asks a question back.
 var requireTools = Check{
 	Name:        "require_tools",
 	Applies:     func(t Turn) bool { return t.RequireTools.On && t.Agent.Type != config.Capture },
-	Instruction: "Answer only from data that a tool fetches in this turn. An answer made without one is discarded.",
+	Instruction: "Answer only from data that a tool fetches in this turn. An answer made without one is discarded, unless it only returns a greeting or asks what the user means.",
 	WaitsFor:    fetchesData,
 	Judge:       judgeRequireTools,
 }
@@ -37,6 +38,9 @@ func fetchesData(t Turn, call agent.ToolCall) bool {
 
 func judgeRequireTools(_ context.Context, t Turn, a Answer) Verdict {
 	if slices.ContainsFunc(a.Calls, func(call agent.ToolCall) bool { return fetchesData(t, call) }) {
+		return Verdict{}
+	}
+	if !t.Unattended && needsNoData(t.Messages, a.Text) {
 		return Verdict{}
 	}
 	objection := "Your answer was not shown to the user, because you made it without a successful tool call that fetches data. " +

@@ -19,6 +19,7 @@ var registry = []Tool{
 	handOver,
 	remember,
 	remind,
+	calculate,
 	clipPage,
 	searchNotes,
 	readDocument,
@@ -47,6 +48,7 @@ type Audience int
 const (
 	OwnersDirectChat Audience = iota
 	Everyone
+	EveryoneAndJobs
 )
 
 // withArgs makes a Tool's Call from a function whose arguments are a struct.
@@ -63,6 +65,7 @@ type Turn struct {
 	Project      *config.Project
 	Conversation chat.Conversation
 	Private      bool // it is the owner's direct chat
+	Job          bool // it is a step of a job, and has no conversation
 	Level        agent.Level
 	Reachable    []string // the names of the projects that the sender reaches
 	// HandOverTargets lists the projects to which the message may be handed over.
@@ -84,7 +87,7 @@ func (t *Turn) Offered() []agent.Tool {
 	}
 	var offered []agent.Tool
 	for _, tool := range registry {
-		if tool.Audience == OwnersDirectChat && !t.Private {
+		if tool.Audience == OwnersDirectChat && !t.Private || t.Job && tool.Audience != EveryoneAndJobs {
 			continue
 		}
 		offered = append(offered, agent.Tool{
@@ -109,6 +112,19 @@ func Find(call agent.ToolCall) (Tool, bool) {
 		return Tool{}, false
 	}
 	return registry[i], true
+}
+
+// Identify returns calls in which each that uses an own tool has that tool's
+// server and name, whatever its agent called it.
+func Identify(calls []agent.ToolCall) []agent.ToolCall {
+	calls = slices.Clone(calls)
+	for i, call := range calls {
+		if tool, own := Find(call); own {
+			calls[i].Server = agent.OwnServer
+			calls[i].Name = tool.Name
+		}
+	}
+	return calls
 }
 
 // leadingLetters returns the letters of a title before any arguments, in lower case.
