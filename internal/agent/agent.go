@@ -152,6 +152,8 @@ type Outcome struct {
 	Context ContextUse
 	// Truncated says that the model's limit cut the answer off.
 	Truncated bool
+	// PicturesRefused says that the model refused the pictures, and answered without them.
+	PicturesRefused bool
 	// Forked says that the session was open in a terminal, so the turn ran in a copy.
 	Forked bool
 	// Sent is the exact text that the agent was given.

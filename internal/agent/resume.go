@@ -7,6 +7,10 @@ type ResumeState struct {
 	Turn   int64  `json:"turn,omitempty"`   // the last turn that it took part in
 
 	Context ContextUse `json:"context,omitzero"` // after that turn
-	// NoPictures says that the session's model has refused a picture.
+	// Adopted says that the session began elsewhere, as in a terminal.
+	Adopted bool `json:"adopted,omitempty"`
+	// Model is the one that had been chosen for that turn, if any.
+	Model string `json:"model,omitempty"`
+	// NoPictures says that this model has refused a picture.
 	NoPictures bool `json:"no_pictures,omitempty"`
 }

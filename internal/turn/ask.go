@@ -41,7 +41,8 @@ func (t *turn) answer(ctx context.Context, name string) error {
 
 	var objected *objection
 	for {
-		text, err := t.askWithRetries(ctx, b, checks, objected)
+		said, err := t.askPastPictures(ctx, b, checks, objected)
+		text := said.text
 		if to := t.req.Tools.HandedTo(); to != nil && ctx.Err() == nil { // however the agent then ended
 			t.reject(text)
 			t.result.HandedTo = to.Name
@@ -51,8 +52,12 @@ func (t *turn) answer(ctx context.Context, name string) error {
 			t.reject(text)
 			return err
 		}
+		if t.ranWithoutModel(b, text) {
+			t.accept(b, said)
+			return nil
+		}
 		answer := check.Answer{Text: text, Calls: t.calls.seen(), NothingChanged: t.nothingChanged}
-		judgement := checks.Judge(ctx, answer, objected != nil)
+		judgement := checks.Judge(ctx, answer, objected != nil || t.result.Unanswered != nil) // asking again would go on without the user
 		switch {
 		case judgement.Objection != "":
 			t.reject(text)
@@ -63,7 +68,7 @@ func (t *turn) answer(ctx context.Context, name string) error {
 		case text == "" && len(t.result.Calls) == 0 && len(t.result.Refusals) == 0 && !t.acted():
 			return errSilent
 		default:
-			t.result.Answer = text
+			t.accept(b, said)
 			t.result.CheckWarnings = judgement.Warnings
 			t.result.CheckRemarks = judgement.Remarks
 			return nil
@@ -85,20 +90,30 @@ func checksFor(req Request, agentName string, all []check.Check) check.List {
 	}, all)
 }
 
+// accept makes what the agent said the turn's answer.
+func (t *turn) accept(b brief, said answer) {
+	if t.req.Compact && b.AnswersWithSummary() {
+		said.abridged = ""
+	}
+	t.result.Command = b.ownCommand(t.req)
+	t.result.Answer = said.text
+	t.result.abridged = &said.abridged
+}
+
 func (t *turn) reject(text string) { t.result.Rejected = agent.Paragraphs(t.result.Rejected, text) }
 
 // askWithRetries asks, and asks again where that is safe: after wegate itself
 // cut the turn off, and once after a temporary refusal if no tool has acted.
-func (t *turn) askWithRetries(ctx context.Context, b brief, checks check.List, objected *objection) (string, error) {
+func (t *turn) askWithRetries(ctx context.Context, b brief, checks check.List, objected *objection) (answer, error) {
 	req := t.req
 	restarts := 0
 	retried := false
 	for {
-		text, err := t.ask(ctx, req, b, checks, objected)
+		said, err := t.ask(ctx, req, b, checks, objected)
 		wait, temporary := retryWait(err)
 		switch {
 		case err == nil || ctx.Err() != nil || req.Tools.HandedTo() != nil:
-			return text, err
+			return said, err
 		case errors.Is(err, agent.ErrCutOff) && restarts < maxRestarts:
 			restarts++
 			req.PriorAttempt = t.interruptedAttempt()
@@ -109,10 +124,10 @@ func (t *turn) askWithRetries(ctx context.Context, b brief, checks check.List, o
 			select {
 			case <-time.After(wait):
 			case <-ctx.Done():
-				return text, ctx.Err()
+				return said, ctx.Err()
 			}
 		default:
-			return text, err
+			return said, err
 		}
 	}
 }
@@ -132,29 +147,30 @@ func retryWait(err error) (wait time.Duration, worthIt bool) {
 }
 
 // ask gives one prompt to one agent, and returns what it said.
-func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List, objected *objection) (string, error) {
+func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List, objected *objection) (answer, error) {
 	r := &t.result
+	req.Level = levelAfter(req.PriorAttempt, req.Level)
 	req.Session.ResumeStates = r.ResumeStates
 	spec, toolsErr := t.sessions.spec(req, b)
 	r.ToolsError = toolsErr
 	lease, err := t.sessions.pool.Acquire(ctx, spec)
 	if err != nil {
-		return "", err
+		return answer{}, err
 	}
 	prompt, err := b.prompt(req, checks, lease.Fresh)
 	if err != nil {
 		lease.Release(nil)
-		return "", err
+		return answer{}, err
 	}
-	if objected != nil {
+	switch {
+	case objected != nil:
 		b.addObjection(&prompt, req, *objected)
+	case b.ownCommand(req) != "":
+		prompt.Header, prompt.BriefingDelta = "", ""
 	}
-	state := r.ResumeStates[b.Name]
-	r.SessionLost = r.SessionLost || lease.Lost && state.Turn != 0
+	stored := r.ResumeStates[b.Name]
+	r.SessionLost = r.SessionLost || lease.Lost && (stored.Turn != 0 || stored.Adopted)
 	r.Unobserved = r.Unobserved || !b.ReportsTools()
-	if lease.Fresh {
-		state = agent.ResumeState{}
-	}
 	// An agent without a history of its own is shown the results of its rejected try.
 	if lease.Fresh && (objected == nil || b.KeepsHistory()) {
 		t.calls.beginSession()
@@ -170,6 +186,7 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 		calls:    &t.calls,
 		hold:     checks.Hold(t.calls.seen()),
 	}
+	o.attend(&prompt, checks)
 	promptText := prompt.Text()
 	req.publish(Prompted{Agent: b.Name, Prompt: t.secrets.Clean(promptText)})
 	stopTools := t.sessions.serveTools(ctx, req.Session.Key, b)
@@ -178,8 +195,14 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 	stopTools()
 	t.evidence.endPrompt()
 
+	state := b.stateOf(req, lease.Fresh)
 	state.Resume = lease.Session.ID()
-	if err == nil && state.Resume != "" { // an agent that failed may not have kept the prompt, so it is briefed again
+	state.Context = cmp.Or(outcome.Context, state.Context)
+	switch {
+	case err != nil || state.Resume == "": // an agent that failed may not have kept the prompt, so it is briefed again
+	case prompt.Verbatim():
+		state = b.stateAfterCommand(state, req.Session)
+	default:
 		state.Digest = b.standing.Digest()
 		state.Turn = req.Session.Turn
 	}
@@ -187,14 +210,25 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 
 	r.ResumeStates[b.Name] = state
 	r.Prompt = agent.Paragraphs(r.Prompt, cmp.Or(outcome.Sent, promptText))
-	r.Transcript = outcome.Transcript
+	r.Unanswered = o.unanswered
+	r.Calls = t.calls.recorded
+	r.Refusals = append(r.Refusals, o.judge.refused()...)
+	r.addOutcome(outcome)
 	if objected != nil { // the objection quotes the rejected answer, which later turns must not see
 		r.Transcript = nil
 	}
-	r.Calls = t.calls.recorded
-	r.Refusals = append(r.Refusals, o.judge.refused()...)
-	r.Usage.InputTokens += outcome.Usage.InputTokens
-	r.Usage.OutputTokens += outcome.Usage.OutputTokens
-	r.Usage.CostUSD += outcome.Usage.CostUSD
+	r.PicturesRefused = r.PicturesRefused || prompt.NoPictures && hasPictures(req)
+	stopped := errors.Is(ctx.Err(), context.Canceled) // a /stop is meant for the added words too
+	if req.Steering != nil && !stopped && (err != nil || req.Tools.HandedTo() != nil) {
+		req.Steering.GiveBack()
+	}
 	return o.answer(), err
+}
+
+func (r *Result) addOutcome(outcome agent.Outcome) {
+	r.Transcript = outcome.Transcript
+	r.Usage.Add(outcome.Usage)
+	r.Truncated = outcome.Truncated
+	r.Forked = r.Forked || outcome.Forked
+	r.PicturesRefused = r.PicturesRefused || outcome.PicturesRefused
 }

@@ -63,7 +63,7 @@ type brief struct {
 func (b brief) usesToolServer() bool { return b.TakesMCP() && len(b.tools) > 0 }
 
 func (r *Briefer) brief(req Request, name string) brief {
-	b := brief{Entry: r.entry(req.Config, req.Project, name), vault: req.Project.OpenVault(), tools: req.Tools.Offered()}
+	b := brief{Entry: r.entry(req.Config, req.Project, name).For(req.Attended, req.Models[name]), vault: req.Project.OpenVault(), tools: req.Tools.Offered()}
 	facts := b.vault.Facts(time.Now().In(req.Config.Location), b.vault.IsVault && b.HasObsidianCLI())
 	if b.Type != config.Command {
 		facts = agent.Paragraphs(facts, toolFacts(b.tools))
@@ -94,10 +94,11 @@ func (r *Briefer) skillsOf(req Request, name string) func() []briefing.Skill {
 	return func() []briefing.Skill { return r.brief(bare, name).standing.Skills }
 }
 
-// AnswersTo reports whether /word calls a skill of the first agent of req's chain.
+// AnswersTo reports whether /word calls a skill or a custom command of the first agent
+// of req's chain.
 func (r *Briefer) AnswersTo(req Request, word string) bool {
-	skills := r.brief(req, req.Agents[0]).standing.Skills
-	return slices.ContainsFunc(skills, func(s briefing.Skill) bool { return strings.EqualFold(s.Name, word) })
+	b := r.brief(req, req.Agents[0])
+	return b.hasSkill(word) || b.HasCommand(word)
 }
 
 // toolFacts names wegate's tools, since some agents hide MCP tools until asked.

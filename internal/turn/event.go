@@ -5,6 +5,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/util/redact"
+	"wegate/internal/util/thinking"
 )
 
 // Event is something that happens during a turn: one of the types below. No
@@ -22,13 +23,17 @@ type Prompted struct{ Agent, Prompt string }
 
 // Drafted says that the answer has grown, and may be shown as it now is.
 type Drafted struct {
-	text    string
+	ended   string // the parts before the last call
+	current string
 	secrets *redact.Filter
 }
 
 // Text returns the whole answer so far. Its cost grows with the answer, so call
 // it only for a draft that will be shown.
-func (d Drafted) Text() string { return d.secrets.Clean(strings.TrimSpace(d.text)) }
+func (d Drafted) Text() string {
+	current := strings.TrimLeft(thinking.StripDraft(d.current), "\r\n")
+	return d.secrets.Clean(strings.TrimSpace(agent.Paragraphs(d.ended, current)))
+}
 
 // CallChanged says that a call has begun, or that more is known of it.
 type CallChanged struct {

@@ -2,7 +2,6 @@ package turn
 
 import (
 	"context"
-	"strings"
 	"sync"
 
 	"wegate/internal/agent"
@@ -22,27 +21,24 @@ type observer struct {
 	evidence *evidence
 	noDrafts bool // a check must see the whole answer first
 
-	mu        sync.Mutex
-	calls     *callLog
-	hold      *check.Hold
-	text      strings.Builder
-	afterCall bool // a call began since the last text
+	mu         sync.Mutex
+	calls      *callLog
+	hold       *check.Hold
+	speech     speech
+	consulted  int // plans and questions so far
+	unanswered *agent.Question
 }
 
 // Text implements agent.Observer.
 func (o *observer) Text(delta string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.text.Len() > maxAnswerBytes || delta == "" {
+	if o.speech.size > maxAnswerBytes || delta == "" {
 		return
 	}
-	if o.afterCall && o.text.Len() > 0 && !strings.HasSuffix(o.text.String(), "\n\n") {
-		o.text.WriteString("\n\n")
-	}
-	o.afterCall = false
-	o.text.WriteString(delta)
+	o.speech.add(delta)
 	if !o.noDrafts && !o.hold.Active() && o.req.Tools.HandedTo() == nil {
-		o.req.publish(Drafted{text: o.text.String(), secrets: o.secrets})
+		o.req.publish(Drafted{ended: o.speech.whole.String(), current: o.speech.current.String(), secrets: o.secrets})
 	}
 }
 
@@ -53,12 +49,12 @@ func (o *observer) Tool(c agent.ToolCall) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if !o.calls.has(c.ID) {
-		o.afterCall = true
+		o.speech.endPart(true)
 	}
 	if o.hold.Active() {
 		o.hold.Observe(c)
 		if !o.hold.Active() {
-			o.text.Reset() // what was said before there was any data may have been made up
+			o.speech = speech{} // what was said before there was any data may have been made up
 		}
 	}
 	if position, ok := o.calls.set(c); ok {
@@ -72,8 +68,8 @@ func (o *observer) Permit(ctx context.Context, c agent.ToolCall) bool {
 }
 
 // answer returns what the agent has said.
-func (o *observer) answer() string {
+func (o *observer) answer() answer {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return strings.TrimSpace(strings.ToValidUTF8(o.text.String(), "\uFFFD"))
+	return o.speech.answer()
 }

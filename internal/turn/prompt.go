@@ -14,16 +14,15 @@ import (
 // prompt builds the prompt for a session that is fresh, or stands where its
 // ResumeState says.
 func (b brief) prompt(req Request, checks check.List, fresh bool) (agent.Prompt, error) {
-	state := req.Session.ResumeStates[b.Name]
-	if fresh {
-		state = agent.ResumeState{}
-	}
+	state := b.stateOf(req, fresh)
 	p := agent.Prompt{
 		Briefing:      b.standing.Text,
 		BriefingDelta: b.standing.Since(state.Digest),
 		Messages:      req.Messages,
 		Permissions:   req.Level,
 		Trusted:       req.Trusted,
+		Model:         req.Models[b.Name],
+		NoPictures:    state.NoPictures,
 		Tools:         b.tools,
 		Capture:       req.Project.Capture,
 		Clippings:     req.Project.Clippings,
@@ -42,7 +41,24 @@ func (b brief) prompt(req Request, checks check.List, fresh bool) (agent.Prompt,
 	for _, prepared := range req.Prepared {
 		p.Header = agent.Paragraphs(p.Header, prepared.Text)
 	}
+	if p.NoPictures && hasPictures(req) {
+		p.Header = agent.Paragraphs(p.Header, noPicturesNote)
+	}
 	return p, err
+}
+
+// stateOf returns where the agent stands in the session. What is known of its model
+// outlasts a fresh session, but not another choice of model.
+func (b brief) stateOf(req Request, fresh bool) agent.ResumeState {
+	state := req.Session.ResumeStates[b.Name]
+	if fresh {
+		state = agent.ResumeState{Model: state.Model, NoPictures: state.NoPictures}
+	}
+	if model := req.Models[b.Name]; model != state.Model {
+		state.Model = model
+		state.NoPictures = false
+	}
+	return state
 }
 
 // header returns the facts of the turn.
@@ -104,6 +120,9 @@ func (a *Attempt) describe() string {
 		b.WriteString("Your earlier work on this message was interrupted: it was cut off before any answer reached the user.")
 	default:
 		b.WriteString("The user asks you to try this message again.")
+	}
+	if a.leftOpen() {
+		b.WriteString(" The user had not agreed to your plan or answered your question. Put it to them again before you go on.")
 	}
 	if len(a.Calls) == 0 {
 		return b.String() + " No tool call had been recorded."

@@ -26,7 +26,22 @@ func (r Result) Remarks(req Request) string {
 			lines = append(lines, lang.Say(p, args...))
 		}
 	}
-	add(r.Answer == "", sayNoText)
+	switch {
+	case r.Unanswered != nil:
+		add(r.Unanswered.Plan, sayPlanUnanswered)
+		add(!r.Unanswered.Plan, sayQuestionUnanswered)
+	case r.Abridged() != "":
+	case req.Compact:
+		add(true, sayCompacted)
+	case r.Command != "":
+		add(true, sayCommandDone, r.Command)
+	default:
+		add(true, sayNoText)
+	}
+	add(r.Truncated, sayTruncated)
+	add(r.Forked, sayForked, r.Agent)
+	add(r.PicturesRefused, sayPicturesRefused, r.Agent)
+	add(r.LeftPictureBehind, sayLeftPictureBehind)
 	add(r.SessionLost, saySessionLost, r.Agent)
 	add(len(r.Withheld) > 0, sayWithheld, strings.Join(r.Withheld, ", "), r.Agent)
 	if len(r.Failures) > 0 {

@@ -19,7 +19,7 @@ type sessions struct {
 // spec describes to the pool the session that req needs of b's agent. If
 // wegate's tools cannot be offered, the spec goes without, and toolsErr says why.
 func (s *sessions) spec(req Request, b brief) (spec pool.Spec, toolsErr error) {
-	setup := agent.Setup{Resume: req.Session.ResumeStates[b.Name].Resume, Permissions: req.Level, Briefing: b.standing.Text}
+	setup := agent.Setup{Resume: req.Session.ResumeStates[b.Name].Resume, Permissions: req.Level, Briefing: b.standing.Text, Attended: req.Attended}
 	if b.Type != config.Capture {
 		for _, name := range req.Project.MCP {
 			setup.MCP = append(setup.MCP, req.Config.MCP[name])
@@ -33,11 +33,12 @@ func (s *sessions) spec(req Request, b brief) (spec pool.Spec, toolsErr error) {
 	}
 	skills := s.briefer.skillsOf(req, b.Name)
 	return pool.Spec{
-		Agent:             b.Name + "\x00" + req.Project.Name,
+		Agent:             b.Name + "\x00" + req.Project.Name + "\x00" + b.Variant(),
 		Stamp:             b.Stamp() + b.standing.NativeStamp(),
 		New:               func() (agent.Agent, error) { return b.New(skills), nil },
 		ProcessPerSession: b.ProcessPerSession(),
 		NoProcess:         !b.KeepsHistory(),
+		Watch:             b.Watch,
 		Session:           req.Session.Key,
 		Setup:             setup,
 	}, toolsErr

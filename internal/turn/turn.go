@@ -8,6 +8,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -38,6 +39,10 @@ type Request struct {
 	CheckFigures config.FigureCheck
 	// DraftsAreFinal says that the channel cannot take back what it has streamed.
 	DraftsAreFinal bool
+	// Models has, by agent, the model that was chosen for it.
+	Models map[string]string
+	// Compact says that the message is the agent's command that shortens the session.
+	Compact bool
 
 	Session Session
 	// Header says who is speaking and about what. Run adds the time and folder.
@@ -52,7 +57,14 @@ type Request struct {
 	Tools *tools.Turn
 	// Approve asks a person about a call that the level does not cover. If it is
 	// nil, such calls are refused.
-	Approve     func(context.Context, agent.ToolCall) (bool, error)
+	Approve func(context.Context, agent.ToolCall) (bool, error)
+	// Attended says that some turns of the session may have Consult.
+	Attended bool
+	// Consult, Agrees and Afterwards are as in agent.Prompt. Like Steering, they may be unset.
+	Consult     agent.Put
+	Agrees      bool
+	Afterwards  func(text string)
+	Steering    Steering
 	Subscribers []Subscriber
 	// Attached lists the files that were put into the project for this turn.
 	Attached []string
@@ -116,9 +128,24 @@ type Result struct {
 	SessionLost bool
 	// BrokenSettings lists the vault's settings that had to be passed over.
 	BrokenSettings []string
+	// Command is the name of the agent's own command that the message was, if it was one.
+	Command string
+	// Unanswered is the plan or question on which the turn ended, as nobody answered it.
+	Unanswered *agent.Question
+	// Truncated and Forked are as in agent.Outcome.
+	Truncated, Forked bool
+	// PicturesRefused says that the model did not see the pictures, and LeftPictureBehind
+	// that it took a new session to get past one.
+	PicturesRefused, LeftPictureBehind bool
 	// ToolsError says why the agent had to go without wegate's own tools.
 	ToolsError error
+
+	abridged *string // if it differs from Answer
 }
+
+// Abridged returns the answer for a chat: without lead-ins, and without what has
+// already been shown with a plan or question.
+func (r Result) Abridged() string { return *cmp.Or(r.abridged, &r.Answer) }
 
 // turn is one Run in progress.
 type turn struct {
@@ -197,6 +224,9 @@ func (t *turn) redact() {
 	r := &t.result
 	for _, text := range []*string{&r.Prompt, &r.Answer, &r.Rejected} {
 		*text = t.secrets.Clean(*text)
+	}
+	if r.abridged != nil {
+		*r.abridged = t.secrets.Clean(*r.abridged)
 	}
 	if len(r.Transcript) > 0 {
 		r.Transcript = json.RawMessage(t.secrets.Clean(string(r.Transcript)))

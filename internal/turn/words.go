@@ -45,3 +45,39 @@ var (
 	sayUnanswered = i18n.Phrase{ZH: "🔒 没等到你的回复，已拒绝：%s", EN: "🔒 Refused, as you did not answer in time: %s"}
 	sayDenied     = i18n.Phrase{ZH: "🔒 已按你的意思拒绝：%s", EN: "🔒 Refused, as you asked: %s"}
 )
+
+// Remarks on the agent's session.
+var (
+	sayPlanUnanswered = i18n.Phrase{
+		ZH: "⏸️ 没等到你的回复，这份计划没有执行。什么时候想好了，回复「好」或者说说要改哪里就行。",
+		EN: "⏸️ You did not answer in time, so the plan was not carried out. Reply yes, or say what to change, whenever you like.",
+	}
+	sayQuestionUnanswered = i18n.Phrase{
+		ZH: "⏸️ 没等到你的回复，先停在这里。什么时候回答都可以，它会接着做。",
+		EN: "⏸️ You did not answer in time, so the agent has stopped there. It goes on whenever you answer.",
+	}
+	sayCompacted   = i18n.Phrase{ZH: "✅ 会话已压缩。", EN: "✅ The session has been compacted."}
+	sayCommandDone = i18n.Phrase{ZH: "✅ /%s 已执行。", EN: "✅ /%s is done."}
+	sayTruncated   = i18n.Phrase{
+		ZH: "✂️ 回答到了模型的长度上限，没有写完。回复「继续」可以让它接着写。",
+		EN: "✂️ The answer was cut off at the model's limit. Ask it to go on for the rest.",
+	}
+	sayForked = i18n.Phrase{
+		ZH: "ℹ️ 这个会话正开在终端里，%s 不允许两边同时用，所以这里接着聊的是一份副本，终端里看不到。下次离开电脑前先退出终端，就不会分开了。",
+		EN: "ℹ️ The session is open in a terminal, and %s cannot share it, so this chat goes on in a copy that the terminal does not see. " +
+			"Quit the terminal first to keep one session.",
+	}
+	sayPicturesRefused = i18n.Phrase{
+		ZH: "🖼️ %s 现在的模型不接受图片，所以它没有看到图。可以用 /model 换一个能看图的。",
+		EN: "🖼️ The model of %s does not take pictures, so it saw none. /model can switch to one that does.",
+	}
+	sayLeftPictureBehind = i18n.Phrase{
+		ZH: "ℹ️ 图片卡在了原来的会话里，已带上最近的对话重新开始。",
+		EN: "ℹ️ The picture was stuck in the session, so the agent began afresh with the recent history.",
+	}
+	sayBackground          = i18n.Phrase{ZH: "📬 后台任务有结果了：\n\n%s", EN: "📬 From work in the background:\n\n%s"}
+	sayBackgroundUnchecked = i18n.Phrase{
+		ZH: "📬 后台任务结束了。这个项目的回答要先核对，所以想看结果的话，请问一下智能体。",
+		EN: "📬 Work in the background has ended. Answers in this project are checked first, so ask the agent for the result.",
+	}
+)

@@ -43,6 +43,11 @@ func (s *session) promptAndSteer(t *turn, blocks []sdk.ContentBlock) (promptResp
 	ctx, stopSteering := context.WithCancel(t.ctx)
 	var prompts sync.WaitGroup
 	prompts.Go(func() {
+		select {
+		case <-t.underway: // so that no prompt overtakes the first
+		case <-ctx.Done():
+			return
+		}
 		t.steering.Forward(ctx, func(words string) bool {
 			prompts.Go(func() {
 				if _, err := s.prompt(t.ctx, []sdk.ContentBlock{sdk.TextBlock(words)}); err != nil {

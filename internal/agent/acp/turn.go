@@ -27,10 +27,12 @@ type turn struct {
 	ctx      context.Context
 	stop     context.CancelCauseFunc
 	work     sync.WaitGroup // open permission requests, and the watch
+	underway chan struct{}  // closed when the agent first says or does something
 	printed  string         // the end of the agent's standard error before the turn
 
 	mu        sync.Mutex // after end, the fields no longer change
 	over      bool
+	active    bool      // underway is closed
 	heard     time.Time // when the agent last said or did something
 	said      int       // bytes of answer
 	message   []byte    // the start of the last message
@@ -48,7 +50,7 @@ type turn struct {
 func newTurn(ctx context.Context, c *conn, p agent.Prompt, o agent.Observer) *turn {
 	t := &turn{
 		conn: c, observer: o, put: p.Putter(o), attended: p.Consult != nil, steering: p.Steering,
-		calls: map[string]*toolCall{}, ended: map[string]bool{}, heard: time.Now(),
+		calls: map[string]*toolCall{}, ended: map[string]bool{}, heard: time.Now(), underway: make(chan struct{}),
 	}
 	if c.options.Failed != nil {
 		t.printed = c.proc.Stderr()
@@ -95,6 +97,10 @@ func (t *turn) update(u *update, spent float64) {
 	}
 	if strings.HasPrefix(u.SessionUpdate, "agent_") || strings.HasPrefix(u.SessionUpdate, "tool_") {
 		t.heard = time.Now()
+		if !t.active {
+			t.active = true
+			close(t.underway)
+		}
 	}
 	switch u.SessionUpdate {
 	case "agent_message_chunk":

@@ -39,10 +39,11 @@ type turn struct {
 	contextUsed int64 // tokens of the last request and its reply
 	truncated   bool
 
-	said     int  // bytes of the answer so far
-	newStep  bool // nothing has been said in this step yet
-	acted    bool // a tool has run
-	squeezed bool // the conversation has been trimmed harder
+	said            int  // bytes of the answer so far
+	newStep         bool // nothing has been said in this step yet
+	acted           bool // a tool has run
+	picturesRefused bool
+	squeezed        bool // the conversation has been trimmed harder
 }
 
 func (m *model) newTurn(ctx context.Context, s agent.Setup, p agent.Prompt, o agent.Observer) *turn {
@@ -77,6 +78,9 @@ func (t *turn) run(ctx context.Context) error {
 			continue
 		}
 		step := t.act(ctx, r)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if words := t.steering.Take(); words != "" {
 			t.chat.add(message{Role: "user", Content: text(words)})
 		}
@@ -166,7 +170,10 @@ func (t *turn) mend(e *failure.Error) bool {
 			return true
 		}
 	}
-	return t.model.Vision == nil && mayRefusePictures(e) && t.chat.dropPictures()
+	attached := len(t.chat.current[0].pictures) > 0
+	dropped := t.model.Vision == nil && mayRefusePictures(e) && t.chat.dropPictures()
+	t.picturesRefused = t.picturesRefused || attached && dropped
+	return dropped
 }
 
 // say passes on a piece of the answer, with a blank line between steps.
@@ -181,10 +188,11 @@ func (t *turn) say(piece string) {
 
 func (t *turn) outcome() agent.Outcome {
 	return agent.Outcome{
-		Usage:      t.usage,
-		Context:    agent.ContextUse{Used: t.contextUsed, Size: int64(t.model.ContextTokens)},
-		Truncated:  t.truncated,
-		Sent:       agent.Paragraphs(string(t.chat.system.Content), string(t.chat.current[0].Content)),
-		Transcript: t.model.record(t.chat.current),
+		Usage:           t.usage,
+		Context:         agent.ContextUse{Used: t.contextUsed, Size: int64(t.model.ContextTokens)},
+		PicturesRefused: t.picturesRefused,
+		Truncated:       t.truncated,
+		Sent:            agent.Paragraphs(string(t.chat.system.Content), string(t.chat.current[0].Content)),
+		Transcript:      t.model.record(t.chat.current),
 	}
 }

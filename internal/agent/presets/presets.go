@@ -126,6 +126,15 @@ func (e *Entry) Variant() string { return e.variant }
 // CompactCommand returns the agent's own command that shortens a session, or "".
 func (e *Entry) CompactCommand() string { return e.program.Compact }
 
+// AnswersWithSummary reports whether its answer to that command is the whole summary.
+func (e *Entry) AnswersWithSummary() bool { return e.program.AnswersWithSummary }
+
+// Installed reports whether the agent's program, if it has one, can be found.
+func (e *Entry) Installed() bool {
+	_, err := proc.LookPath(e.launch)
+	return len(e.Command) == 0 || err == nil
+}
+
 // New returns the driver. skills lists the project's skills as they are now.
 func (e *Entry) New(skills func() []briefing.Skill) agent.Agent {
 	if e.guest != nil {

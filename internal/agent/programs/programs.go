@@ -17,6 +17,8 @@ type Program struct {
 	LocationVars []string // the variables that say where it keeps sessions
 	// Compact is its own command that shortens a session's history, if it has one.
 	Compact string
+	// AnswersWithSummary says that its answer to Compact is the whole summary.
+	AnswersWithSummary bool
 	// UnattendedArgs withhold its tools for plans and questions from a whole process.
 	UnattendedArgs []string
 	// OwnSessionsOnly says that it cannot continue a session that began in a terminal.
@@ -58,7 +60,8 @@ func All() []Program {
 		{
 			Name: "opencode", Driver: "acp", Command: []string{"opencode", "acp"},
 			Install: "npm install -g opencode-ai", Login: "opencode auth login",
-			ResumeArg: "--session", LocationVars: []string{"XDG_DATA_HOME", "XDG_CONFIG_HOME", "OPENCODE_CONFIG"}, Compact: "/compact",
+			ResumeArg: "--session", LocationVars: []string{"XDG_DATA_HOME", "XDG_CONFIG_HOME", "OPENCODE_CONFIG"},
+			Compact: "/compact", AnswersWithSummary: true,
 			ProcessPerSession: true, StartsAlone: true,
 		},
 		{
