@@ -13,33 +13,24 @@ import (
 func appendFolded(dst, text []byte) []byte {
 	start := len(dst)
 	hasMarks := false
-	for i := 0; i < len(text); {
-		c := text[i]
-		switch {
-		case 'A' <= c && c <= 'Z':
-			dst = append(dst, c+'a'-'A')
-			i++
-		case c == '\\' && i+1 < len(text) && isEscapable(text[i+1]):
-			dst = append(dst, text[i+1])
-			i += 2
-		case c < utf8.RuneSelf:
-			dst = append(dst, c)
-			i++
-		case startsHan(c):
-			end := i
-			for end < len(text) && startsHan(text[end]) {
-				end += hanBytes
-			}
-			end = min(end, len(text))
-			dst = append(dst, text[i:end]...)
-			i = end
-		default:
-			r, size := utf8.DecodeRune(text[i:])
-			r = foldRune(r)
-			hasMarks = hasMarks || combines(r)
-			dst = utf8.AppendRune(dst, r)
-			i += size
+	for {
+		same := 0
+		for same < len(text) && !mayChange[text[same]] {
+			same++
 		}
+		dst = append(dst, text[:same]...)
+		text = text[same:]
+		if len(text) == 0 {
+			break
+		}
+		if text[0] == '\\' && len(text) > 1 && isEscapable(text[1]) {
+			text = text[1:]
+		}
+		r, size := utf8.DecodeRune(text)
+		r = foldRune(r)
+		hasMarks = hasMarks || combines(r)
+		dst = utf8.AppendRune(dst, r)
+		text = text[size:]
 	}
 	if hasMarks {
 		dst = append(dst[:start], norm.NFC.Bytes(dst[start:])...)
@@ -47,9 +38,15 @@ func appendFolded(dst, text []byte) []byte {
 	return dst
 }
 
-func fold(text string) []byte { return appendFolded(nil, []byte(text)) }
+// mayChange marks the bytes that start a character which folding may change.
+var mayChange = func() (marks [256]bool) {
+	for c := range byte(0xFF) {
+		marks[c] = 'A' <= c && c <= 'Z' || c == '\\' || c >= 0xC0 && !startsHan(c)
+	}
+	return marks
+}()
 
-const hanBytes = 3
+func fold(text string) []byte { return appendFolded(nil, []byte(text)) }
 
 // startsHan reports whether c is the first byte of a character from U+4000 to
 // U+9FFF: the common Chinese characters, which have no other case or width.

@@ -77,6 +77,7 @@ func (m *matcher) hasAll(text []byte, words [][]byte) bool {
 }
 
 func isHan(word []byte) bool {
+	const hanBytes = 3
 	for i := 0; i < len(word); i += hanBytes {
 		if !startsHan(word[i]) {
 			return false
