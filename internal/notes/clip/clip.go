@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"wegate/internal/changes"
 	"wegate/internal/config"
 	"wegate/internal/notes/search"
 	"wegate/internal/util/i18n"
@@ -59,7 +60,6 @@ type Result struct {
 	// Failure says why there is no clip. The link is then in the day's note.
 	Failure   *Failure `json:"-"`
 	DailyNote string   `json:"-"` // absolute; empty if nothing was added to it
-	Written   []string `json:"-"` // every file that was made or changed
 }
 
 // Failure is a reason, in words for the user, why a page has no article to save.
@@ -77,32 +77,41 @@ func (f *Failure) Error() string { return f.Say(i18n.English) }
 
 // Clip saves the page, unless it has been saved before, and adds a link and the
 // remark to the day's note. A page with no article is a Result with a Failure; an
-// error means that the vault could not be written, or that ctx ended.
+// error means that the vault could not be written, or that ctx ended. In a turn,
+// all that is written goes on its receipt.
 func (c Clipper) Clip(ctx context.Context, r Request) (Result, error) {
 	result, err := c.saveOnce(ctx, r)
 	if ctx.Err() != nil && result.Path == "" {
 		return Result{}, ctx.Err()
 	}
-	var link string
-	switch {
-	case errors.As(err, &result.Failure):
-		link = inMarkdown(untracked(r.Address))
-	case err != nil:
+	if err != nil && !errors.As(err, &result.Failure) {
 		return result, err
-	case result.Existed && r.Remark == "" && len(r.Files) == 0:
-		return result, nil
-	default:
-		daily, err := c.vault.DailyNote(r.SentAt)
-		if err != nil {
-			return result, err
-		}
-		link = c.vault.Link(result.Path, daily)
 	}
-	if result.DailyNote, err = c.vault.Append(r.SentAt, strings.TrimSpace(link+" "+r.Remark), r.Files); err != nil {
+	if result.Existed && r.Remark == "" && len(r.Files) == 0 {
+		return result, nil
+	}
+	if result.DailyNote, err = c.addLink(ctx, r, result.Path); err != nil {
 		return result, fmt.Errorf("add the link to the daily note: %w", err)
 	}
-	result.Written = append(result.Written, result.DailyNote)
 	return result, nil
+}
+
+// addLink adds to the day's note the remark and a link: to the clip, or to the
+// page if there is none. It returns that note's path.
+func (c Clipper) addLink(ctx context.Context, r Request, clip string) (string, error) {
+	daily, err := c.vault.DailyNote(r.SentAt)
+	if err != nil {
+		return "", err
+	}
+	link := inMarkdown(untracked(r.Address))
+	if clip != "" {
+		link = c.vault.Link(clip, daily)
+	}
+	if template := c.vault.Template(r.SentAt); template != "" {
+		changes.Template(ctx, daily, template)
+	}
+	defer changes.Writing(ctx, daily).Done()
+	return c.vault.Append(r.SentAt, strings.TrimSpace(link+" "+r.Remark), r.Files)
 }
 
 func (c Clipper) saveOnce(ctx context.Context, r Request) (Result, error) {

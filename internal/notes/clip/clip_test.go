@@ -24,10 +24,11 @@ func TestWeChatArticle(t *testing.T) {
 	address := s.serve("/s/coffee", read(t, "testdata", "article.html"))
 	got := mustClip(t, c, address+"?utm_source=chat&from=timeline#rd", "周末试试")
 
-	picture := filepath.Base(got.Written[0])
-	if want := []string{daily, "Clippings/手冲咖啡的三个变量.md", "assets/" + picture}; !slices.Equal(files(t, c), want) || len(got.Written) != 3 {
-		t.Fatalf("the vault has %q, of which %q are reported; want %q", files(t, c), got.Written, want)
+	saved := files(t, c)
+	if len(saved) != 3 || !slices.Equal(saved[:2], []string{daily, "Clippings/手冲咖啡的三个变量.md"}) || read(t, c.vault.Dir, saved[2]) != png {
+		t.Fatalf("the vault has %q", saved)
 	}
+	picture := strings.TrimPrefix(saved[2], "assets/")
 	want := strings.NewReplacer("SITE", s.URL, "PICTURE", picture).Replace(read(t, "testdata", "article.md"))
 	if diff := cmp.Diff(want, read(t, got.Path)); diff != "" {
 		t.Error(diff)
@@ -114,7 +115,7 @@ func TestSameArticleAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, again := range []string{address + "?fbclid=x&id=1#top", s.URL + "/short"} {
-		if got := mustClip(t, c, again, ""); !got.Existed || got.Path != moved || len(got.Written) > 0 {
+		if got := mustClip(t, c, again, ""); !got.Existed || got.Path != moved || got.DailyNote != "" {
 			t.Errorf("%s gave %+v", again, got)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"wegate/internal/changes"
 	"wegate/internal/util/safefs"
 	"wegate/vaults"
 )
@@ -39,6 +40,8 @@ func (d *draft) save(ctx context.Context, f *fetcher) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
+	write := changes.Writing(ctx)
+	defer write.Done()
 	result, err := d.place(scratch)
 	if err != nil {
 		for _, file := range d.placed {
@@ -46,6 +49,7 @@ func (d *draft) save(ctx context.Context, f *fetcher) (Result, error) {
 		}
 		return Result{}, err
 	}
+	write.Created(d.placed...)
 	return result, nil
 }
 
@@ -74,7 +78,7 @@ func (d *draft) place(scratch string) (Result, error) {
 	if result.Path, err = safefs.Place(staged, d.folder, name); err != nil {
 		return result, err
 	}
-	result.Written = append(d.placed, result.Path)
+	d.placed = append(d.placed, result.Path)
 	return result, nil
 }
 
