@@ -36,6 +36,8 @@ type Request struct {
 	// Trusted says that the words are the owner's own.
 	Trusted      bool
 	RequireTools config.RequireTools
+	// Clip has wegate save the pages that the message links to, and ask no agent.
+	Clip         bool
 	CheckFigures config.FigureCheck
 	// DraftsAreFinal says that the channel cannot take back what it has streamed.
 	DraftsAreFinal bool
@@ -186,13 +188,21 @@ func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
 	if req.Tools != nil {
 		req.Tools.Changed = t.changed
 	}
-	err := t.prepare(ctx, r.preparers)
-	if err == nil {
-		err = t.tryChain(ctx)
-	}
+	err := t.work(ctx, r.preparers)
 	t.result.Receipt = t.receipt(context.WithoutCancel(ctx)) // a stopped turn has one too
 	t.redact()
 	return t.result, err
+}
+
+// work gets the turn's answer.
+func (t *turn) work(ctx context.Context, preparers []prepare.Preparer) error {
+	if t.req.Clip {
+		return t.clip(ctx)
+	}
+	if err := t.prepare(ctx, preparers); err != nil {
+		return err
+	}
+	return t.tryChain(ctx)
 }
 
 // prepare runs the preparers, and adds their output to the request.
