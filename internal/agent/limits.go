@@ -46,8 +46,12 @@ func (a ToolAccess) Offers(server, tool string) bool {
 
 // Allows reports whether the turn may call a tool, which may be marked destructive.
 func (a ToolAccess) Allows(server, tool string, destructive bool) bool {
-	named := slices.ContainsFunc(toolNames(server, tool), func(name string) bool { return slices.Contains(a.GuestTools, name) })
-	return named || a.Offers(server, tool) && (!destructive || !a.ReadOnly)
+	return a.Names(server, tool) || a.Offers(server, tool) && (!destructive || !a.ReadOnly)
+}
+
+// Names reports whether GuestTools has a tool by its exact name.
+func (a ToolAccess) Names(server, tool string) bool {
+	return slices.ContainsFunc(toolNames(server, tool), func(name string) bool { return slices.Contains(a.GuestTools, name) })
 }
 
 // toolNames are the ways to write a tool in the config.

@@ -108,6 +108,9 @@ type Project struct {
 	GuestDailyTurns  int // for each guest; zero is no cap
 	GuestDailyTokens int // likewise
 	AllowCommands    []string
+	Sandbox          SandboxMode
+	SandboxPaths     []string // absolute
+	GuestTools       []string // patterns; nil if guests get every tool
 	RequireTools     RequireTools
 	CheckFigures     FigureCheck // as written; see FigureCheck
 	EmptyMessage     string

@@ -14,6 +14,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/daemon/home"
 	"wegate/internal/store"
+	"wegate/internal/turn/confine"
 )
 
 // Erasure is what was removed of a sender, or would be. Its JSON is what `wegate
@@ -76,7 +77,7 @@ func (h *Daemon) erase(ctx context.Context, who string) (Erasure, error) {
 		return Erasure{}, errors.New("nothing was erased, because a job that they set off has not ended: let the gateway finish it, and try again")
 	}
 	files := waitingFiles(h.Home, traces)
-	for _, path := range files {
+	for _, path := range append(files, confine.FolderOf(string(h.Home), sender.String())) {
 		if err := os.RemoveAll(path); err != nil {
 			return Erasure{}, err
 		}
@@ -143,7 +144,7 @@ func describeErasure(rules *access.Rules, t store.Traces, files int) Erasure {
 		Unreached: []string{
 			"notes, attachments and memory in the projects' folders, and the snapshots of them for /undo",
 			"backups",
-			"the agents' own transcripts, and what their providers keep",
+			"the agents' own transcripts of group chats and from outside wegate's home, and what their providers keep",
 			"the chat in WeChat or WeCom, and what others wrote or were answered about them",
 			"their id in the log, and their name and access in the config (`wegate revoke` ends the access)",
 		},

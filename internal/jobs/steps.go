@@ -20,6 +20,7 @@ import (
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
 	"wegate/internal/store"
+	"wegate/internal/turn/confine"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 	"wegate/internal/util/textfile"
@@ -158,6 +159,7 @@ func (r *run) runCommand(ctx context.Context, s step) error {
 		return err
 	}
 	launch := agent.Launch{Command: command, Env: r.rules.ChildEnv(s.spec.Env), Dir: r.project.Dir}
+	launch.Env = append(launch.Env, confine.SenderEnv(r.sender())...)
 	result, err := proc.Run(ctx, launch, c.Input, maxOutput)
 	stdout, _ := textfile.Decode(result.Stdout)
 	c.Output = strings.TrimRight(stdout, "\n")
@@ -169,6 +171,14 @@ func (r *run) runCommand(ctx context.Context, s step) error {
 		return cause.New(sayNoProgram, command[0])
 	}
 	return err
+}
+
+// sender returns who set the run off, or "" if nobody did.
+func (r *run) sender() string {
+	if asker := r.record.Trigger.Asker; asker != nil {
+		return asker.Sender.String()
+	}
+	return ""
 }
 
 // commandLine shows a command on one short line.
@@ -208,7 +218,7 @@ func (r *run) callTool(ctx context.Context, s step) error {
 	defer client.Close()
 	server := i18n.Clip(strings.Join(strings.Fields(r.secrets.Clean(client.Name+" "+client.Version)), " "), 120)
 	c.Source = fmt.Sprintf("MCP %s (%s), %s", s.spec.MCP.Server, server, s.spec.MCP.Tool)
-	result, err := client.Call(ctx, s.spec.MCP.Tool, args)
+	result, err := client.CallFor(ctx, agent.ToolAccess{Sender: r.sender()}, s.spec.MCP.Tool, args)
 	c.Output = result.Text
 	if s.gates.WantJSON() && result.Structured != nil && !json.Valid([]byte(result.Text)) {
 		c.Output = string(result.Structured)

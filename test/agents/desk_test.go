@@ -31,6 +31,11 @@ const (
 	vault = repo + "japanese/"
 )
 
+// builtIn is the name of the agent of the type model.
+const builtIn = "built-in"
+
+type object = map[string]any
+
 // desk is a machine with one real agent installed.
 type desk struct {
 	*rig.Rig
@@ -163,23 +168,29 @@ func (d *desk) killAgents(t *testing.T) {
 	})
 }
 
-// sendFile is how each agent's model calls wegate's tool.
 func (d *desk) sendFile(path string) []modeltest.Call {
-	args := map[string]string{"path": path}
-	switch d.agent {
-	case "codex":
-		return []modeltest.Call{{Namespace: "mcp__wegate", Name: "send_file", Args: args}}
-	case "qwen":
+	return d.mcpCall("wegate", "send_file", object{"path": path})
+}
+
+// mcpCall is how each agent's model calls a server's tool.
+func (d *desk) mcpCall(server, tool string, args object) []modeltest.Call {
+	name := "mcp__" + server + "__" + tool
+	switch {
+	case d.agent == "codex":
+		return []modeltest.Call{{Namespace: "mcp__" + server, Name: tool, Args: args}}
+	case d.agent == "qwen":
 		return []modeltest.Call{
-			{Name: "tool_search", Args: map[string]string{"query": "select:mcp__wegate__send_file"}},
-			{Name: "tool_call", Args: map[string]any{"name": "mcp__wegate__send_file", "arguments": args}},
+			{Name: "tool_search", Args: object{"query": "select:" + name}},
+			{Name: "tool_call", Args: object{"name": name, "arguments": args}},
 		}
-	case "gemini":
-		return []modeltest.Call{{Name: "mcp_wegate_send_file", Args: args}}
-	case "opencode":
-		return []modeltest.Call{{Name: "wegate_send_file", Args: args}}
+	case d.agent == "gemini":
+		name = "mcp_" + server + "_" + tool
+	case d.agent == "opencode":
+		name = server + "_" + tool
+	case d.agent == builtIn && server == "wegate":
+		name = tool
 	}
-	return []modeltest.Call{{Name: "mcp__wegate__send_file", Args: args}}
+	return []modeltest.Call{{Name: name, Args: args}}
 }
 
 // writeFile is how each agent's model creates a file in the vault.
@@ -192,7 +203,7 @@ func (d *desk) writeFile(name string) modeltest.Call {
 		return modeltest.Shell("apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: " + name + "\n+written\n*** End Patch\nEOF")
 	case "opencode":
 		return modeltest.Call{Name: "write", Args: map[string]string{"filePath": path, "content": "written\n"}}
-	case "hermes":
+	case "hermes", builtIn:
 		return modeltest.Call{Name: "write_file", Args: map[string]string{"path": path, "content": "written\n"}}
 	}
 	return modeltest.Call{Name: "write_file", Args: map[string]string{"file_path": path, "content": "written\n"}}

@@ -105,13 +105,10 @@ func (c *Client) relayCall(ctx context.Context, access agent.ToolAccess, params 
 // Wait returns when the server has gone away, or c has been closed.
 func (c *Client) Wait() { _ = c.session.Wait() }
 
-// WantsLogin reports whether a server with a URL refuses whoever has not logged
+// WantsLogin reports whether the server at url refuses whoever has not logged
 // in to it, as only an agent program can.
-func WantsLogin(ctx context.Context, server agent.MCPServer) bool {
-	if server.URL == "" || len(server.Headers) > 0 {
-		return false
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, server.URL, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`))
+func WantsLogin(ctx context.Context, url string) bool {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`))
 	if err != nil {
 		return false
 	}

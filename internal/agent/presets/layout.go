@@ -152,8 +152,9 @@ func qwenLayout(e *Entry) layout {
 }
 
 // geminiGuestPolicy ranks above tools.allowed in any settings, and below tools.exclude.
+// Its searches are left out: it keeps them in the project, and would not say where they look.
 const geminiGuestPolicy = `[[rule]]
-toolName = "*"
+toolName = ["run_shell_command", "read_file", "write_file", "replace", "web_fetch", "mcp_*"]
 decision = "ask_user"
 priority = 350
 `

@@ -42,6 +42,7 @@ func BaseRequest(rules *access.Rules, caller access.Caller, p *config.Project, p
 			Project:         p,
 			Conversation:    caller.Conversation,
 			Private:         caller.Private,
+			Guest:           !caller.Owner,
 			Level:           caller.Level(p),
 			Reachable:       caller.Projects(),
 			HandOverTargets: handOverTargets(rules, caller, p, plan.Reason),

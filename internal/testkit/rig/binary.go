@@ -21,6 +21,7 @@ var buildDir string
 // binary stand in for an agent.
 func Main(m *testing.M) {
 	agenttest.ServeACPIfAsked()
+	serveCRMIfAsked()
 	code := m.Run()
 	if buildDir != "" {
 		_ = os.RemoveAll(buildDir)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -33,6 +34,8 @@ type Rig struct {
 	WeChat *ilinktest.Server
 	// Env is the whole environment of wegate. A test may add to it.
 	Env []string
+	// Wrapper, if set, is a command that executes wegate, such as one that changes the user.
+	Wrapper []string
 
 	t       testing.TB
 	gateway *exec.Cmd
@@ -111,7 +114,8 @@ func (r *Rig) Prompts() []agenttest.SeenPrompt {
 
 // Command returns a wegate command that has not been started.
 func (r *Rig) Command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, Binary(r.t), args...)
+	words := slices.Concat(r.Wrapper, []string{Binary(r.t)}, args)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Dir, r.Env, time.Second
 	return cmd
 }

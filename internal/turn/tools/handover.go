@@ -51,7 +51,7 @@ func (t *Turn) HandedTo() *config.Project {
 
 // HandOverNote returns the header's line on where the message may go, or "".
 func (t *Turn) HandOverNote() string {
-	if t == nil || len(t.HandOverTargets) == 0 {
+	if t == nil || len(t.HandOverTargets) == 0 || !t.offers(handOver.Name) {
 		return ""
 	}
 	var list []string

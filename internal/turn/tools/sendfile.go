@@ -10,8 +10,10 @@ import (
 	"wegate/internal/util/safefs"
 )
 
+const sendFileName = "send_file"
+
 var sendFile = Tool{
-	Name:        "send_file",
+	Name:        sendFileName,
 	Description: "Send a file from this project to the user, together with your reply.",
 	Schema: `{"type":"object","required":["path"],"properties":{
 		"path":{"type":"string","description":"Absolute, or relative to the project."}}}`,
@@ -54,7 +56,7 @@ func (t *Turn) FilesToSend() []string {
 }
 
 // SendablePath returns the path of a file that may be sent: one inside the
-// project, and not wegate's own, should its home lie there.
+// project, and not wegate's own, should its home lie there. Guests get fewer.
 func (t *Turn) SendablePath(name string) (string, error) {
 	path, err := safefs.Resolve(t.Project.Dir, name)
 	if err != nil {
@@ -65,6 +67,11 @@ func (t *Turn) SendablePath(name string) (string, error) {
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is not a file", path)
+	}
+	if !t.Private {
+		if err := t.checkForGuests(path); err != nil {
+			return "", err
+		}
 	}
 	return path, nil
 }

@@ -66,6 +66,7 @@ type Turn struct {
 	Conversation chat.Conversation
 	Private      bool // it is the owner's direct chat
 	Job          bool // it is a step of a job, and has no conversation
+	Guest        bool // the sender is not the owner
 	Level        agent.Level
 	Reachable    []string // the names of the projects that the sender reaches
 	// HandOverTargets lists the projects to which the message may be handed over.
@@ -80,14 +81,14 @@ type Turn struct {
 }
 
 // Offered returns the tools of the turn's conversation, bound to the turn. They
-// are the same in each of its turns. A nil Turn has none.
+// are the same in each of its turns, except for guest_tools. A nil Turn has none.
 func (t *Turn) Offered() []agent.Tool {
 	if t == nil {
 		return nil
 	}
 	var offered []agent.Tool
 	for _, tool := range registry {
-		if tool.Audience == OwnersDirectChat && !t.Private || t.Job && tool.Audience != EveryoneAndJobs {
+		if tool.Audience == OwnersDirectChat && !t.Private || !t.offers(tool.Name) || t.Job && tool.Audience != EveryoneAndJobs {
 			continue
 		}
 		offered = append(offered, agent.Tool{

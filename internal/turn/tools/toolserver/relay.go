@@ -35,6 +35,13 @@ func (g *Grant) Relay(r Relayed) []agent.MCPServer {
 	return standIns
 }
 
+// SetAccess changes on whose behalf relayed calls are made.
+func (g *Grant) SetAccess(access agent.ToolAccess) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.relayed.Access = access
+}
+
 func (g *Grant) relayedNow() Relayed {
 	g.mu.Lock()
 	defer g.mu.Unlock()

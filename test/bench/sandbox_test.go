@@ -1,0 +1,57 @@
+package bench
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"wegate/internal/agent"
+	"wegate/internal/config"
+	"wegate/internal/testkit/rig"
+	"wegate/internal/turn/confine"
+	"wegate/internal/util/sandbox"
+)
+
+// BenchmarkConfinedStart starts a program that ends at once: plainly, and as a
+// guest's Claude would be, from working out the policy to the built binary's
+// launcher. The difference is what confinement adds to an agent's start.
+func BenchmarkConfinedStart(b *testing.B) {
+	program := sandbox.Command{Path: "/bin/true", Args: []string{"true"}, Env: []string{}}
+	run := func(b *testing.B, c sandbox.Command) {
+		if out, err := (&exec.Cmd{Path: c.Path, Args: c.Args, Env: c.Env}).CombinedOutput(); err != nil {
+			b.Fatalf("%v: %s", err, out)
+		}
+	}
+	b.Run("plain", func(b *testing.B) {
+		for b.Loop() {
+			run(b, program)
+		}
+	})
+	for name, keys := range map[string]string{"project": "", "rest of the disk": "allow_commands = ['ls']"} {
+		b.Run(name, func(b *testing.B) {
+			r := rig.New(b)
+			r.Write("notes/", "")
+			r.Configure("[projects.notes]\ndir = '~/notes'\nagent = 'claude'\n" + keys)
+			cfg, err := config.Load(r.Path(".wegate"), config.Env{UserHome: r.Dir, Vars: r.Env})
+			if err != nil {
+				b.Fatal(err)
+			}
+			launcher := rig.Binary(b)
+			turn := confine.Turn{Config: cfg, Project: cfg.Projects[0], Level: agent.ReadOnly, Shared: true}
+			for b.Loop() {
+				confinement := turn.Confine(turn.Agent("claude"), confine.Needs{})
+				if err := confinement.Prepare(); err != nil {
+					b.Fatal(err)
+				}
+				c, err := confinement.Policy().Confine(program)
+				if err != nil {
+					b.Fatal(err)
+				}
+				if filepath.Dir(c.Path) == "/proc/self" {
+					c.Path = launcher
+				}
+				run(b, c)
+			}
+		})
+	}
+}
