@@ -22,11 +22,11 @@ func (w *Watch) Receipt(ctx context.Context) (Receipt, error) {
 	return receipt, nil
 }
 
-// Writing reports whether a call has started, or wegate has named a file.
+// Writing reports whether a call has started that can write in the folder.
 func (w *Watch) Writing() bool {
 	w.svc.mu.Lock()
 	defer w.svc.mu.Unlock()
-	return w.writing
+	return len(w.reach) > 0
 }
 
 func (w *Watch) receiptLocked(ctx context.Context) (Receipt, error) {

@@ -65,7 +65,7 @@ func (w *Watch) startLocked(ctx context.Context, c Call) error {
 	if running != nil && !slices.ContainsFunc(s.paths, func(p string) bool { return !running.names(p) }) {
 		return nil
 	}
-	w.svc.beginWriting(w)
+	w.svc.beginWriting(w, s)
 	found, err := w.look(ctx, s.needsScan())
 	if running != nil {
 		running.paths = append(running.paths, s.paths...)

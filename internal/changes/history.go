@@ -68,6 +68,7 @@ func (w *Watch) record(c *comparison) (found []*step) {
 		w.svc.store.renew(parseID(ch.Before))
 		w.svc.store.renew(parseID(ch.After))
 		w.history[path] = append(w.history[path], st)
+		w.steps = append(w.steps, st)
 		found = append(found, st)
 	}
 	for _, ch := range c.dirs {
@@ -75,6 +76,36 @@ func (w *Watch) record(c *comparison) (found []*step) {
 		w.ownFolders[path] = len(w.authors(path, c.times[path])) > 0
 	}
 	return found
+}
+
+// Mark is a point in a Watch's history.
+type Mark int
+
+// Mark returns the point of the last look.
+func (w *Watch) Mark() Mark {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return Mark(len(w.steps))
+}
+
+// ChangedSince returns the paths of the files that anyone has changed after m.
+func (w *Watch) ChangedSince(ctx context.Context, m Mark) ([]string, error) {
+	var changed []Change
+	err := w.locked(ctx, func() error {
+		_, err := w.look(ctx, true)
+		for _, st := range w.steps[m:] {
+			changed = append(changed, st.Change)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, c := range foldSideFiles(changed) {
+		paths = append(paths, c.Path)
+	}
+	return paths, nil
 }
 
 // version is a file on one side of a Change.

@@ -52,7 +52,7 @@ func (s *Service) restore(ctx context.Context, r Receipt, chosen []Change, o res
 	defer func() { <-f.turn }()
 	s.using.RLock()
 	defer s.using.RUnlock()
-	s.disturb(f, o.rollback)
+	s.disturb(f.path, o.rollback)
 
 	rs := &restorer{restoreOptions: o, svc: s, folder: f, root: root, chosen: chosen, done: Receipt{Dir: r.Dir}}
 	results := make([]Result, len(chosen))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -37,6 +38,7 @@ type Watch struct {
 	ownFolders map[string]bool
 	templates  map[string]contentID
 	doubtful   map[string]bool // files that a call may have written unseen before a crash
+	steps      []*step         // all of the history, in order
 	scanned    time.Time       // when seen was taken
 	journalled []byte
 	resumed    bool
@@ -48,8 +50,8 @@ type Watch struct {
 	file  string           // where it is persisted
 
 	// These are guarded by svc.mu.
-	overlaps []string // folders in which something else was at work; "" is the whole
-	writing  bool     // a call has started
+	overlaps []string // paths at which something else was at work; "" is the whole
+	reach    []string // the absolute paths that its calls can write; nil until one starts
 }
 
 // start is the state of the folder at Begin.
@@ -121,29 +123,38 @@ func (s *Service) open(f *folder, st start) *Watch {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for other := range s.watches {
-		if other.writing {
-			w.overlapLocked(other.folder.path)
+		for _, path := range other.reach {
+			w.overlapLocked(path)
 		}
 	}
 	s.watches[w] = struct{}{}
 	return w
 }
 
-// beginWriting tells the other turns in progress that w may change files.
-func (s *Service) beginWriting(w *Watch) {
-	s.disturb(w.folder, w)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	w.writing = true
+// beginWriting tells the other turns in progress which files a call of w may change.
+func (s *Service) beginWriting(w *Watch, call *span) {
+	paths := call.paths
+	if call.anywhere {
+		paths = []string{""}
+	}
+	for _, path := range paths {
+		path = filepath.Join(w.folder.path, path)
+		s.disturb(path, w)
+		s.mu.Lock()
+		if !slices.Contains(w.reach, path) {
+			w.reach = append(w.reach, path)
+		}
+		s.mu.Unlock()
+	}
 }
 
-// disturb tells the turns in progress that they did not make all that changes.
-func (s *Service) disturb(f *folder, except *Watch) {
+// disturb tells the turns in progress that they did not make all that changes at path.
+func (s *Service) disturb(path string, except *Watch) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for w := range s.watches {
 		if w != except {
-			w.overlapLocked(f.path)
+			w.overlapLocked(path)
 		}
 	}
 }
@@ -162,7 +173,7 @@ func (w *Watch) overlapLocked(dir string) {
 func (w *Watch) overlapped(path string) bool {
 	w.svc.mu.Lock()
 	defer w.svc.mu.Unlock()
-	return slices.ContainsFunc(w.overlaps, func(dir string) bool { return dir == "" || strings.HasPrefix(path, dir+"/") })
+	return slices.ContainsFunc(w.overlaps, func(dir string) bool { return dir == "" || path == dir || strings.HasPrefix(path, dir+"/") })
 }
 
 // locked runs work under mu, unless the folder stops answering.

@@ -70,6 +70,8 @@ type Plan struct {
 	Retries int64   `json:"retries,omitempty"`
 	// Moves is a message whose turn a /move has yet to undo.
 	Moves int64 `json:"moves,omitempty"`
+	// OffersUndo is the turn that a /yes after this message undoes.
+	OffersUndo int64 `json:"offers_undo,omitempty"`
 	// Preface is a line that opens the answer, to say how the message came here.
 	Preface string `json:"lead,omitempty"`
 }
@@ -137,6 +139,12 @@ func (q *queries) Message(row int64) (Message, error) {
 // MessageByID returns a message of c by the id that its channel gave it.
 func (q *queries) MessageByID(c chat.Conversation, id string) (Message, error) {
 	return one(q, messageColumns, selectMessages+`WHERE conversation = ? AND external_id = ?`, c.String(), id)
+}
+
+// MessageBefore returns the last message that m's sender wrote before m, in its conversation.
+func (q *queries) MessageBefore(m Message) (Message, error) {
+	return one(q, messageColumns, selectMessages+`WHERE id = (SELECT max(id) FROM messages
+		WHERE conversation = ? AND id < ? AND body ->> 'sender' = ?)`, m.Conversation.String(), m.Row, m.Sender.String())
 }
 
 // OpenMessages lists c's messages that are in the given state, oldest first.

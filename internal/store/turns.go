@@ -59,6 +59,7 @@ type Turn struct {
 	Usage      agent.Usage      `json:"usage,omitzero"`
 	Transcript json.RawMessage  `json:"transcript,omitempty"`
 	Receipt    changes.Receipt  `json:"receipt,omitzero"`
+	Reversals
 
 	// Answer is the agent's own text. Rejected is text that was not passed on.
 	Answer   string `json:"answer"`

@@ -94,12 +94,18 @@ good.steps = [`+work+`, { name = "c", check = "{write=denied.md}{turns}{touch=us
 `)
 	m.fails("c", "no explicit PASS", "vague")
 	m.fails("c", "changed during it: note.md", "writes")
-	m.fails("c", "changed during it: STATE.md", "sneaks")
 	m.has("notes/STATE.md", "yesterday")
+	// No call of the checker's wrote it, so it may be the user's writing, and stays.
+	if r := m.fails("c", "changed during it: STATE.md", "sneaks"); r.RolledBack[0].Outcome != changes.EditedSince {
+		t.Errorf("the rollback did %v", r.RolledBack)
+	}
 	m.has("notes/new.md", "")
+	m.Write("notes/STATE.md", "yesterday")
 
 	// A note that changes while the checker runs no tool is the user's.
 	r := m.run(store.RunPassed, "good")
+	rig.Contains(t, r.Steps[0].Input, "could not be rolled back in full", "STATE.md")
+	rig.Contains(t, r.Report, "may still hold what it wrote: STATE.md")
 	rig.Contains(t, r.Steps[1].Output, "denied;", "turns=0;")
 	rig.Contains(t, r.Steps[1].Input, "-yesterday", "+today", "b/new.md")
 	if !strings.HasPrefix(r.Report, "done\n") {

@@ -38,8 +38,13 @@ type Problem struct {
 
 // Say tells the user about the problem.
 func (p Problem) Say(lang i18n.Language, limit int64) string {
-	if errors.Is(p.Err, ErrTooLarge) {
+	switch err := safefs.NameFault(p.Err); {
+	case errors.Is(err, ErrTooLarge):
 		return lang.Say(sayTooLarge, p.Name, humanize.IBytes(uint64(max(limit, 0))))
+	case errors.Is(err, safefs.ErrFull):
+		return lang.Say(sayDiskFull, p.Name)
+	case errors.Is(err, safefs.ErrReadOnly):
+		return lang.Say(sayReadOnly, p.Name)
 	}
 	return lang.Say(sayNotSaved, p.Name)
 }

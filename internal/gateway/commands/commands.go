@@ -158,8 +158,10 @@ var (
 
 // Run runs the command's handler, if the caller may use it. Its error is the store's.
 func (c Call) Run(r *Request) (Outcome, error) {
-	cmd := c.command
+	cmd, err := r.answerToOffer(c)
 	switch {
+	case err != nil:
+		return Outcome{}, err
 	case cmd.audience != everyone && !r.Caller.Owner:
 		return Outcome{Command: cmd.name, Reply: r.say(sayOwnerOnly, cmd.name)}, nil
 	case cmd.audience == ownersDirectChat && !r.Caller.Private:

@@ -104,7 +104,11 @@ func (r *Request) storedProject(name string) (*config.Project, error) {
 
 // checkFolder refuses if a project's folder is missing. It belongs in Work.
 func (r *Request) checkFolder(p *config.Project) error {
-	if turn.CheckFolder(p) != nil {
+	err := r.Services.Runner.CheckFolder(p)
+	if fault, absent := turn.FolderFault(err); absent {
+		return r.refuse(fault, p.Name, p.Dir)
+	}
+	if err != nil {
 		return r.refuse(sayNoFolder, p.Name)
 	}
 	return nil

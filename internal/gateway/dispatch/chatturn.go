@@ -32,6 +32,7 @@ type chatTurn struct {
 
 	scheduled *scheduler.Turn
 	record    *store.Turn // the scheduled turn's
+	attached  []string    // the files that were put into the project for it
 	problems  []attachments.Problem
 	request   turn.Request
 	result    turn.Result
@@ -84,6 +85,7 @@ func (d *Dispatcher) run(t *chatTurn) error {
 	}
 	if t.project != nil {
 		t.request = d.request(t, messages)
+		t.request.Attached = t.attached
 		t.request.Subscribers = append(t.request.Subscribers, shown.subscriber)
 	}
 	if cause == nil {

@@ -92,6 +92,7 @@ func (d *Dispatcher) retryCommit(t *chatTurn, commit func() error) error {
 			return err
 		}
 		d.opts.Log.Error("an answer cannot be stored yet", "turn", t.record.ID, "error", err)
+		d.opts.Changes.GiveRoom()
 		time.Sleep(afterFault)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/gateway/attachments"
 	"wegate/internal/store"
-	"wegate/internal/turn"
 	"wegate/internal/turn/scheduler"
 )
 
@@ -36,6 +35,10 @@ func (d *Dispatcher) gather(t *chatTurn) ([]agent.Message, error) {
 		return messages, context.Canceled
 	case t.record.Interruptions >= maxInterruptions:
 		return messages, scheduler.ErrInterrupted
+	}
+	if id := t.last().Plan.Retries; id != 0 {
+		retried, _ := d.opts.Store.Turn(id) // none if it is past the retention
+		d.bringBackAttachments(retried)
 	}
 	anything := false
 	var given []string // a late caption may share a turn with the media that it takes along
@@ -72,7 +75,7 @@ func (d *Dispatcher) mediaOf(t *chatTurn, m store.Message) (media, error) {
 	if !m.HasMedia() && len(earlier) == 0 {
 		return media{}, nil
 	}
-	if err := turn.CheckFolder(t.project); err != nil {
+	if err := d.opts.Runner.CheckFolder(t.project); err != nil {
 		return media{}, err // saving a file would create it
 	}
 	to := attachments.Destination{Vault: t.project.OpenVault(), Zone: t.rules.Location, Limit: t.rules.MaxAttachment, Guest: !t.caller.Owner}
@@ -126,6 +129,11 @@ func (d *Dispatcher) moveMedia(t *chatTurn, m store.Message, to attachments.Dest
 		problems = slices.DeleteFunc(problems, func(p attachments.Problem) bool { return !errors.Is(p.Err, attachments.ErrTooLarge) })
 	}
 	moved.files = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+	for _, path := range moved.files {
+		if !slices.Contains(m.Files, path) { // else an earlier turn brought it here
+			t.attached = append(t.attached, path)
+		}
+	}
 	t.problems = append(t.problems, problems...)
 	return moved, nil
 }

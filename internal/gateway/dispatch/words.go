@@ -12,11 +12,11 @@ var (
 		ZH: "处理「%s」时 wegate 自己出了错，这条消息已跳过，详情见日志。请换个方式再发一次。",
 		EN: "wegate itself failed on %q, and has set it aside; the log has the detail. Please send it again in another form.",
 	}
-	SayRestoreFailed = i18n.Phrase{ZH: "没能恢复 %s 里的文件：%v", EN: "The files in %s could not be restored: %v"}
 )
 
 var (
-	sayInterrupted = i18n.Phrase{
+	sayRestoreFailed = i18n.Phrase{ZH: "没能恢复 %s 里的文件：%v", EN: "The files in %s could not be restored: %v"}
+	sayInterrupted   = i18n.Phrase{
 		ZH: "处理「%s」时 wegate 被中断了两次，我先停下了。还要继续吗？要的话发 /retry。",
 		EN: "wegate was interrupted twice while working on %q, so I have stopped. Shall I go on? Send /retry if so.",
 	}

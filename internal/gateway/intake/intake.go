@@ -90,7 +90,7 @@ func (in *Intake) Close(ctx context.Context) {
 
 // Inbox returns where the channel with this name puts what it receives.
 func (in *Intake) Inbox(channel string) chat.Inbox {
-	return inbox{channel: channel, store: in.opts.Store, quotes: in.decider.quotes, wake: in.Wake}
+	return inbox{channel: channel, store: in.opts.Store, quotes: in.decider.quotes, wake: in.Wake, giveRoom: in.opts.Commands.Changes.GiveRoom}
 }
 
 type inbox struct {
@@ -98,11 +98,14 @@ type inbox struct {
 	store   *store.Store
 	quotes  quoteFinder
 	wake    func(chat.Conversation)
+	// giveRoom frees what it can, in case the store has failed on a full disk.
+	giveRoom func()
 }
 
 // Receive implements chat.Inbox.
 func (i inbox) Receive(_ context.Context, b chat.Batch) error {
 	if err := i.store.Receive(i.channel, b, time.Now()); err != nil {
+		i.giveRoom()
 		return err
 	}
 	for _, m := range b.Messages {
@@ -124,6 +127,7 @@ func (in *Intake) processInbox(c chat.Conversation) time.Duration {
 	again, err := in.takeAll(c)
 	if err != nil {
 		in.opts.Log.Error("messages wait, because the store has failed", "conversation", c, "error", err)
+		in.opts.Commands.Changes.GiveRoom()
 		return afterFault
 	}
 	return again

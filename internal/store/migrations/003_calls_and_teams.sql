@@ -67,3 +67,7 @@ CREATE TABLE cap_reports (
 
 -- The numbered notes that /find last listed.
 ALTER TABLE conversations ADD COLUMN note_list TEXT NOT NULL DEFAULT ''; -- JSON
+
+-- The message of the newest /undo or /move of a turn that no /redo has reversed, or 0.
+ALTER TABLE turns ADD COLUMN last_revert INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX turns_reverted ON turns (last_revert) WHERE last_revert != 0;
