@@ -13,8 +13,6 @@ import (
 const (
 	// A run that is noticed within this time of its schedule is not late.
 	punctual = 5 * time.Second
-	// If the clock was once further ahead than this, it was wrong.
-	maxSetback = 24 * time.Hour
 )
 
 // queueDue queues the runs whose scheduled time has come, and returns when the next is due.
@@ -50,7 +48,7 @@ func (s *Service) serveSchedule(job *config.Job, key string, now time.Time) (nex
 	}
 	var runs []store.Run
 	servedTo := now // a new or edited schedule does not run for earlier times
-	if state.Schedule == key && state.ServedTo.Sub(now) < maxSetback {
+	if state.Schedule == key && state.ServedTo.Sub(now) < alarm.MaxSetback {
 		var due []store.Trigger
 		due, servedTo = dueTriggers(job, state.ServedTo, now)
 		if len(due) == 0 {

@@ -10,6 +10,10 @@ import (
 // still while the machine sleeps, so one long timer would ring hours late.
 const maxWait = 30 * time.Second
 
+// MaxSetback is how far ahead of the clock a stored time can be and still be
+// trusted. Beyond it, the clock was wrong when the time was stored.
+const MaxSetback = 24 * time.Hour
+
 // Alarm calls a function when its time has come. With no time set, it never wakes.
 type Alarm struct {
 	now  func() time.Time
@@ -39,7 +43,9 @@ func (a *Alarm) Run(ctx context.Context, work func(now time.Time) (next time.Tim
 func (a *Alarm) wall() time.Time { return a.now().Round(0) }
 
 func (a *Alarm) wait(ctx context.Context, until time.Time) {
-	for until.IsZero() || a.wall().Before(until) {
+	began := a.wall()
+	// If the clock is set back, until was worked out from a wrong time.
+	for until.IsZero() || a.wall().Before(until) && !a.wall().Before(began) {
 		var ring <-chan time.Time
 		if !until.IsZero() {
 			ring = time.After(min(until.Sub(a.wall()), maxWait))

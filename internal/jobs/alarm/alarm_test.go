@@ -43,3 +43,23 @@ func TestAlarmNoticesSleepAndRestsWhenUnset(t *testing.T) {
 		after(0, 4)
 	})
 }
+
+func TestAlarmAsksAgainWhenTheClockIsCorrected(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var ahead, calls atomic.Int64
+		ahead.Store(int64(365 * 24 * time.Hour))
+		a := New(func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) })
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		go a.Run(ctx, func(now time.Time) time.Time {
+			calls.Add(1)
+			return now.Add(time.Hour)
+		})
+		synctest.Wait()
+		ahead.Store(0)
+		time.Sleep(maxWait + time.Hour)
+		if synctest.Wait(); calls.Load() != 3 {
+			t.Errorf("%d calls, want one at the start, one for the correction and one on time", calls.Load())
+		}
+	})
+}

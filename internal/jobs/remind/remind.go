@@ -62,6 +62,12 @@ func (s *Service) Run(ctx context.Context) {
 func (s *Service) sendDue(now time.Time) (next time.Time, err error) {
 	reminders, err := s.opts.Store.Reminders()
 	for _, r := range reminders {
+		if due := s.correctedDue(r, now); !due.Equal(r.DueAt) {
+			r.DueAt = due
+			if err = s.opts.Store.Write(func(tx *store.Tx) error { return tx.MoveReminder(r.ID, due) }); err != nil {
+				break
+			}
+		}
 		if !r.DueAt.After(now) {
 			if r.DueAt, err = s.send(r, now); err != nil {
 				break
@@ -70,6 +76,22 @@ func (s *Service) sendDue(now time.Time) (next time.Time, err error) {
 		next = alarm.Sooner(next, r.DueAt)
 	}
 	return next, err
+}
+
+// correctedDue returns when a reminder is due, allowing for a clock that was far
+// ahead when its time was worked out. One that was set then keeps its delay.
+func (s *Service) correctedDue(r store.Reminder, now time.Time) time.Time {
+	if r.ChosenAt.Sub(now) > alarm.MaxSetback {
+		return now.Add(r.DueAt.Sub(r.ChosenAt))
+	}
+	schedule, err := config.ParseSchedule(r.Repeat, s.opts.Rules().Location)
+	if err != nil || !r.ChosenAt.IsZero() {
+		return r.DueAt
+	}
+	if next := schedule.Next(now); !next.IsZero() && r.DueAt.Sub(next) > alarm.MaxSetback {
+		return next
+	}
+	return r.DueAt
 }
 
 // send puts a reminder in the outbox, and returns when it is next due, if ever.

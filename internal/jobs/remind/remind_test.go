@@ -129,3 +129,23 @@ func FuzzFirst(f *testing.F) {
 		}
 	})
 }
+
+func TestRemindersSetByAClockThatRanAhead(t *testing.T) {
+	run(t, func(f fixture) {
+		wrong := time.Now().AddDate(1, 0, 0)
+		for _, r := range []store.Reminder{
+			{To: mei, Text: "daily", Repeat: "30 8 * * *", DueAt: wrong.Add(30 * time.Minute)},
+			{To: mei, Text: "tea", DueAt: wrong.Add(10 * time.Minute), ChosenAt: wrong},
+		} {
+			err := f.opts.Store.Write(func(tx *store.Tx) error {
+				_, err := tx.NewReminder(r)
+				return err
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		f.call(`{"text": "next year", "at": "2001-01-01 08:30", "repeat": "30 8 * * *"}`, "Set")
+		f.serve(time.Hour, "01 08:10 ⏰ tea", "01 08:30 ⏰ daily")
+	})
+}

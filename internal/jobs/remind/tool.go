@@ -56,6 +56,9 @@ func (s *Service) set(c chat.Conversation, req request) (said string, err error)
 	if r.DueAt, err = req.first(time.Now().In(rules.Location)); err != nil {
 		return "", err
 	}
+	if req.At != "" || req.In != "" {
+		r.ChosenAt = time.Now()
+	}
 	if !channel.TraitsOf(c).Messenger { // it can only be answered
 		if r.To, err = rules.Address(config.Target{Kind: config.ToOwner}); err != nil {
 			return "", err

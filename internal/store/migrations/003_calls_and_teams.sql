@@ -71,3 +71,7 @@ ALTER TABLE conversations ADD COLUMN note_list TEXT NOT NULL DEFAULT ''; -- JSON
 -- The message of the newest /undo or /move of a turn that no /redo has reversed, or 0.
 ALTER TABLE turns ADD COLUMN last_revert INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX turns_reverted ON turns (last_revert) WHERE last_revert != 0;
+
+-- The clock's time when due_at was chosen, or 0 if due_at comes from the repeat line.
+ALTER TABLE reminders ADD COLUMN chosen_at INTEGER NOT NULL DEFAULT 0;
+UPDATE reminders SET chosen_at = 1; -- long ago, so that their times stand
