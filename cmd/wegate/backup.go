@@ -20,13 +20,15 @@ func backupCommand(o *daemon.Options) *cobra.Command {
 		Use:   "backup [FILE]",
 		Short: "Save wegate's home in one file",
 		Long: `Save the home in one .tar.gz file: config, keys, logins, records, persona, memory
-and skills. The gateway may be running. Project folders are not included.
+and skills. The gateway may be running. Project folders are not included, but
+the snapshots for /undo are, and they hold copies of your projects' files.
 
 Without FILE, or with a folder, the file is named after the time.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	force := cmd.Flags().Bool("force", false, "replace FILE if it exists")
 	output := cmd.Flags().StringP("output", "o", "", "the `file` or folder, in place of FILE")
+	noSnapshots := cmd.Flags().Bool("no-snapshots", false, "leave out the snapshots, and with them the copies of project files")
 	show := report(cmd, printBackup)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 && *output != "" {
@@ -36,7 +38,7 @@ Without FILE, or with a folder, the file is named after the time.`,
 		if err != nil {
 			return err
 		}
-		made, err := backup.Create(cmd.Context(), o.Home, file)
+		made, err := backup.Create(cmd.Context(), o.Home, file, backup.Options{NoSnapshots: *noSnapshots})
 		if err != nil {
 			return err
 		}

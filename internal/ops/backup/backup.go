@@ -53,10 +53,16 @@ type Made struct {
 	Skipped []string `json:"skipped"`
 }
 
+// Options choose what a backup leaves out.
+type Options struct {
+	// NoSnapshots leaves out the copies of project files that /undo needs.
+	NoSnapshots bool
+}
+
 // Create writes a backup of dir to file, for its owner's eyes only, replacing
 // any that is there. A gateway may be running. Links are followed, so that the
 // backup holds what they lead to.
-func Create(ctx context.Context, dir home.Dir, file string) (Made, error) {
+func Create(ctx context.Context, dir home.Dir, file string, o Options) (Made, error) {
 	if !exists(dir.Config()) && !exists(dir.Store()) {
 		return Made{}, fmt.Errorf("there is nothing to back up in %s: check WEGATE_HOME", dir)
 	}
@@ -71,7 +77,7 @@ func Create(ctx context.Context, dir home.Dir, file string) (Made, error) {
 	if err := store.Copy(ctx, dir.Store(), storeCopy); err != nil {
 		return Made{}, fmt.Errorf("no backup was made, because the store cannot be copied (`wegate doctor` says more): %w", err)
 	}
-	p := packer{dir: dir, made: Made{Path: file, Skipped: []string{}}}
+	p := packer{dir: dir, options: o, made: Made{Path: file, Skipped: []string{}}}
 	p.replaced, _ = os.Stat(file) // mostly there is none
 	packed := filepath.Join(scratch, "archive")
 	if err := safefs.Write(packed, 0o600, func(w io.Writer) error { return p.pack(ctx, w, storeCopy) }); err != nil {
@@ -92,6 +98,7 @@ func exists(path string) bool {
 
 type packer struct {
 	dir      home.Dir
+	options  Options
 	replaced fs.FileInfo // an earlier file at the backup's path, or nil
 	archive  *tar.Writer
 	made     Made
@@ -149,6 +156,9 @@ func (p *packer) addFolder(ctx context.Context, from, name string, above []strin
 	for _, entry := range entries {
 		inner := filepath.Join(from, entry.Name())
 		if name == top && (stays(entry.Name()) || isStoreFile(p.dir, inner)) || strings.HasPrefix(entry.Name(), scratchPrefix) {
+			continue
+		}
+		if p.options.NoSnapshots && inner == p.dir.Snapshots() {
 			continue
 		}
 		if err := p.add(ctx, inner, path.Join(name, entry.Name()), append(above, target)); err != nil {

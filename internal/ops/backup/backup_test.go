@@ -80,7 +80,7 @@ func TestRoundTrip(t *testing.T) {
 	defer st.Close()
 	must(t, st.Write(func(tx *store.Tx) error { return tx.SetMeta("only", "in the log so far") }))
 
-	made, err := Create(t.Context(), dir, dir.Join("mine.tgz"))
+	made, err := Create(t.Context(), dir, dir.Join("mine.tgz"), Options{})
 	must(t, err)
 	if want := []string{dir.Join("skills", "dangling"), dir.Join("skills", "loop")}; !slices.Equal(made.Skipped, want) {
 		t.Errorf("skipped %q", made.Skipped)
@@ -107,7 +107,7 @@ func TestRoundTrip(t *testing.T) {
 }
 
 func TestRestoreReplacesOnlyWhenAsked(t *testing.T) {
-	made, err := Create(t.Context(), newHome(t, map[string]string{"config.toml": "new"}), filepath.Join(t.TempDir(), "b"))
+	made, err := Create(t.Context(), newHome(t, map[string]string{"config.toml": "new"}), filepath.Join(t.TempDir(), "b"), Options{})
 	must(t, err)
 	old := map[string]string{"config.toml": "old", "wegate.db-wal": "would spoil another store"}
 	dir := newHome(t, old)
@@ -181,7 +181,7 @@ func newerStore(t *testing.T) string {
 func TestFailedBackupLeavesNothing(t *testing.T) {
 	out := t.TempDir()
 	for want, files := range map[string]map[string]string{"nothing to back up": nil, "newer wegate": {"wegate.db": newerStore(t)}} {
-		if _, err := Create(t.Context(), newHome(t, files), filepath.Join(out, "b")); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Create(t.Context(), newHome(t, files), filepath.Join(out, "b"), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -217,4 +217,13 @@ func FuzzUnpack(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestSnapshotsCanBeLeftOut(t *testing.T) {
+	dir := newHome(t, map[string]string{"config.toml": "", "snapshots/content/ab/abc": "a copy of a note"})
+	for options, want := range map[Options]int{{}: 2, {NoSnapshots: true}: 1} {
+		if made, err := Create(t.Context(), dir, filepath.Join(t.TempDir(), "b"), options); err != nil || made.Files != want {
+			t.Errorf("%+v: %d files (%v), want %d", options, made.Files, err, want)
+		}
+	}
 }
