@@ -190,6 +190,9 @@ func runFacts(r store.RunView) (f facts) {
 	for _, file := range r.RolledBack {
 		f.add(true, "rollback", "%s, %s", file.Path, withDetail(string(file.Outcome), file.Cause))
 	}
+	for _, path := range r.Unclean {
+		f.add(true, "unclean", "%s, which may have held a failed run's writing", path)
+	}
 	for _, path := range r.Left {
 		f.add(true, "left", "%s, which may be your own change", path)
 	}

@@ -78,8 +78,17 @@ func printTurns(w io.Writer, turns []store.TurnView) {
 }
 
 func statusOf(t store.TurnView) string {
-	if t.ErrorClass == "" {
-		return string(t.Status)
+	status := string(t.Status)
+	if t.ErrorClass != "" {
+		status = fmt.Sprintf("%s (%s)", t.Status, t.ErrorClass)
 	}
-	return fmt.Sprintf("%s (%s)", t.Status, t.ErrorClass)
+	switch {
+	case t.MovedTo != "":
+		return status + ", moved to " + t.MovedTo
+	case t.Undone:
+		return status + ", undone"
+	case len(t.Standing().Files) < len(t.Receipt.Files):
+		return status + ", partly undone"
+	}
+	return status
 }

@@ -66,6 +66,13 @@ func printTurn(w io.Writer, t store.TurnView) {
 	for _, f := range t.Receipt.Files {
 		add(true, "receipt", "%s %s", f.Kind, f.Path)
 	}
+	for _, f := range t.Receipt.Meanwhile {
+		add(true, "changed meanwhile", "%s %s", f.Kind, f.Path)
+	}
+	for _, r := range t.Reverts {
+		add(r.MovedTo == "", "undone", "by %s, %s", r.By, r.At.Format(i18n.TimeLayout))
+		add(r.MovedTo != "", "moved", "to %s by %s, %s", r.MovedTo, r.By, r.At.Format(i18n.TimeLayout))
+	}
 	table(w, rows)
 	for _, m := range t.Received {
 		section(w, "message, sent "+m.SentAt.Format(i18n.TimeLayout), cmp.Or(m.Text, "(no words)"))

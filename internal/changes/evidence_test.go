@@ -128,6 +128,7 @@ func TestMerge(t *testing.T) {
 	for name, c := range map[string]struct{ base, target, now, want string }{
 		"more below":            {"a\n\nentry\n", "a\n", "a\n\nentry\n\nmine\n", "a\n\nmine\n"},
 		"no final newline":      {"a\n\nentry\n", "a", "a\n\nentry\nmine", "a\nmine"},
+		"only the top edited":   {"a\nentry", "a\n", "mine\na\nentry", "mine\na\n"},
 		"CRLF":                  {"a\r\n\r\nentry\r\n", "a", "a\r\n\r\nentry\r\nmine\r\n", "a\r\nmine\r\n"},
 		"the line above edited": {"a\nentry\n", "a\n", "A\nentry\n", "A\n"},
 		"among the turn's":      {"one\ntwo\n", "", "one\nmine\ntwo\n", "mine\n"},

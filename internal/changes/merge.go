@@ -77,7 +77,11 @@ func merge(base, target, now string) (string, error) {
 		edits = slices.Insert(edits, 0, ours) // where both add at one place, ours came first
 	}
 	merged := applyEdits(lines, edits)
-	if !strings.HasSuffix(now, "\n") {
+	ending := now
+	if !slices.ContainsFunc(theirs, func(e edit) bool { return e.end == len(lines) }) && endsLine(now) == endsLine(base) {
+		ending = target // nobody else has touched the end
+	}
+	if !endsLine(ending) {
 		merged = strings.TrimSuffix(merged, newline)
 	}
 	if json.Valid([]byte(now)) && json.Valid([]byte(target)) && !json.Valid([]byte(merged)) {
@@ -86,9 +90,11 @@ func merge(base, target, now string) (string, error) {
 	return merged, nil
 }
 
+func endsLine(text string) bool { return text == "" || strings.HasSuffix(text, "\n") }
+
 // splitLines ends the last line too, so that adding below it does not change it.
 func splitLines(text, newline string) []string {
-	if text != "" && !strings.HasSuffix(text, "\n") {
+	if !endsLine(text) {
 		text += newline
 	}
 	return slices.Collect(strings.Lines(text))

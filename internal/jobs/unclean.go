@@ -52,13 +52,31 @@ func uncleanAfter(r store.Run) []string {
 	return union(r.Unclean, left)
 }
 
-// noteUnclean puts into the record which files the run cannot take for clean.
+// noteUnclean puts into the record which files the run cannot take for clean:
+// those that its job's last run left so, and those of its state that another
+// job has left so since then.
 func (r *run) noteUnclean() error {
-	last, err := lastBegun(r.store, r.record.Job)
-	if last.Dir == r.record.Dir {
-		r.record.Unclean = uncleanAfter(last)
+	own, err := lastBegun(r.store, r.record.Job)
+	if err != nil {
+		return err
 	}
-	return err
+	if own.Dir == r.record.Dir {
+		r.record.Unclean = uncleanAfter(own)
+	}
+	for _, job := range r.rules.Jobs {
+		if job.Project != r.record.Project {
+			continue
+		}
+		other, err := lastBegun(r.store, job.Name)
+		if err != nil {
+			return err
+		}
+		if other.ID > own.ID && other.Dir == r.record.Dir {
+			shared := slices.DeleteFunc(uncleanAfter(other), func(path string) bool { return !r.owns(path) })
+			r.record.Unclean = union(r.record.Unclean, shared)
+		}
+	}
+	return nil
 }
 
 // failedRollbacks lists the files whose rollback is worth another try.

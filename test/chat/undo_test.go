@@ -132,7 +132,7 @@ func TestUndoOfANoteThatGitIgnores(t *testing.T) {
 }
 
 func TestTheOwnerReversesAGuestsUndo(t *testing.T) {
-	r, owner := serve(t, twoVaults+`conversations = ["wechat:@mum"]`+"\n"+`guest_permissions = "edits"`+"\n"+`sandbox = "off"`)
+	r, owner := serve(t, twoVaults+`conversations = ["wechat:@mum"]`+"\n"+`guest_permissions = "edits"`)
 	guest := r.Login("mum@im.wechat", "--name", "mum")
 	r.Ask(guest, "{write=one.md:one}")
 	r.Ask(guest, "{write=two.md:two}")

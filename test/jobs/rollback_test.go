@@ -12,8 +12,10 @@ import (
 )
 
 func TestLinesAddedAfterAKillSurviveTheRollback(t *testing.T) {
-	m := newMachine(t, `[jobs]
-stall = { state = ["STATE.md"], steps = [{ name = "s", run = ["do", "append=STATE.md:invented", "wait=../never"] }] }
+	m := newMachine(t, `[notifiers.log]
+command = ["do", "keep=notices"]
+[jobs]
+stall = { notify = ["log"], state = ["STATE.md"], steps = [{ name = "s", run = ["do", "append=STATE.md:invented", "wait=../never"] }] }
 other.steps = [{ name = "s", run = ["do", "say=ok"] }]
 `)
 	m.Write("notes/STATE.md", "yesterday\n")
@@ -37,8 +39,10 @@ other.steps = [{ name = "s", run = ["do", "say=ok"] }]
 }
 
 func TestARollbackThatFailsIsTriedAgain(t *testing.T) {
-	m := newMachine(t, `[jobs]
-breaks = { state = ["data/STATE.md"], steps = [{ name = "s", run = ["sh", "-c", "rm -r data; ln -s elsewhere data; exit 1"] }] }
+	m := newMachine(t, `[notifiers.log]
+command = ["do", "keep=notices"]
+[jobs]
+breaks = { notify = ["log"], state = ["data/STATE.md"], steps = [{ name = "s", run = ["sh", "-c", "rm -r data; ln -s elsewhere data; exit 1"] }] }
 other.steps = [{ name = "s", run = ["do", "say=ok"] }]
 `)
 	m.install("sh", "/bin/sh")

@@ -12,10 +12,12 @@ const filesPerPage = 20
 
 // receipt is one page of the files that changed.
 type receipt struct {
-	Files       []fileDiff
-	Total       int
-	Partial     bool
-	First, Next string // addresses of other pages, where they exist
+	Files         []fileDiff
+	Total         int
+	Partial       bool
+	Meanwhile     []changes.Change // the first few
+	MoreMeanwhile bool
+	First, Next   string // addresses of other pages, where they exist
 }
 
 type fileDiff struct {
@@ -39,6 +41,8 @@ func (s *Server) compare(v *visit, r changes.Receipt) (receipt, error) {
 		return receipt{}, err
 	}
 	page := receipt{Total: len(r.Files), Partial: r.Partial}
+	page.Meanwhile = r.Meanwhile[:min(len(r.Meanwhile), filesPerPage)]
+	page.MoreMeanwhile = len(r.Meanwhile) > filesPerPage
 	from := int(min(skip, int64(page.Total)))
 	to := min(from+filesPerPage, page.Total)
 	if from > 0 {
@@ -57,7 +61,9 @@ func (s *Server) compare(v *visit, r changes.Receipt) (receipt, error) {
 			f.Note = say(v.lang, "diff.expired")
 		case err != nil:
 			f.Note = say(v.lang, "problem.read", err)
-		case c.NotUndoable:
+		case c.Database:
+			f.Note = say(v.lang, "diff.database")
+		case c.NotUndoable && !c.Mixed:
 			f.Note = say(v.lang, "diff.no-snapshot")
 		case len(f.Lines) == 0:
 			f.Note = say(v.lang, "diff.no-text")
