@@ -49,6 +49,13 @@ require (
 require github.com/titanous/json5 v1.0.0
 
 require (
+	github.com/munnerz/goautoneg v0.0.0-20191010083416-a7dc8b61c822 // indirect
+	github.com/prometheus/client_model v0.6.1 // indirect
+	github.com/prometheus/common v0.62.0
+	google.golang.org/protobuf v1.36.1 // indirect
+)
+
+require (
 	github.com/VictoriaMetrics/metrics v1.45.1
 	github.com/andybalholm/cascadia v1.3.4 // indirect
 	github.com/chromedp/cdproto v0.161.4 // indirect

@@ -92,7 +92,11 @@ func (w *wechat) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 }
 
 // size is how much a gateway has to deal with.
-type size struct{ history, projects, skills, conversations int }
+type size struct {
+	history, projects, skills, conversations int
+	// prepare, if set, adds to the home before the gateway starts.
+	prepare func(daemon.Options)
+}
 
 func check(b *testing.B, err error) {
 	b.Helper()
@@ -129,9 +133,13 @@ func start(b *testing.B, s size) (turn func()) {
 	dir := home.Dir(filepath.Join(root, "home"))
 	write(b, dir.Config(), text.String())
 	fill(b, dir, server.URL, s.history)
+	options := daemon.Options{Home: dir, Env: config.Env{UserHome: root}, Log: io.Discard}
+	if s.prepare != nil {
+		s.prepare(options)
+	}
 	time.Sleep(3 * time.Second) // files written just now are reread, in case they change within one tick
 
-	h, err := daemon.Start(b.Context(), daemon.Options{Home: dir, Env: config.Env{UserHome: root}, Log: io.Discard})
+	h, err := daemon.Start(b.Context(), options)
 	check(b, err)
 	b.Cleanup(func() { check(b, h.Close()) })
 	next := 0

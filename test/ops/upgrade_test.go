@@ -88,6 +88,7 @@ func TestAFormat2HomeIsReadBeforeAnyStart(t *testing.T) {
 		t.Errorf("status = %+v", status)
 	}
 	rig.Contains(t, r.Run("jobs"), "recap", "passed")
+	rig.Contains(t, r.Run("usage", "--since", "all"), "@me        3      300", "job:recap  1      100")
 	rig.Contains(t, r.Run("explain", "hello"), "notes")
 	found := diagnose(t, r)
 	rig.Contains(t, found[doctor.Warning], "format 2")
