@@ -41,6 +41,7 @@ func (h *Daemon) assembleJobs(turns *scheduler.Scheduler, adviser dispatch.Advis
 		Secrets:   &h.secrets,
 		Log:       h.log,
 		Advise:    adviser.Advise,
+		Ended:     h.metrics.Counters.RunEnded,
 	})
 	h.reminders = remind.New(remind.Options{Rules: h.Rules, Store: h.store, Outbox: h.outbox, Secrets: &h.secrets, Log: h.log, Serving: h.serving})
 }

@@ -31,6 +31,7 @@ func (s *Service) finish(r *run, why error) error {
 	for _, next := range followers {
 		s.projects.Wake(next.Project)
 	}
+	s.onEnd(r.record)
 	s.announceEnd()
 	s.log.Info("run", "id", r.record.ID, "job", r.record.Job, "status", string(r.record.Status), "step", r.record.FailedStep, "error", r.record.Error)
 	return nil

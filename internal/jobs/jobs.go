@@ -43,6 +43,8 @@ type Parts struct {
 
 	// Advise tells the owner how to permit what was refused.
 	Advise func(project, who string, refusal turn.Refusal)
+	// Ended is told of each run that has ended. It must not wait.
+	Ended func(store.Run)
 }
 
 // Service runs jobs.
@@ -53,6 +55,7 @@ type Service struct {
 	secrets *redact.Filter
 	log     *slog.Logger
 	agents  agents
+	onEnd   func(store.Run)
 
 	projects *keyqueue.Tracked[string]
 	notices  *notify.Sender
@@ -78,6 +81,7 @@ func New(parts Parts) *Service {
 		secrets: parts.Secrets,
 		log:     parts.Log,
 		agents:  agents{scheduler: parts.Scheduler, advise: parts.Advise},
+		onEnd:   parts.Ended,
 		alarm:   alarm.New(time.Now),
 		ended:   make(chan struct{}),
 	}

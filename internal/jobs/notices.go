@@ -58,6 +58,9 @@ func (r *run) describeFailure(report *notify.Report, why error) {
 	if r.record.Trigger.Guest {
 		report.Answer = headline // the names of the owner's files are not for a guest
 	}
+	if r.record.Trigger.Guest && r.record.ErrorClass != "" { // nor is the remedy for an agent's failure
+		report.Answer = r.rules.Language.Say(sayFailed, r.record.Job, r.rules.Language.Say(failure.Unavailable))
+	}
 }
 
 func (r *run) failureHeadline(why error) string {
