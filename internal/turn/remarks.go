@@ -76,6 +76,8 @@ func (r Result) FailureText(req Request, err error) string {
 	refusal, refused := errors.AsType[*check.Refusal](err)
 	fault, absent := FolderFault(err)
 	switch {
+	case req.Header.Guest && (absent || errors.Is(err, ErrNoFolder)):
+		lines = append(lines, lang.Say(failure.Unavailable))
 	case absent:
 		lines = append(lines, lang.Say(fault, req.Project.Name, req.Project.Dir), lang.Say(sayThenRetry))
 	case errors.Is(err, ErrNoFolder):
@@ -87,8 +89,8 @@ func (r Result) FailureText(req Request, err error) string {
 	case failed:
 		lines = append(lines, r.cause(req, lead))
 		for _, f := range r.Failures {
-			if f.Agent != lead.Agent {
-				lines = append(lines, r.cause(req, f))
+			if line := r.cause(req, f); f.Agent != lead.Agent && !slices.Contains(lines, line) {
+				lines = append(lines, line)
 			}
 		}
 	default:
@@ -104,6 +106,9 @@ func (r Result) FailureText(req Request, err error) string {
 func (Result) cause(req Request, f Failure) string {
 	if f.Agent == "" {
 		f.Agent = req.Agents[0]
+	}
+	if req.Header.Guest {
+		return failure.ExplainToGuest(req.Config.Language, f.Agent, f.Err, req.Config.Location)
 	}
 	return failure.Explain(req.Config.Language, f.Agent, f.Err, req.Config.Location)
 }
