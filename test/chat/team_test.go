@@ -217,7 +217,7 @@ func (c *company) theProviderGoesUnpaid() {
 	c.ask("staff5", "现在呢", "1,280")
 	for _, text := range []string{"answers again", "insufficient balance"} {
 		c.wantOnce(&c.robot.Screen, "mei", text)
-		c.wantOnce(&c.ops.Screen, "", text)
+		c.wantOnce(&c.ops.Screen, wecomtest.Group, text)
 	}
 }
 
@@ -260,13 +260,13 @@ func (c *company) theRobotIsEvicted() {
 		c.t.Errorf("/readyz gave %d: %s", status, text)
 	}
 	c.robot.Evict()
-	c.wantOnce(&c.ops.Screen, "", "was evicted")
+	c.wantOnce(&c.ops.Screen, wecomtest.Group, "was evicted")
 	status, text := c.get("/readyz")
 	if _, _, code := c.Try("status", "--check"); status != http.StatusServiceUnavailable || code != 1 {
 		c.t.Errorf("/readyz gave %d (%s), and status --check %d", status, text, code)
 	}
 	c.restart()
-	c.wantOnce(&c.ops.Screen, "", "is connected again")
+	c.wantOnce(&c.ops.Screen, wecomtest.Group, "is connected again")
 	c.ask("mei", "/status", "sales")
 	rig.Lacks(c.t, strings.Join(c.robot.Texts("mei"), "\n"), "evicted")
 }

@@ -72,5 +72,5 @@ func TestATokenCap(t *testing.T) {
 		rig.Contains(t, r.Ask(mum, "hello").Text, want)
 	}
 	rig.Contains(t, r.Await(owner, "上限").Text, "@mum", "guest_daily_tokens = 200")
-	rig.Contains(t, r.Ask(mum, "/status").Text, "notes")
+	rig.Contains(t, r.Ask(mum, "/help").Text, "/stop")
 }
