@@ -187,3 +187,28 @@ func TestDeletedTextLeavesTheRawBytes(t *testing.T) {
 		check(t, CheckIntegrity(t.Context(), path))
 	}
 }
+
+func TestErasureBesideOtherWritesHarmsNothing(t *testing.T) {
+	s, path := linked(t)
+	say := func(i int) exchange {
+		who := colleague(fmt.Sprint("u", i%3))
+		return exchange{message: chat.Message{ID: fmt.Sprint(i), Conversation: who, Sender: who, Text: strings.Repeat("问", i%400)}, answer: strings.Repeat("答", i%150)}
+	}
+	for i := range 300 {
+		converse(t, s, say(i))
+	}
+	traces, err := s.Traces(colleague("u0"))
+	check(t, err)
+	erased := make(chan error, 1)
+	go func() { erased <- s.Erase(t.Context(), traces) }()
+	kept := 200
+	for i := 301; len(erased) == 0; i += 3 {
+		converse(t, s, say(i))
+		kept++
+	}
+	check(t, <-erased)
+	check(t, CheckIntegrity(t.Context(), path))
+	if turns, err := s.Turns(TurnFilter{}); err != nil || len(turns) != kept {
+		t.Errorf("%d of %d turns are left (%v)", len(turns), kept, err)
+	}
+}

@@ -81,7 +81,6 @@ func BenchmarkRecord(b *testing.B) {
 				_, err := daemon.EraseRoute.Call(b.Context(), daemon.Socket(o.Home), "wechat:staff7")
 				return err
 			})
-			check(b, store.CheckIntegrity(b.Context(), o.Home.Store()))
 		})
 	}
 }
