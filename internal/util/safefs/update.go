@@ -5,13 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"time"
 )
 
-// maxUpdateTries is how often Update starts again because the file has changed.
-const maxUpdateTries = 50
+const (
+	// maxUpdateTries is how often Update starts again because the file has changed.
+	maxUpdateTries = 50
+	// saveTime is how long another program may take to fill a file that it has emptied.
+	saveTime = time.Second
+	savePoll = 10 * time.Millisecond
+)
 
 // Update replaces the content of a file with what edit makes of it, all at once.
 // If another program saves the file meanwhile, edit is called again with what
@@ -21,36 +29,49 @@ func Update(path string, edit func(old []byte) ([]byte, error)) error {
 	if err != nil {
 		return err
 	}
-	var base, onDisk []byte // what to edit, and what the file should hold
+	onDisk, err := os.ReadFile(target)
+	if err != nil {
+		return err
+	}
+	theirs := onDisk // the file as it would be without the edit
+	isEdited := false
 	for range maxUpdateTries {
-		if base == nil {
-			if base, err = os.ReadFile(target); err != nil {
-				return err
-			}
-			onDisk = base
-		}
-		edited, err := edit(base)
+		edited, err := edit(theirs)
 		if err != nil {
 			return err
 		}
-		replaced, err := swap(target, onDisk, edited)
+		found, err := swap(target, onDisk, edited)
 		switch {
-		case errors.Is(err, errChanged):
-			base = nil
-		case err != nil || bytes.Equal(replaced, onDisk):
+		case err != nil && !errors.Is(err, errChanged), bytes.Equal(found, onDisk):
 			return err
-		default: // a save went to the file as it was being replaced
-			base = replaced
+		case err == nil: // a write went to the file as it was being replaced
+			theirs = reapply(theirs, onDisk, found)
 			onDisk = edited
+			isEdited = true
+		case isEdited && !bytes.HasPrefix(found, onDisk):
+			return nil // a later save, made with the edit in place
+		default:
+			theirs = reapply(theirs, onDisk, found)
+			onDisk = found
 		}
 	}
 	return fmt.Errorf("another program keeps changing %s: try again when it has finished", path)
+}
+
+// reapply returns content after the change that turned before into after: an
+// addition at the end, or else a save of the whole file.
+func reapply(content, before, after []byte) []byte {
+	if added, ok := bytes.CutPrefix(after, before); ok {
+		return slices.Concat(content, added)
+	}
+	return after
 }
 
 var errChanged = errors.New("the file has changed")
 
 // swap replaces a file that holds expected with data. It returns what the
 // replaced file held in the end, since a program that had it open can still write.
+// With errChanged, it returns what the file holds instead.
 func swap(path string, expected, data []byte) (replaced []byte, err error) {
 	root, err := os.OpenRoot(filepath.Dir(path))
 	if err != nil {
@@ -72,12 +93,12 @@ func swap(path string, expected, data []byte) (replaced []byte, err error) {
 		return nil, err
 	}
 	defer old.Close()
-	current, err := io.ReadAll(old)
+	current, err := readSaved(old)
 	if err != nil {
 		return nil, err
 	}
 	if !bytes.Equal(current, expected) {
-		return nil, errChanged
+		return current, errChanged
 	}
 	if runtime.GOOS == "windows" { // where no open file can be replaced
 		_ = old.Close()
@@ -86,8 +107,17 @@ func swap(path string, expected, data []byte) (replaced []byte, err error) {
 	if err := replace(root, temp, name); err != nil {
 		return nil, err
 	}
-	if _, err := old.Seek(0, io.SeekStart); err != nil {
-		return nil, err
+	return readSaved(old)
+}
+
+// readSaved reads a whole file. An editor saves by emptying the file and then
+// writing it, so an empty one is given a moment to be filled.
+func readSaved(f *os.File) ([]byte, error) {
+	for waited := time.Duration(0); ; waited += savePoll {
+		data, err := io.ReadAll(io.NewSectionReader(f, 0, math.MaxInt64))
+		if err != nil || len(data) > 0 || waited >= saveTime {
+			return data, err
+		}
+		time.Sleep(savePoll)
 	}
-	return io.ReadAll(old)
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 func TestUpdateKeepsWhatIsSavedMeanwhile(t *testing.T) {
@@ -36,4 +38,20 @@ func TestUpdateKeepsWhatIsSavedMeanwhile(t *testing.T) {
 	if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 1 {
 		t.Errorf("left behind: %v", entries)
 	}
+}
+
+func TestUpdateWaitsForASaveThatHasBegun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "note.md")
+		editor, err := os.Create(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer editor.Close()
+		time.AfterFunc(saveTime/2, func() { _, _ = editor.WriteString("the whole note") })
+		err = Update(path, func(old []byte) ([]byte, error) { return append([]byte("new, "), old...), nil })
+		if got, _ := os.ReadFile(path); err != nil || string(got) != "new, the whole note" {
+			t.Errorf("the file holds %q (%v)", got, err)
+		}
+	})
 }
