@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -86,7 +87,10 @@ func say(ctx context.Context, w io.Writer, o daemon.Options, text string) error 
 func decide(ctx context.Context, w io.Writer, request chat.Outgoing) string {
 	if atTerminal() {
 		line, _ := ask(ctx, plain{w}, request.Text+"\n? ")
-		if allow, _ := approval.Verdict(line); allow || line == "/yes" || line == "/yes "+request.Ticket {
+		if approval.Read(strings.TrimPrefix(line, "/")) == approval.YesToAll {
+			return "/yes all"
+		}
+		if approval.Read(line).Agrees() || line == "/yes" || line == "/yes "+request.Ticket {
 			return "/yes " + request.Ticket
 		}
 	}

@@ -38,6 +38,7 @@ type Config struct {
 	SessionIdle     time.Duration
 	TurnTimeout     time.Duration
 	ApprovalTimeout time.Duration
+	ProgressAfter   time.Duration // zero for no progress lines
 	AgentIdle       time.Duration
 	Retention       time.Duration // zero keeps everything
 	MaxTurns        int

@@ -119,6 +119,7 @@ func (l *loader) settings(t *table) {
 	c.SessionIdle = t.get("session_idle").limit(12 * time.Hour)
 	c.TurnTimeout = t.get("turn_timeout").limit(30 * time.Minute)
 	c.ApprovalTimeout = t.get("approval_timeout").limit(5 * time.Minute)
+	c.ProgressAfter = t.get("progress_after").duration(time.Minute)
 	c.AgentIdle = t.get("agent_idle").limit(30 * time.Minute)
 	c.Retention = t.get("retention").duration(0)
 	c.MaxTurns = t.get("max_turns").integer(8, 1)

@@ -109,9 +109,14 @@ type fakeChannel struct {
 	mu     sync.Mutex
 	shown  []string
 	drafts []string
+	limits chat.Limits
 }
 
-func (*fakeChannel) Limits() chat.Limits { return chat.Limits{} }
+func (d *fakeChannel) Limits() chat.Limits {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.limits
+}
 
 func (*fakeChannel) Health() chat.Health { return chat.Health{State: chat.Connected} }
 
@@ -149,6 +154,8 @@ type fixture struct {
 	model   *provider
 	channel *fakeChannel
 	stop    func()
+	// reminders, if set, serves the remind tool from the next start.
+	reminders Reminders
 }
 
 // run gives a test a gateway with a project "notes", whose table the project
@@ -215,6 +222,7 @@ func (b *fixture) start() {
 		Store: st, Secrets: &redact.Filter{}, Log: slog.New(slog.DiscardHandler),
 		Changes: changes.NewService(filepath.Join(b.home, "snapshots"), changes.Options{}),
 	}
+	p.Reminders = b.reminders
 	p.Runner = turn.New(turn.Options{Changes: p.Changes, Secrets: p.Secrets})
 	p.Downloader = attachments.NewDownloader(filepath.Join(b.home, "incoming"), st, p.Channel, p.Log)
 	p.Outbox = outbox.New(outbox.Options{

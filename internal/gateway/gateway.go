@@ -67,7 +67,7 @@ type Gateway struct {
 
 // New returns a gateway that is ready for messages.
 func New(o Options) *Gateway {
-	approvals := &approval.Broker{Outbox: o.Outbox, Store: o.Store}
+	approvals := &approval.Broker{Outbox: o.Outbox, Store: o.Store, Started: time.Now()}
 	dispatcher := dispatch.New(dispatch.Options{
 		Rules:      o.Rules,
 		Channel:    o.Channel,

@@ -242,10 +242,10 @@ func TestFollowUpRunsFromTheLastAnswer(t *testing.T) {
 			}
 			return reply{text: "ok"}
 		})
-		b.expect(b.say("deploy"), "make deploy", "300 seconds")
+		b.expect(b.say("deploy"), "make deploy", "5 minutes")
 		b.expect(b.after(5*time.Minute), "[work]", "did not answer in time")
 		b.after(4 * time.Minute)
-		b.expect(b.say("好"), "[work]")
+		b.expect(b.say("还有呢"), "[work]")
 		b.after(6 * time.Minute)
 		b.expect(b.say("hello"), "ok", "![work]")
 	})

@@ -56,6 +56,8 @@ type Plan struct {
 	Task bool `json:"task,omitempty"`
 	// FollowsWords marks media that came right after the sender's words, and belong to them.
 	FollowsWords bool `json:"follows,omitempty"`
+	// Compact says that Words is the agent's command that shortens the session.
+	Compact bool `json:"compact,omitempty"`
 	// TakesFilesOf lists earlier messages whose files this one brings along.
 	TakesFilesOf []int64 `json:"takes,omitempty"`
 

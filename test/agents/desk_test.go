@@ -145,15 +145,19 @@ func (d *desk) inTerminal(t *testing.T) string {
 // sent returns the last request whole, since some list skills among their tools.
 func (d *desk) sent() string { return string(d.model.Last().Body) }
 
-// killAgents kills the gateway's children, each of which leads a process group.
-func (d *desk) killAgents(t *testing.T) {
-	t.Helper()
+// agentProcesses returns the gateway's children, each of which leads a process group.
+func (d *desk) agentProcesses() (pids []string) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", d.Status().PID))
-	var pids []string
 	for _, list := range lists {
 		text, _ := os.ReadFile(list)
 		pids = append(pids, strings.Fields(string(text))...)
 	}
+	return pids
+}
+
+func (d *desk) killAgents(t *testing.T) {
+	t.Helper()
+	pids := d.agentProcesses()
 	if len(pids) == 0 {
 		t.Fatal("no agent is running")
 	}

@@ -67,6 +67,13 @@ func TestDemo(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	_, followUp, _ := strings.Cut(string(out), "第二句呢")
-	rig.Contains(t, followUp, "[japanese] 我在 japanese 里运行", "先注假名", "正在准备 N4", "我在 GalaxyMe 里运行")
+	_, chat, _ := strings.Cut(string(out), "$ wegate start")
+	chat, _, _ = strings.Cut(chat, "$ wegate turns")
+	first, rest, _ := strings.Cut(chat, "第二句呢")
+	rig.Contains(t, first, "[japanese] 我在 japanese 里运行", "先注假名", "正在准备 N4")
+	rig.Contains(t, rest, "第 2 句", "我在 GalaxyMe 里运行", "做了一份计划", "它的理由：检查", "⏳", "周报写好了")
+	rig.Lacks(t, rest, "先注假名")
+	if n := strings.Count(rest, "🔐"); n != 1 {
+		t.Errorf("the task took %d approvals:\n%s", n, rest)
+	}
 }

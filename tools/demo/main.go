@@ -1,6 +1,7 @@
 // Command demo plays wegate's main story with the built binary, against the
 // WeChat simulator and in a scratch home. It needs no phone and no model: this
-// same program stands in for the agent, and answers with what it was told.
+// same program stands in for the agent, answers with what it was told, and plays
+// one task with a plan.
 //
 //	demo PATH-TO-WEGATE
 package main
@@ -9,13 +10,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -28,7 +26,7 @@ func main() {
 	case len(os.Args) != 2:
 		err = errors.New("usage: demo PATH-TO-WEGATE")
 	case os.Args[1] == "agent":
-		err = answer(os.Stdin, os.Stdout)
+		serveStandIn()
 	default:
 		err = play(os.Args[1])
 	}
@@ -38,19 +36,22 @@ func main() {
 	}
 }
 
+// progressAfter is short, so that the demo's task gets a progress line.
+const progressAfter = 2 * time.Second
+
 const config = `default_project = "notes"
+progress_after = %q
 
 [wechat]
 send_gap = "0s"
 
 [agents.stand-in]
-type = "command"
+type = "acp"
 command = [%q, "agent"]
 
 [projects.notes]
 dir = "~/GalaxyMe"
 agent = "stand-in"
-permissions = "all"
 
 [projects.japanese]
 dir = "~/japanese"
@@ -66,23 +67,6 @@ var vaults = map[string]string{
 	"japanese/AGENTS.md":                       "规则：先注假名，再讲语法。",
 	"japanese/MEMORY.md":                       "- 记忆：正在准备 N4。",
 	"japanese/.agents/skills/grammar/SKILL.md": "---\nname: grammar\ndescription: 技能：逐句拆解日语句子。\n---\n",
-}
-
-// answer is the stand-in agent. It repeats the marked lines of its briefing.
-func answer(in io.Reader, out io.Writer) error {
-	prompt, err := io.ReadAll(in)
-	if err != nil {
-		return err
-	}
-	dir, err := os.Getwd()
-	var told []string
-	for _, line := range regexp.MustCompile(`(?:规则|技能|记忆)：[^。]+`).FindAllString(string(prompt), -1) {
-		if !slices.Contains(told, line) {
-			told = append(told, line)
-		}
-	}
-	fmt.Fprintf(out, "我在 %s 里运行，收到了：%s。\n", filepath.Base(dir), strings.Join(told, "；"))
-	return err
 }
 
 // stage is a scratch machine with a simulated WeChat.
@@ -117,7 +101,7 @@ func play(binary string) (err error) {
 	if err := s.show("explain", "日语学习 駅はどこですか"); err != nil {
 		return err
 	}
-	if err := s.chat(phone, "日语学习 駅はどこですか", "第二句呢", "/why", "#notes 买牛奶"); err != nil {
+	if err := s.chat(phone, "日语学习 駅はどこですか", "第二句呢", "/why", "#notes 买牛奶", "整理一下本周的笔记，先给我计划", "好", "都行"); err != nil {
 		return err
 	}
 	return errors.Join(s.show("turns"), s.show("turns", "show", "1"))
@@ -128,7 +112,7 @@ func (s stage) furnish() error {
 	if err != nil {
 		return err
 	}
-	files := map[string]string{".wegate/config.toml": fmt.Sprintf(config, self)}
+	files := map[string]string{".wegate/config.toml": fmt.Sprintf(config, progressAfter, self)}
 	maps.Copy(files, vaults)
 	for name, content := range files {
 		path := filepath.Join(s.home, name)
@@ -165,13 +149,18 @@ func (s stage) chat(phone *ilinktest.Phone, messages ...string) error {
 		}
 		_ = gateway.Wait()
 	}()
-	for i, text := range messages {
+	shown := 0
+	for _, text := range messages {
 		phone.Say(text)
-		bubbles, err := phone.AwaitCount(s.ctx, i+1)
-		if err != nil {
-			return err
+		fmt.Printf("\n  WeChat ▶ %s\n", text)
+		for waits := true; waits; shown++ {
+			bubbles, err := phone.AwaitCount(s.ctx, shown+1)
+			if err != nil {
+				return err
+			}
+			fmt.Printf("  wegate ◀ %s\n", strings.Join(strings.Fields(bubbles[shown].Text), " "))
+			waits = strings.Contains(bubbles[shown].Text, "⏳") // a progress line, which the answer follows
 		}
-		fmt.Printf("\n  WeChat ▶ %s\n  wegate ◀ %s\n", text, strings.Join(strings.Fields(bubbles[i].Text), " "))
 	}
 	return nil
 }

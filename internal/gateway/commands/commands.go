@@ -38,6 +38,12 @@ var table = []command{
 	undo,
 	redo,
 	move,
+	diff,
+	chooseAgent,
+	chooseModel,
+	resume,
+	compact,
+	showUsage,
 	terminal,
 	jobs,
 	runJob,
@@ -96,6 +102,9 @@ type Outcome struct {
 	// Project and Session are where a message that quotes the reply goes.
 	Project string
 	Session int64
+
+	// Notice is sent at once, whatever becomes of the message.
+	Notice string
 
 	// Turn queues the message for an agent. Reply then opens the agent's answer.
 	Turn *Turn

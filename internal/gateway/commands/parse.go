@@ -10,20 +10,11 @@ import (
 
 	"wegate/internal/access"
 	"wegate/internal/chat"
-	"wegate/internal/gateway/approval"
 )
 
 // Parse returns the chat command that a message is, if it is one. Any other
-// /word is for the agent. A plain yes or no from the owner counts while exactly
-// one request waits for it, and so does a voice message that is only "undo".
-func Parse(m chat.Message, caller access.Caller, approvals *approval.Broker) (Call, bool) {
-	allow, isVerdict := approval.Verdict(m.Text)
-	if isVerdict && caller.Owner && len(approvals.Pending(m)) == 1 {
-		if allow {
-			return Call{command: yes}, true
-		}
-		return Call{command: no}, true
-	}
+// /word is for the agent. A voice message from the owner that is only "undo" counts too.
+func Parse(m chat.Message, caller access.Caller) (Call, bool) {
 	if m.Voice && caller.Owner && isSpokenUndo(m.Text) {
 		return Call{command: undo}, true
 	}

@@ -3,6 +3,7 @@ package commands
 import (
 	"strings"
 
+	"wegate/internal/gateway/dispatch"
 	"wegate/internal/turn/billing"
 	"wegate/internal/util/i18n"
 )
@@ -35,9 +36,14 @@ func runStatus(r *Request) (Outcome, error) {
 		return Outcome{}, err
 	}
 	p := r.Rules.Project(route.Project)
+	t, err := r.targetIn(p)
+	if err != nil {
+		return Outcome{}, err
+	}
+	chain := append([]string{t.describe()}, dispatch.Chain(r.Rules.Config, p, t.choice)[1:]...)
 	lines := []string{
 		r.say(sayStatusProject, p.Name, r.because(route.Reason, route.Matched)),
-		r.say(sayStatusAgent, strings.Join(p.Agents, " → "), r.Caller.Level(p)),
+		r.say(sayStatusAgent, strings.Join(chain, " → "), r.Caller.Level(p)),
 		r.say(sayStatusQueue, len(queued), len(waiting)),
 	}
 	if !r.Caller.Private {

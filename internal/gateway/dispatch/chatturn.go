@@ -3,6 +3,7 @@ package dispatch
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"wegate/internal/access"
 	"wegate/internal/agent"
@@ -20,7 +21,10 @@ type chatTurn struct {
 	project      *config.Project // nil if it is out of the caller's reach by now
 	requestReply bool            // the sender waits for exactly one answer, as it is
 
-	batch []store.Message // the messages that it answers
+	first    store.Message // of the batch
+	progress *progress
+	steering *steering
+	batch    []store.Message // the messages that it answers
 	// sources are the messages that the agent gets: those of the batch, with a
 	// /retry or /move replaced by what it repeats.
 	sources []store.Message
@@ -40,11 +44,15 @@ type chatTurn struct {
 
 func (d *Dispatcher) newChatTurn(rules *access.Rules, batch []store.Message, scheduled *scheduler.Turn) *chatTurn {
 	first := batch[0]
+	caller := rules.Caller(first.Conversation, first.Sender)
 	return &chatTurn{
 		rules:        rules,
-		caller:       rules.Caller(first.Conversation, first.Sender),
+		caller:       caller,
 		requestReply: d.isRequestReply(first),
 		batch:        slices.Clone(batch), // the scheduler reads the original
+		first:        first,
+		progress:     &progress{began: time.Now()},
+		steering:     &steering{store: d.opts.Store, batch: batch, trusted: caller.Owner, arrived: make(chan struct{}, 1)},
 		scheduled:    scheduled,
 		record:       &scheduled.Record,
 	}
@@ -64,11 +72,14 @@ func (t *chatTurn) last() store.Message {
 // run takes a turn to its end. Its error is the store's, scheduler.ErrPaused or
 // scheduler.ErrRestarted.
 func (d *Dispatcher) run(t *chatTurn) error {
+	defer d.running.add(t)()
 	if err := d.undoMoved(t); err != nil {
 		return err
 	}
 	shown := d.present(t)
 	defer shown.stop()
+	stopProgress := d.reportProgress(t)
+	defer stopProgress()
 	if err := t.load(d.opts.Store); err != nil {
 		return err
 	}
@@ -84,13 +95,17 @@ func (d *Dispatcher) run(t *chatTurn) error {
 		return err
 	}
 	if t.project != nil {
-		t.request = d.request(t, messages)
+		var err error
+		if t.request, err = d.request(t, messages); err != nil {
+			return err
+		}
+		t.request.Subscribers = append(t.request.Subscribers, shown.subscriber, t.progress.observe)
 		t.request.Attached = t.attached
-		t.request.Subscribers = append(t.request.Subscribers, shown.subscriber)
 	}
 	if cause == nil {
 		t.result, cause = t.scheduled.Run(t.request, t.rules.TurnTimeout)
 	}
+	stopProgress()
 	shown.stop()
 	if t.result.ResumeStates != nil {
 		t.session.Agents = t.result.ResumeStates
@@ -98,6 +113,7 @@ func (d *Dispatcher) run(t *chatTurn) error {
 	if cause != nil && t.scheduled.Suspended() != nil {
 		return d.pause(t)
 	}
+	t.steering.addTo(t.record)
 	return d.finish(t, cause)
 }
 

@@ -51,6 +51,7 @@ type Options struct {
 type Dispatcher struct {
 	opts       Options
 	queue      *keyqueue.Queue[queueKey]
+	running    running
 	presenters sync.WaitGroup // the goroutines that show turns in progress
 	capReports sync.Mutex     // so that the owner is not told twice
 }
@@ -70,7 +71,10 @@ func New(opts Options) *Dispatcher {
 }
 
 // Wake runs the queue of c's that holds messages with this plan.
-func (d *Dispatcher) Wake(c chat.Conversation, plan store.Plan) { d.queue.Wake(keyOf(c, plan)) }
+func (d *Dispatcher) Wake(c chat.Conversation, plan store.Plan) {
+	d.queue.Wake(keyOf(c, plan))
+	d.running.notify(c)
+}
 
 func keyOf(c chat.Conversation, plan store.Plan) queueKey {
 	return queueKey{c, plan.Project, plan.Capture}

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,15 +38,36 @@ func (t *chatTurn) answer(remark string) (text string, files []string) {
 	text = t.result.Answer
 	files = t.request.Tools.FilesToSend()
 	if !t.requestReply { // a program or a terminal gets it unchanged
-		var pictures []string
+		var media, pictures []string
+		text, media = t.cutMedia(t.result.Abridged())
 		text, pictures = markdown.Readable(text, t.request.Tools.LocatePicture)
-		for _, path := range pictures {
+		for _, path := range append(media, pictures...) {
 			if len(files) < tools.MaxFiles && !slices.Contains(files, path) {
 				files = append(files, path)
 			}
 		}
 	}
 	return t.opening() + agent.Paragraphs(strings.Join(t.result.CheckWarnings, "\n"), text, t.remarks(t.result.Remarks(t.request), remark)), files
+}
+
+var sayMediaNotSent = i18n.Phrase{
+	ZH: "⚠️ 没有发送 %s：它不在项目文件夹里，或者不允许发送。",
+	EN: "⚠️ %s was not sent: it is not in the project's folder, or may not be sent.",
+}
+
+// cutMedia returns the files that an answer's MEDIA: lines name. In the text, one that
+// send_file would refuse is replaced by a remark.
+func (t *chatTurn) cutMedia(answer string) (text string, files []string) {
+	text, names := markdown.CutMedia(answer)
+	for _, name := range names {
+		path, err := t.request.Tools.SendableMedia(name)
+		if err != nil {
+			text = agent.Paragraphs(text, t.rules.Language.Say(sayMediaNotSent, filepath.Base(name)))
+			continue
+		}
+		files = append(files, path)
+	}
+	return text, files
 }
 
 // failureText says why there is no answer. For a turn that the user stopped,

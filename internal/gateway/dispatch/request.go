@@ -1,7 +1,6 @@
 package dispatch
 
 import (
-	"context"
 	"fmt"
 
 	"wegate/context/briefing"
@@ -9,7 +8,6 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/channel"
 	"wegate/internal/config"
-	"wegate/internal/gateway/approval"
 	"wegate/internal/store"
 	"wegate/internal/turn"
 	"wegate/internal/turn/tools"
@@ -30,6 +28,8 @@ func BaseRequest(rules *access.Rules, caller access.Caller, p *config.Project, p
 		Level:          caller.Level(p),
 		Private:        caller.Private,
 		Trusted:        caller.Owner,
+		Attended:       isAttended(caller),
+		Compact:        plan.Compact,
 		Header: briefing.Header{
 			Conversation: caller.Conversation.String(),
 			Sender:       caller.Sender.String(),
@@ -56,7 +56,7 @@ func BaseRequest(rules *access.Rules, caller access.Caller, p *config.Project, p
 }
 
 // request builds a turn's request.
-func (d *Dispatcher) request(t *chatTurn, messages []agent.Message) turn.Request {
+func (d *Dispatcher) request(t *chatTurn, messages []agent.Message) (turn.Request, error) {
 	plan := t.sources[len(t.sources)-1].Plan // a /retry of a /note is a /note
 	plan.Reason = t.record.Reason
 	req := BaseRequest(t.rules, t.caller, t.project, plan)
@@ -70,18 +70,9 @@ func (d *Dispatcher) request(t *chatTurn, messages []agent.Message) turn.Request
 	req.Tools.Reminders = d.opts.Reminders
 	req.Header.SentAt = messages[0].SentAt
 	t.addToHeader(&req.Header)
-	if t.caller.Owner && !channel.TraitsOf(t.caller.Conversation).Program {
-		req.Approve = func(ctx context.Context, call agent.ToolCall) (bool, error) {
-			return d.opts.Approvals.Ask(ctx, approval.Request{
-				Message:  t.last().Message,
-				Project:  t.project.Name,
-				Call:     call,
-				Timeout:  t.rules.ApprovalTimeout,
-				Language: t.rules.Language,
-			})
-		}
-	}
-	return req
+	d.attend(t, &req)
+	err := ApplyChoice(d.opts.Store, t.caller.Conversation, plan, &req)
+	return req, err
 }
 
 // addToHeader adds what the agent should know of the messages besides their words.

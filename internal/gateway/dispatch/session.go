@@ -115,6 +115,9 @@ func (d *Dispatcher) Warm(rules *access.Rules, caller access.Caller) error {
 	}
 	req := BaseRequest(rules, caller, p, store.Plan{Reason: routing.ByDefault})
 	req.Session = turnSession(d.opts.Store, session)
+	if err := ApplyChoice(d.opts.Store, caller.Conversation, store.Plan{}, &req); err != nil {
+		return err
+	}
 	d.opts.Runner.Warm(req)
 	return nil
 }

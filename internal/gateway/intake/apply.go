@@ -33,6 +33,11 @@ func (in *Intake) apply(m *incoming, outcome commands.Outcome) error {
 	if err != nil {
 		return err
 	}
+	if outcome.Notice != "" {
+		if _, err := in.opts.Outbox.Send(outbox.Post{To: m.Conversation, Purpose: chat.Notice, Text: outcome.Notice}, nil); err != nil {
+			in.opts.Log.Warn("a notice could not be stored", "conversation", m.Conversation, "error", err)
+		}
+	}
 	if outcome.Then != nil {
 		in.tasks.run(func() {
 			if err := catchPanic(outcome.Then); err != nil {

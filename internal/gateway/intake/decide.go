@@ -45,7 +45,10 @@ type decider struct {
 
 // commandIn returns the chat command that the message is, if it is one.
 func (d decider) commandIn(m *incoming) (commands.Call, bool) {
-	if call, ok := commands.Parse(m.Message.Message, m.caller, d.services.Approvals); ok {
+	if call, ok := commands.Parse(m.Message.Message, m.caller); ok {
+		return call, true
+	}
+	if call, ok := commands.ParsePlain(d.request(m)); ok {
 		return call, true
 	}
 	return commands.ParsePick(m.Message, m.caller, d.store)
@@ -59,7 +62,11 @@ func (d decider) runCommand(m *incoming, call commands.Call) (commands.Outcome, 
 			return withoutCommand(m), err
 		}
 	}
-	return call.Run(&commands.Request{
+	return call.Run(d.request(m))
+}
+
+func (d decider) request(m *incoming) *commands.Request {
+	return &commands.Request{
 		Message:      m.Message,
 		Rules:        m.rules,
 		Caller:       m.caller,
@@ -69,7 +76,7 @@ func (d decider) runCommand(m *incoming, call commands.Call) (commands.Outcome, 
 			route, err := d.route(m, text, nil)
 			return route.Route, err
 		},
-	})
+	}
 }
 
 // nameIsTaken reports whether a job or the agent answers to a command's name.
@@ -82,7 +89,8 @@ func (d decider) nameIsTaken(m *incoming, call commands.Call) (bool, error) {
 		return false, err
 	}
 	req := dispatch.BaseRequest(m.rules, m.caller, m.rules.Project(route.Project), store.Plan{})
-	return d.briefer.AnswersTo(req, call.Word), nil
+	err = dispatch.ApplyChoice(d.store, m.Conversation, store.Plan{}, &req)
+	return d.briefer.AnswersTo(req, call.Word), err
 }
 
 // withoutCommand returns the outcome of a message that is not a command.

@@ -59,6 +59,9 @@ func Explain(rules *access.Rules, st *store.Store, c, sender chat.Conversation, 
 	}
 
 	req := dispatch.BaseRequest(rules, m.caller, rules.Project(plan.Project), plan)
+	if err := dispatch.ApplyChoice(st, c, plan, &req); err != nil {
+		return Explanation{}, false, err
+	}
 	req.Messages = []agent.Message{{Text: plan.Words, SentAt: now}}
 	e := Explanation{
 		Command:     outcome.Command,

@@ -242,7 +242,9 @@ func (in *Intake) outcomeOf(m *incoming) (outcome commands.Outcome, ready bool, 
 	}
 	call, isCommand := in.decider.commandIn(m)
 	if !isCommand {
-		return withoutCommand(m), true, nil
+		outcome = withoutCommand(m)
+		outcome.Notice = commands.Reminder(in.decider.request(m))
+		return outcome, true, nil
 	}
 	if call.Yields() { // finding out whether it does reads the project's folder
 		outcome.Work = func(context.Context) (commands.Outcome, error) { return in.decider.runCommand(m, call) }

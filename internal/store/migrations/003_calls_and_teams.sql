@@ -75,3 +75,17 @@ CREATE INDEX turns_reverted ON turns (last_revert) WHERE last_revert != 0;
 -- The clock's time when due_at was chosen, or 0 if due_at comes from the repeat line.
 ALTER TABLE reminders ADD COLUMN chosen_at INTEGER NOT NULL DEFAULT 0;
 UPDATE reminders SET chosen_at = 1; -- long ago, so that their times stand
+
+-- The agent and the models that /agent and /model have chosen.
+CREATE TABLE choices (
+    conversation TEXT NOT NULL,
+    project      TEXT NOT NULL,
+    record       TEXT NOT NULL,                 -- JSON
+    PRIMARY KEY (conversation, project)
+) WITHOUT ROWID;
+
+-- The numbered list of agents, models or sessions that each conversation was last given.
+CREATE TABLE menus (
+    conversation TEXT PRIMARY KEY,
+    record       TEXT NOT NULL                  -- JSON
+) WITHOUT ROWID;

@@ -41,7 +41,8 @@ model_providers.mock = { name = "mock", base_url = "{{model}}/v1", wire_api = "r
 		program: "node_modules/@qwen-code/qwen-code/cli-entry.js",
 		env:     []string{"OPENAI_BASE_URL={{model}}/v1", "OPENAI_API_KEY=x", "OPENAI_MODEL=mock-model"},
 		files: map[string]string{".qwen/settings.json": `{"security":{"auth":{"selectedType":"openai"}},` + quietSettings +
-			`,"memory":{"enableManagedAutoMemory":false},"ui":{"enableFollowupSuggestions":false}}`},
+			`,"memory":{"enableManagedAutoMemory":false},"ui":{"enableFollowupSuggestions":false},
+"modelProviders":{"openai":[{"id":"other-model","baseUrl":"{{model}}/v1","envKey":"OPENAI_API_KEY"}]}}`},
 	},
 	"gemini": {
 		program: "node_modules/@google/gemini-cli/bundle/gemini.js",
@@ -59,7 +60,7 @@ model_providers.mock = { name = "mock", base_url = "{{model}}/v1", wire_api = "r
 		},
 		files: map[string]string{".config/opencode/opencode.json": `{"model":"mock/m","autoupdate":false,"share":"disabled",
 "provider":{"mock":{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"{{model}}/v1","apiKey":"x"},
-"models":{"m":{"attachment":true,"modalities":{"input":["text","image"],"output":["text"]}}}}}}`},
+"models":{"other":{"attachment":true,"modalities":{"input":["text","image"],"output":["text"]}},"m":{"attachment":true,"modalities":{"input":["text","image"],"output":["text"]}}}}}}`},
 	},
 }
 
