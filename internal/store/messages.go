@@ -52,6 +52,8 @@ type Plan struct {
 	Quoted      string       `json:"quoted,omitempty"`
 	// Capture says that the words go to today's note, not to the project's agent.
 	Capture bool `json:"capture,omitempty"`
+	// Clip, with Capture, says that the pages which the words link to are saved too.
+	Clip bool `json:"clip,omitempty"`
 	// Task says that the captured words are a task.
 	Task bool `json:"task,omitempty"`
 	// FollowsWords marks media that came right after the sender's words, and belong to them.

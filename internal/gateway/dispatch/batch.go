@@ -38,6 +38,8 @@ func (d *Dispatcher) joins(rules *access.Rules, batch []store.Message, m store.M
 		return m.Turn == batch[0].Turn // an interrupted turn resumes as it was
 	case m.Sender != prev.Sender, m.Plan.Session != prev.Plan.Session, m.Plan.Stopped != prev.Plan.Stopped, d.isRequestReply(m):
 		return false
+	case m.Plan.Clip, prev.Plan.Clip:
+		return false // so that /undo takes back one clip
 	case m.Plan.FollowsWords:
 		return true
 	case prev.IsBareMedia() && m.SentAt.Sub(prev.SentAt) <= rules.WeChat.CaptionWait:
