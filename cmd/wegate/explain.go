@@ -64,6 +64,7 @@ func printExplanation(w io.Writer, e intake.Explanation) {
 		[]string{"project", e.Project + " " + route(e.Reason, e.Matched)},
 		[]string{"folder", e.Dir},
 		[]string{"agent", fmt.Sprintf("%s (permissions: %s)", strings.Join(e.Agents, " → "), e.Level)},
+		[]string{"sandbox", e.Sandbox.String()},
 	)
 	for _, s := range e.Sources {
 		rows = append(rows, []string{string(s.Kind), fmt.Sprintf("%s (%d bytes, loaded by %s)", s.Path, s.Bytes, s.LoadedBy)})

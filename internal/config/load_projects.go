@@ -117,6 +117,7 @@ func (l *loader) project(t *table) *Project {
 		p.MCP = append(p.MCP, item.mcpServer())
 	}
 	p.readCapture(t.get("capture").table())
+	t.confinement(p)
 	if p.GuestPermissions == agent.All {
 		t.get("guest_permissions").warn("every guest can run any command as you: prefer allow_commands")
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"wegate/internal/turn/confine"
 )
 
 const (
@@ -42,6 +44,7 @@ func (h *Daemon) prune(ctx context.Context, now time.Time) error {
 	}
 	cutoff := now.Add(-retention)
 	rows, err := h.store.Prune(ctx, cutoff)
+	err = errors.Join(err, confine.Prune(string(h.Home), cutoff))
 	if rows == 0 {
 		return err
 	}

@@ -32,6 +32,7 @@ import (
 	"wegate/internal/turn"
 	"wegate/internal/turn/scheduler"
 	"wegate/internal/util/i18n"
+	"wegate/internal/util/proc"
 	"wegate/internal/util/redact"
 )
 
@@ -111,7 +112,7 @@ func (h *Daemon) assemble(cfg *config.Config) {
 	h.log = h.newLogger(cfg.Location)
 	self, _ := os.Executable() // without it, agents merely lack wegate's tools
 	h.changes = changes.NewService(h.Home.Snapshots(), changes.Options{Exclude: []string{string(h.Home)}, Log: h.log})
-	h.runner = turn.New(turn.Options{Changes: h.changes, Secrets: &h.secrets, Bridge: []string{self, "mcp"}, Log: h.log})
+	h.runner = turn.New(turn.Options{Changes: h.changes, Secrets: &h.secrets, Bridge: []string{self, "mcp"}, ControlSocket: Socket(h.Home), Log: h.log})
 	h.downloader = attachments.NewDownloader(h.Home.Incoming(), h.store, h.channels.Channel, h.log)
 	h.assembleMonitoring()
 	h.outbox = outbox.New(outbox.Options{
@@ -155,6 +156,9 @@ func (h *Daemon) assemble(cfg *config.Config) {
 func (h *Daemon) start(cfg *config.Config) error {
 	ctx, stop := context.WithCancel(context.Background())
 	h.stopBackground = stop
+	if err := proc.EndLeftovers(h.Home.Running()); err != nil {
+		h.log.Warn("programs left by a crash could not be looked for", "error", err)
+	}
 	if err := h.gateway.CloseTerminal(); err != nil {
 		return err
 	}

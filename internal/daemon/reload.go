@@ -5,6 +5,7 @@ import (
 
 	"wegate/internal/access"
 	"wegate/internal/config"
+	"wegate/internal/turn/confine"
 )
 
 // followConfig puts each good edit of the config in force, until ctx ends.
@@ -70,6 +71,9 @@ func (h *Daemon) applyConfig(cfg *config.Config) error {
 	}
 	for _, p := range cfg.Projects {
 		h.changes.Prepare(p.Dir)
+		for _, warning := range confine.Warnings(cfg, p) {
+			h.log.Warn(warning)
+		}
 	}
 	if err := h.gateway.Warm(); err != nil {
 		h.log.Warn("the default agent was not started ahead of time", "error", err)

@@ -151,6 +151,10 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 	r := &t.result
 	req.Level = levelAfter(req.PriorAttempt, req.Level)
 	req.Session.ResumeStates = r.ResumeStates
+	if err := b.confinement.Prepare(); err != nil {
+		return answer{}, err
+	}
+	defer b.confinement.Finish()
 	spec, toolsErr := t.sessions.spec(req, b)
 	r.ToolsError = toolsErr
 	lease, err := t.sessions.pool.Acquire(ctx, spec)
@@ -187,9 +191,10 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 		hold:     checks.Hold(t.calls.seen()),
 	}
 	o.attend(&prompt, checks)
+	prompt.Limits = o.judge.limits()
 	promptText := prompt.Text()
 	req.publish(Prompted{Agent: b.Name, Prompt: t.secrets.Clean(promptText)})
-	stopTools := t.sessions.serveTools(ctx, req.Session.Key, b)
+	stopTools := t.sessions.serveTools(ctx, req.Session.Key, b, prompt.Limits.Tools)
 	t.evidence.beginPrompt(b)
 	outcome, err := lease.Session.Ask(ctx, prompt, o)
 	stopTools()

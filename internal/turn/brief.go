@@ -12,12 +12,16 @@ import (
 	"wegate/internal/agent/presets"
 	"wegate/internal/config"
 	"wegate/internal/turn/check"
+	"wegate/internal/turn/confine"
 	"wegate/vaults"
 )
 
 // Briefer works out what an agent is told. Its zero value is ready for use.
 type Briefer struct {
 	loader briefing.Loader
+	// toolPaths and controlSocket are for the sandbox of an agent that is to run.
+	toolPaths     func() []string
+	controlSocket string
 
 	mu      sync.Mutex
 	cfg     *config.Config // the version that entries were made from
@@ -29,6 +33,7 @@ type Explanation struct {
 	Sources  []briefing.Source `json:"sources"`
 	Skills   []briefing.Skill  `json:"skills"`
 	Warnings []string          `json:"warnings"`
+	Sandbox  Sandbox           `json:"sandbox"`
 	Prompt   string            `json:"prompt"`
 }
 
@@ -45,6 +50,8 @@ func (r *Briefer) Explain(req Request) Explanation {
 	e.Warnings = slices.Concat(e.Warnings, b.standing.Warnings, b.vault.Warnings, b.Warnings(presets.Use{
 		Level: req.Level, RequireTools: req.RequireTools.On, ObsidianCLI: b.vault.IsVault && b.HasObsidianCLI(),
 	}))
+	e.Sandbox = b.sandbox(req.Project)
+	e.Warnings = append(e.Warnings, confine.Warnings(req.Config, req.Project)...)
 	if e.Warnings == nil {
 		e.Warnings = []string{}
 	}
@@ -54,16 +61,15 @@ func (r *Briefer) Explain(req Request) Explanation {
 // brief is one agent's view of a project at one moment.
 type brief struct {
 	*presets.Entry
-	vault    *vaults.Vault
-	standing *briefing.Standing
-	tools    []agent.Tool // wegate's own
+	vault       *vaults.Vault
+	standing    *briefing.Standing
+	tools       []agent.Tool // wegate's own
+	confinement confine.Confinement
 }
 
-// usesToolServer reports whether the agent reaches wegate's tools over MCP.
-func (b brief) usesToolServer() bool { return b.TakesMCP() && len(b.tools) > 0 }
-
 func (r *Briefer) brief(req Request, name string) brief {
-	b := brief{Entry: r.entry(req.Config, req.Project, name).For(req.Attended, req.Models[name]), vault: req.Project.OpenVault(), tools: req.Tools.Offered()}
+	limited := r.confineTurn(req)
+	b := brief{Entry: limited.Agent(name).For(req.Attended, req.Models[name]), vault: req.Project.OpenVault(), tools: req.Tools.Offered()}
 	facts := b.vault.Facts(time.Now().In(req.Config.Location), b.vault.IsVault && b.HasObsidianCLI())
 	if b.Type != config.Command {
 		facts = agent.Paragraphs(facts, toolFacts(b.tools))
@@ -71,6 +77,10 @@ func (r *Briefer) brief(req Request, name string) brief {
 	b.standing = r.loader.Load(briefing.Input{
 		Home: req.Config.Home, Dir: req.Project.Dir, Private: req.Private, Native: b.Native(), Facts: facts,
 	})
+	b.confinement = limited.Confine(b.Entry, confine.Needs{
+		Sources: b.standing.Sources, Skills: b.standing.Skills, Tools: r.toolPaths, ControlSocket: r.controlSocket,
+	})
+	b.Entry = b.confinement.Agent
 	return b
 }
 

@@ -12,6 +12,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/permission"
 	"wegate/internal/config"
+	"wegate/internal/turn/confine"
 	"wegate/internal/util/redact"
 	"wegate/vaults"
 )
@@ -21,28 +22,55 @@ type Refusal struct {
 	Call agent.ToolCall
 	// Asked says that a person was asked, and Silent that they did not answer.
 	Asked, Silent bool
+	// Blocked, if the sandbox stopped the call, is the entry in sandbox_paths that would let it work.
+	Blocked string
 }
 
 // judge decides which calls of one prompt may run.
 type judge struct {
-	req     Request
-	policy  permission.Policy
-	secrets *redact.Filter
+	req Request
+	// policy is put together at the first call, since that looks at the disk.
+	policy      func() permission.Policy
+	confinement confine.Confinement
+	secrets     *redact.Filter
 
 	mu       sync.Mutex
 	refusals []Refusal
 }
 
 func newJudge(req Request, b brief, secrets *redact.Filter) *judge {
+	policy := sync.OnceValue(func() permission.Policy { return policyFor(req, b) })
+	return &judge{req: req, policy: policy, confinement: b.confinement, secrets: secrets}
+}
+
+func policyFor(req Request, b brief) permission.Policy {
 	p := req.Project
-	policy := permission.Policy{Level: req.Level, Dir: p.Dir, AllowCommands: p.AllowCommands, Servers: p.MCP}
+	policy := permission.Policy{
+		Level:         req.Level,
+		Dir:           p.Dir,
+		AllowCommands: p.AllowCommands,
+		Servers:       p.MCP,
+		Power:         req.Config.PowerFiles(p),
+		Guest:         req.Header.Guest,
+		Reach:         b.confinement.Reach(),
+		Confined:      b.confinement.Enforced(),
+	}
 	if b.vault.IsVault {
 		policy.Vault = b.vault.Name
 	}
 	for _, skill := range b.standing.Skills {
 		policy.ReadDirs = append(policy.ReadDirs, filepath.Dir(skill.Path))
 	}
-	return &judge{req: req, policy: policy, secrets: secrets}
+	return policy
+}
+
+// limits returns what the agent is given with the prompt.
+func (j *judge) limits() agent.Limits {
+	limits := j.confinement.Limits()
+	limits.GrantsPower = func(path string) bool { return j.policy().Power.Contains(path) }
+	limits.Tools = j.req.toolAccess()
+	limits.Tools.Refused = func(c agent.ToolCall) { j.note(Refusal{Call: c}) }
+	return limits
 }
 
 // permit applies the policy, and asks a person about what it does not cover.
@@ -63,15 +91,27 @@ func (j *judge) permit(ctx context.Context, c agent.ToolCall) bool {
 		}
 		refusal.Silent = err != nil
 	}
+	j.note(refusal)
+	return false
+}
+
+func (j *judge) note(refusal Refusal) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.refusals = append(j.refusals, refusal)
-	return false
+}
+
+// noteIfBlocked notes the first call that the sandbox has stopped.
+func (j *judge) noteIfBlocked(c agent.ToolCall) {
+	entry := j.confinement.Blocked(c)
+	if entry != "" && !slices.ContainsFunc(j.refused(), func(r Refusal) bool { return r.Blocked != "" }) {
+		j.note(Refusal{Call: shorten(c), Blocked: entry})
+	}
 }
 
 // decide looks up the vault's id only for a command that may need it.
 func (j *judge) decide(c agent.ToolCall) permission.Verdict {
-	policy := j.policy
+	policy := j.policy()
 	if policy.Vault != "" && strings.Contains(c.Command, "vault=") {
 		policy.VaultID = vaultID(j.req.Config, policy.Dir)
 	}

@@ -46,6 +46,7 @@ func (o *observer) Text(delta string) {
 func (o *observer) Tool(c agent.ToolCall) {
 	o.evidence.observe(c)
 	c = redactCall(c, o.secrets)
+	o.judge.noteIfBlocked(c)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if !o.calls.has(c.ID) {

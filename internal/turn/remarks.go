@@ -11,6 +11,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/turn/check"
 	"wegate/internal/util/i18n"
+	"wegate/internal/util/sandbox"
 )
 
 // maxListed is how many tool calls a remark names.
@@ -82,6 +83,8 @@ func (r Result) FailureText(req Request, err error) string {
 		lines = append(lines, lang.Say(fault, req.Project.Name, req.Project.Dir), lang.Say(sayThenRetry))
 	case errors.Is(err, ErrNoFolder):
 		lines = append(lines, lang.Say(sayNoFolder, req.Project.Name, req.Project.Dir))
+	case errors.Is(err, sandbox.ErrUnavailable):
+		lines = append(lines, lang.Say(sayNoSandbox, req.Project.Name, err))
 	case refused:
 		lines = append(lines, refusal.Text)
 	case errors.Is(err, context.Canceled):
@@ -119,6 +122,10 @@ func (r Result) effects(req Request) (lines []string) {
 	var barred, unanswered, denied []agent.ToolCall
 	for _, refusal := range r.Refusals {
 		switch {
+		case refusal.Blocked != "" && req.Private:
+			lines = append(lines, lang.Say(sayBlockedUnless, list([]agent.ToolCall{refusal.Call}), req.Project.Name, req.Project.SandboxLine(refusal.Blocked)))
+		case refusal.Blocked != "":
+			lines = append(lines, lang.Say(sayBlocked, list([]agent.ToolCall{refusal.Call})))
 		case !refusal.Asked:
 			barred = append(barred, refusal.Call)
 		case refusal.Silent:

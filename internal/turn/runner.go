@@ -1,12 +1,14 @@
 package turn
 
 import (
+	"cmp"
 	"log/slog"
 
 	"wegate/internal/agent/pool"
 	"wegate/internal/changes"
 	"wegate/internal/config"
 	"wegate/internal/turn/check"
+	"wegate/internal/turn/confine"
 	"wegate/internal/turn/prepare"
 	"wegate/internal/turn/tools/toolserver"
 	"wegate/internal/util/redact"
@@ -28,15 +30,19 @@ type Options struct {
 	Changes *changes.Service
 	Secrets *redact.Filter
 	Bridge  []string // the command by which an agent reaches wegate's tools
-	Log     *slog.Logger
+	// ControlSocket is closed to confined agents.
+	ControlSocket string
+	Log           *slog.Logger
 }
 
 // New returns a Runner, which starts agents only when they are needed.
 func New(o Options) *Runner {
-	briefer := &Briefer{}
+	tools := toolserver.New(o.Bridge)
+	tools.Log = cmp.Or(o.Log, tools.Log)
+	briefer := &Briefer{controlSocket: o.ControlSocket, toolPaths: tools.Paths}
 	return &Runner{
 		briefer:   briefer,
-		sessions:  &sessions{briefer: briefer, pool: pool.New(pool.Options{Log: o.Log}), tools: toolserver.New(o.Bridge)},
+		sessions:  &sessions{briefer: briefer, pool: pool.New(pool.Options{Log: o.Log}), tools: tools},
 		preparers: prepare.All,
 		checks:    check.All,
 		changes:   o.Changes,
@@ -65,7 +71,11 @@ func (r *Runner) Warm(req Request) {
 		return
 	}
 	r.changes.Prepare(req.Project.Dir)
-	spec, _ := r.sessions.spec(req, r.briefer.brief(req, req.Agents[0])) // the turn reports the error
+	b := r.briefer.brief(req, req.Agents[0])
+	if confine.Check(req.Project) != nil || b.confinement.Prepare() != nil {
+		return // the turn reports these errors, and that of the spec
+	}
+	spec, _ := r.sessions.spec(req, b)
 	r.sessions.pool.Warm(spec)
 }
 

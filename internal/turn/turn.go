@@ -20,6 +20,7 @@ import (
 	"wegate/internal/changes"
 	"wegate/internal/config"
 	"wegate/internal/turn/check"
+	"wegate/internal/turn/confine"
 	"wegate/internal/turn/prepare"
 	"wegate/internal/turn/tools"
 	"wegate/internal/util/redact"
@@ -171,6 +172,9 @@ func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
 	t.result.ResumeStates = map[string]agent.ResumeState{}
 	maps.Copy(t.result.ResumeStates, req.Session.ResumeStates)
 	if err := r.CheckFolder(req.Project); err != nil {
+		return t.result, err
+	}
+	if err := confine.Check(req.Project); err != nil {
 		return t.result, err
 	}
 	t.watch = req.Watch

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"wegate/internal/util/listen"
+	"wegate/internal/util/sandbox"
 )
 
 const maxRequest = 8 << 20
@@ -84,6 +85,10 @@ func (s *Server) Listen(socket string) (err error) {
 			conn, err := s.listener.Accept()
 			if err != nil {
 				return // it was closed
+			}
+			if sandbox.IsConfined(conn) {
+				_ = conn.Close()
+				continue
 			}
 			s.count(+1)
 			s.wg.Go(func() {

@@ -34,6 +34,9 @@ func (d Dir) Outgoing() string { return d.Join("outgoing") }
 // Snapshots holds what /undo needs.
 func (d Dir) Snapshots() string { return d.Join("snapshots") }
 
+// Running notes the programs that wegate has started, so that they can be ended after a crash.
+func (d Dir) Running() string { return d.Join("running") }
+
 // maxSocketPath is below every system's limit on a Unix socket's address.
 const maxSocketPath = 100
 

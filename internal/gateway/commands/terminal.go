@@ -3,8 +3,9 @@ package commands
 import (
 	"context"
 
-	"wegate/internal/agent/presets"
+	"wegate/internal/config"
 	"wegate/internal/store"
+	"wegate/internal/turn/confine"
 	"wegate/internal/util/i18n"
 )
 
@@ -38,7 +39,13 @@ func runTerminal(r *Request) (Outcome, error) {
 		return Outcome{}, err
 	}
 	return later(func(context.Context) (Outcome, error) {
-		line, ok := presets.Lookup(r.Rules.Config, t.Agent, t.Dir).Terminal(session.Agents[t.Agent].Resume)
+		place := confine.Turn{
+			Config:       r.Rules.Config,
+			Project:      &config.Project{Dir: t.Dir},
+			Shared:       !r.Caller.Private,
+			Conversation: t.Conversation.String(),
+		}
+		line, ok := place.Agent(t.Agent).Terminal(session.Agents[t.Agent].Resume)
 		if !ok {
 			return reply(r.say(sayNoTerminal, t.Agent, t.Dir))
 		}

@@ -39,7 +39,7 @@ func Name(t time.Time) string { return namePrefix + t.Format(stampLayout) + ".ta
 // and moment. It is neither backed up nor replaced by a restore.
 func stays(name string) bool {
 	name = strings.ToLower(name) // as some file systems do
-	return name == "logs" || name == "login.png" ||
+	return slices.Contains([]string{"logs", "login.png", "running", "sandbox"}, name) ||
 		slices.Contains([]string{".lock", ".sock"}, path.Ext(name)) ||
 		slices.ContainsFunc([]string{scratchPrefix, asidePrefix, namePrefix}, func(p string) bool { return strings.HasPrefix(name, p) })
 }

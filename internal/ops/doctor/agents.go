@@ -147,5 +147,6 @@ func (e *exam) server(ctx context.Context, name string, f *findings) {
 			}
 		}
 	}
+	e.judgeGuestTools(name, tools, f)
 	f.otherwise(fmt.Sprintf("it answers (tools: %d)", len(tools)))
 }

@@ -35,6 +35,7 @@ func (e *exam) project(p *config.Project, f *findings) {
 		})
 		if i == 0 {
 			f.ok(fmt.Sprintf("%s (rules and memory files: %d, skills: %d)", p.Dir, len(x.Sources), len(x.Skills)))
+			told = e.judgeReach(p, f)
 		}
 		for _, warning := range x.Warnings {
 			if !slices.Contains(told, warning) {

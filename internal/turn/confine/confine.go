@@ -169,3 +169,9 @@ func (c Confinement) Prepare() error {
 	}
 	return c.Agent.ShareLogin()
 }
+
+// Finish gives the owner a login that a guest's agent has refreshed. Call it
+// after each prompt.
+func (c Confinement) Finish() {
+	_ = c.Agent.ShareLogin() // the next Prepare tries again, and reports the error
+}

@@ -97,6 +97,12 @@ func (s *Server) Listen() error {
 	return err
 }
 
+// Paths returns the bridge's program and the socket, which it opens if it can.
+func (s *Server) Paths() []string {
+	socket, _ := s.Socket() // Listen reports the error
+	return append([]string{socket}, s.bridge[:min(len(s.bridge), 1)]...)
+}
+
 // Close drops every connection, waits for running calls and removes the socket.
 func (s *Server) Close() error {
 	s.mu.Lock()
