@@ -51,6 +51,7 @@ func BaseRequest(rules *access.Rules, caller access.Caller, p *config.Project, p
 	if plan.Capture {
 		req.Agents = []string{string(config.Capture)}
 		req.RequireTools = config.RequireTools{}
+		req.Clip = plan.Clip
 	}
 	return req
 }
