@@ -34,19 +34,20 @@ func (l *loader) wechat(t *table) {
 func (l *loader) wecom(t *table) {
 	w := &l.c.WeCom
 	lines := map[string]int{}
-	doors := func(kind string, read func(*table)) {
-		for _, door := range t.get(kind).named() {
-			if line, taken := lines[door.key()]; taken {
-				door.fail("the name is also used on line %d: robots, apps and webhooks need different names", line)
+	each := func(kind string, read func(*table)) {
+		for _, channel := range t.get(kind).named() {
+			if line, taken := lines[channel.key()]; taken {
+				channel.fail("the name is also used on line %d: robots, apps, webhooks and kf accounts need different names", line)
 			}
-			lines[door.key()] = door.at.line
-			read(door)
-			door.done()
+			lines[channel.key()] = channel.at.line
+			read(channel)
+			channel.done()
 		}
 	}
-	doors("robots", func(t *table) { w.Robots = append(w.Robots, readRobot(t, w.Robots)) })
-	doors("apps", func(t *table) { w.Apps = append(w.Apps, readApp(t)) })
-	doors("webhooks", func(t *table) { w.Webhooks = append(w.Webhooks, readWebhook(t)) })
+	each("robots", func(t *table) { w.Robots = append(w.Robots, readRobot(t, w.Robots)) })
+	each("apps", func(t *table) { w.Apps = append(w.Apps, readApp(t)) })
+	each("webhooks", func(t *table) { w.Webhooks = append(w.Webhooks, readWebhook(t)) })
+	each("kf", func(t *table) { w.KF = append(w.KF, readKF(t, w.KF)) })
 	t.done()
 }
 
@@ -67,20 +68,49 @@ func readRobot(t *table, others []Robot) Robot {
 }
 
 func readApp(t *table) App {
-	a := App{
+	return App{
 		Name:    t.key(),
 		CorpID:  t.get("corp_id").need(`"..." (企业ID)`).text(),
 		AgentID: int64(t.get("agent_id").need("1000002").integer(0, 1)),
 		Secret:  t.get("secret").need(`"${WECOM_APP_SECRET}"`).secret(),
 		Token:   t.get("token").need(`"${WECOM_TOKEN}"`).secret(),
-		AESKey:  t.get("aes_key").need(`"${WECOM_AES_KEY}"`).secret(),
+		AESKey:  t.get("aes_key").aesKey(),
 		Listen:  t.get("listen").need(`"127.0.0.1:8751"`).listen(),
 		BaseURL: t.get("base_url").baseURL(""),
 	}
-	if len(a.AESKey) != 43 {
-		t.get("aes_key").fail("has %d characters, not 43: copy the whole EncodingAESKey from the app's page", len(a.AESKey))
+}
+
+func readKF(t *table, others []KF) KF {
+	k := KF{
+		Name:     t.key(),
+		CorpID:   strings.TrimSpace(t.get("corp_id").need(`"..." (企业ID)`).text()),
+		OpenKFID: strings.TrimSpace(t.get("open_kfid").need(`"wk..." (the account's id)`).text()),
+		Secret:   t.get("secret").need(`"${WECOM_APP_SECRET}"`).secret(),
+		Token:    t.get("token").need(`"${WECOM_TOKEN}"`).secret(),
+		AESKey:   t.get("aes_key").aesKey(),
+		Listen:   t.get("listen").need(`"127.0.0.1:8751"`).listen(),
+		BaseURL:  t.get("base_url").baseURL(""),
 	}
-	return a
+	for _, other := range others {
+		if other.OpenKFID == k.OpenKFID {
+			t.get("open_kfid").fail("is also the id of %q, and each message would be answered twice: remove one", other.Name)
+		}
+	}
+	return k
+}
+
+func (v value) aesKey() string {
+	key := v.need(`"${WECOM_AES_KEY}"`).secret()
+	if len(key) != 43 {
+		v.fail("has %d characters, not 43: copy the whole EncodingAESKey from the app's page", len(key))
+	}
+	return key
+}
+
+// listensOn reports whether callbacks from WeCom arrive at an address.
+func (w WeCom) listensOn(address string) bool {
+	return slices.ContainsFunc(w.Apps, func(a App) bool { return a.Listen == address }) ||
+		slices.ContainsFunc(w.KF, func(k KF) bool { return k.Listen == address })
 }
 
 func readWebhook(t *table) Webhook {
@@ -113,7 +143,7 @@ func (l *loader) api(t *table) {
 		if len(a.Clients) > 0 {
 			clients.warn(`the API is closed: add listen = "127.0.0.1:8750" to open it`)
 		}
-	case port != "0" && slices.ContainsFunc(l.c.WeCom.Apps, func(app App) bool { return app.Listen == a.Listen }):
+	case port != "0" && l.c.WeCom.listensOn(a.Listen):
 		listen.reject("is also a WeCom app's address: give the API its own port")
 	case len(a.Clients) == 0:
 		listen.warn(`nobody can use the API: add clients = { glasses = "${GLASSES_TOKEN}" }`)
@@ -133,7 +163,7 @@ func (l *loader) owners(v value) {
 			item.reject(conversationForms)
 		} else if strings.Contains(owner.String(), "*") {
 			item.reject("has a wildcard: name each owner, and admit others with a project's conversations")
-		} else if err := l.c.checkDoor(owner); err != nil {
+		} else if err := l.c.checkChannel(owner); err != nil {
 			item.warn("%v", err)
 		}
 		l.c.Owners = append(l.c.Owners, owner)
@@ -146,18 +176,31 @@ func (v value) conversationPattern() string {
 	c, err := routing.ParseConversation(s)
 	switch {
 	case err == nil:
-		if err := v.l.c.checkDoor(c); err != nil {
+		if err := v.l.c.checkChannel(c); err != nil {
 			v.warn("%v", err)
 		}
 	case strings.HasPrefix(s, "*"), strings.HasPrefix(s, "wecom:") && strings.Contains(s, "*"):
 	default:
 		v.reject("%s; * is a wildcard, as in wecom:office:*", conversationForms)
 	}
+	v.warnIfPublic(s)
 	return s
 }
 
-// checkDoor fails for a conversation on a robot, app or client that is not defined.
-func (c *Config) checkDoor(conv routing.Conversation) error {
+// warnIfPublic warns of a pattern such as wecom:*, which was perhaps written for
+// colleagues, and also admits every customer of a kf account.
+func (v value) warnIfPublic(pattern string) {
+	start := strings.TrimRight(pattern, "*:")
+	for _, k := range v.l.c.WeCom.KF {
+		name := "wecom:" + k.Name
+		if strings.HasSuffix(pattern, "*") && start != name && strings.HasPrefix(name, start) {
+			v.warn("%q also admits anyone who has the link to %s: name the conversations, or write %q if that is meant", pattern, name, name+":*")
+		}
+	}
+}
+
+// checkChannel fails for a conversation on a robot, app or client that is not defined.
+func (c *Config) checkChannel(conv routing.Conversation) error {
 	var name, what string
 	var known []string
 	switch conv.Channel {
@@ -170,6 +213,9 @@ func (c *Config) checkDoor(conv routing.Conversation) error {
 		}
 		for _, a := range c.WeCom.Apps {
 			known = append(known, a.Name)
+		}
+		for _, k := range c.WeCom.KF {
+			known = append(known, k.Name)
 		}
 	default:
 		return nil
@@ -225,7 +271,7 @@ func (c *Config) ParseTarget(s string) (Target, error) {
 	case strings.Contains(s, "*"):
 		return Target{}, fmt.Errorf("%q has a wildcard: name one conversation", s)
 	}
-	if err := c.checkDoor(conv); err != nil {
+	if err := c.checkChannel(conv); err != nil {
 		return Target{}, err
 	}
 	return Target{Kind: ToConversation, Conversation: conv}, nil

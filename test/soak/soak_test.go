@@ -104,6 +104,8 @@ func TestSoak(t *testing.T) {
 	robot := wecom.NewRobot(wecomtest.RobotOptions{KeepOffline: true, NoQuota: true})
 	app := wecom.NewApp(wecomtest.AppOptions{Retries: 1 << 20, RetryGap: 20 * time.Millisecond, NoQuota: true})
 	app.SetCallbackURL("http://" + listen + "/wecom/crm")
+	// A callback that meets no gateway is not repeated, so only the sync at the next start finds its message.
+	kf := wecom.NewApp(wecomtest.AppOptions{Retries: -1}).NewKF(wecomtest.KFOptions{PageSize: 2, NoQuota: true})
 	r.Write("notes/", "")
 	r.Write("desk/mine.md", "the owner's own")
 	r.Configure(`language = "en"
@@ -114,8 +116,8 @@ agent = "scripted"
 [projects.notes]
 dir = "~/notes"
 agent = "scripted"
-conversations = ["wechat:*", "wecom:*"]
-` + rig.Robot("office", robot) + rig.App("crm", wecom, app, listen))
+conversations = ["wechat:*", "wecom:office:*", "wecom:crm:*", "wecom:inbox:*"]
+` + rig.Robot("office", robot) + rig.App("crm", wecom, app, listen) + rig.KF("inbox", wecom, kf, listen))
 
 	owner := r.Login(rig.Owner)
 	var users []*user
@@ -124,6 +126,7 @@ conversations = ["wechat:*", "wecom:*"]
 	}
 	users = append(users,
 		&user{channel: "app", burst: 3, texts: func() []string { return app.Texts("mei") }, say: func(text string) func() { app.Say("mei", text); return nil }},
+		&user{channel: "kf", burst: 3, texts: func() []string { return kf.Texts("wmMei") }, say: func(text string) func() { kf.Say("wmMei", text); return nil }},
 		// A robot's message has no ack, so only WeCom repeating it can save one
 		// whose reader died before storing it.
 		&user{channel: "robot", burst: 1, texts: func() []string { return robot.Texts("mei") }, say: func(text string) func() {
@@ -153,6 +156,8 @@ conversations = ["wechat:*", "wecom:*"]
 			app.LoseNextAnswer()
 		case 3:
 			robot.Inject(wecomtest.Fault{Lost: true, Cut: true})
+		case 4:
+			kf.LoseNextAnswer()
 		}
 		// Mostly it dies in the thick of the traffic, and sometimes while it starts.
 		goal := progress.Load() + int64(random.IntN(8))

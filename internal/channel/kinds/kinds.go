@@ -8,6 +8,7 @@ import (
 	"wegate/internal/channel/api"
 	"wegate/internal/channel/wechat"
 	"wegate/internal/channel/wecom/app"
+	"wegate/internal/channel/wecom/kf"
 	"wegate/internal/channel/wecom/robot"
 	"wegate/internal/channel/wecom/webhook"
 	"wegate/internal/chat"
@@ -20,6 +21,7 @@ var table = []func(channel.Env) []channel.Spec{
 	robot.Specs,
 	app.Specs,
 	webhook.Specs,
+	kf.Specs,
 	api.Specs,
 }
 

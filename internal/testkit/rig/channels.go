@@ -29,3 +29,12 @@ func App(name string, s *wecomtest.Server, a *wecomtest.App, listen string) stri
 	return fmt.Sprintf("\n[wecom.apps.%s]\ncorp_id = %q\nagent_id = %d\nsecret = %q\ntoken = %q\naes_key = %q\nlisten = %q\nbase_url = %q\n",
 		name, a.CorpID, a.AgentID, a.Secret, a.Token, a.AESKey, listen, s.URL)
 }
+
+// KF returns the config table of a simulated customer-service account, and aims
+// its callbacks at listen.
+func KF(name string, s *wecomtest.Server, k *wecomtest.KF, listen string) string {
+	a := k.App
+	a.SetCallbackURL("http://" + listen + "/wecom/" + name)
+	return fmt.Sprintf("\n[wecom.kf.%s]\ncorp_id = %q\nopen_kfid = %q\nsecret = %q\ntoken = %q\naes_key = %q\nlisten = %q\nbase_url = %q\n",
+		name, a.CorpID, k.OpenKFID, a.Secret, a.Token, a.AESKey, listen, s.URL)
+}
