@@ -29,7 +29,8 @@ func (m *incoming) isFromStranger() bool { return m.caller.DefaultProject() == "
 
 // awaitsCaption is false for speech, which stands for words even with no transcript.
 func (m *incoming) awaitsCaption() bool {
-	return m.IsBareMedia() && !m.requestReply && m.Attachments[0].Kind != chat.Audio
+	isSpeech := m.Record == nil && len(m.Attachments) > 0 && m.Attachments[0].Kind == chat.Audio
+	return m.IsBareMedia() && !m.requestReply && !isSpeech
 }
 
 func (m *incoming) say(p i18n.Phrase, args ...any) string { return m.rules.Language.Say(p, args...) }
