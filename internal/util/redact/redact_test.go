@@ -10,8 +10,8 @@ import (
 func TestFilter(t *testing.T) {
 	var f redact.Filter
 	f.Learn("k3y-7ch", "abc123", "none", "ollama", "", "p@ss word")
-	f.Learn("abc123-and-more") // a later config's, which holds an earlier one
-	for text, want := range map[string]string{
+	f.Learn("abc123-and-more")                 // a later config's, which holds an earlier one
+	for text, want := range map[string]string{ //nolint:gosec // made-up keys
 		"the key is k3y-7ch.":     "the key is [redacted].",
 		"abc123 abc123-and-more":  "[redacted] [redacted]",
 		"GET /?pw=p%40ss+word":    "GET /?pw=[redacted]",

@@ -43,7 +43,7 @@ func OpenClaw(env config.Env, dir, profile string) (*Setup, error) {
 	if len(listed) == 0 {
 		r.lose("login", "WeChat", "there is none in %s: run `wegate login`", r.path(clawAccounts))
 	}
-	r.clawSettings()
+	readClawSettings(r)
 	return r.Setup, nil
 }
 

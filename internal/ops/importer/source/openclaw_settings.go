@@ -17,7 +17,7 @@ type claw struct {
 	vars   map[string]string // from .env
 }
 
-func (r *reader) clawSettings() {
+func readClawSettings(r *reader) {
 	c := &claw{reader: r, config: r.json5("openclaw.json")}
 	c.vars, _ = parseDotenv(r.text(".env"), r.env.Get) // a variable that is missing is named where it is used
 	c.Timezone = c.config.get("agents", "defaults").first("userTimezone")
