@@ -119,6 +119,8 @@ type Project struct {
 	Capture vaults.Capture
 	// Clippings is the folder for clips, from the root, with slashes.
 	Clippings string
+	// ClipLinks says that a message which is only a link and a remark is clipped.
+	ClipLinks bool
 }
 
 // OpenVault returns the project's folder as a vault, with Capture applied.

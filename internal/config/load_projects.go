@@ -95,6 +95,7 @@ func (l *loader) project(t *table) *Project {
 		AllowCommands:    t.get("allow_commands").texts(),
 		RequireTools:     t.get("require_tools").requireTools(),
 		CheckFigures:     t.get("check_figures").figureCheck(),
+		ClipLinks:        t.get("clip_links").boolean(false),
 		EmptyMessage:     t.get("empty_message").text(),
 	}
 	for _, keyword := range p.Keywords {

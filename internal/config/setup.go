@@ -45,6 +45,7 @@ type NewProject struct {
 	Description string
 	Agent       string // empty for the default project's
 	Keywords    []string
+	ClipLinks   bool
 }
 
 // AddProject adds a project to the config file. It writes out the agent, so that
@@ -92,6 +93,9 @@ func (e *Editor) AddProject(p NewProject) {
 	}
 	if p.Agent != "" {
 		fields = append(fields, Field{"agent", String(p.Agent)})
+	}
+	if p.ClipLinks {
+		fields = append(fields, Field{"clip_links", Bool(true)})
 	}
 	e.AppendTable([]string{"projects", p.Name}, fields...)
 }

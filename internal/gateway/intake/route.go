@@ -48,8 +48,16 @@ func (d decider) plan(m *incoming, t *commands.Turn) (r routeDecision, plan stor
 	if err != nil {
 		return r, plan, false, err
 	}
+	clipsLink := !plan.Capture && m.isClippedOn(r.Route)
+	if clipsLink {
+		plan.Capture = true
+		plan.Clip = true
+	}
 	if plan.Capture && r.Reason == routing.ByFollowUp { // a note is seldom about the last topic
-		r.Route, _ = m.caller.Route(routing.Message{Text: t.Text, SentAt: m.SentAt}, routing.State{})
+		afresh, _ := m.caller.Route(routing.Message{Text: t.Text, SentAt: m.SentAt}, routing.State{})
+		if !clipsLink || m.isClippedOn(afresh) {
+			r.Route = afresh
+		}
 	}
 	plan.Words = r.Text
 	plan.Quoted = r.quote.text
@@ -64,6 +72,9 @@ func (d decider) plan(m *incoming, t *commands.Turn) (r routeDecision, plan stor
 	plan.Project = r.Project
 	plan.Reason = r.Reason
 	plan.Matched = r.Matched
+	if plan.Clip {
+		return r, plan, empty, nil // a link is no caption
+	}
 	plan.TakesFilesOf, err = d.mediaToTakeAlong(m, r)
 	if plan.Capture && len(plan.TakesFilesOf) > 0 {
 		empty = false // a bare /note keeps the photo before it
