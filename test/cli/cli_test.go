@@ -72,6 +72,7 @@ func TestDemo(t *testing.T) {
 	first, rest, _ := strings.Cut(chat, "第二句呢")
 	rig.Contains(t, first, "[japanese] 我在 japanese 里运行", "先注假名", "正在准备 N4")
 	rig.Contains(t, rest, "第 2 句", "我在 GalaxyMe 里运行", "做了一份计划", "它的理由：检查", "⏳", "周报写好了")
+	rig.Contains(t, rest, "已剪藏《手冲咖啡的三个变量》", "找到 2 篇", "太酸就磨细一点", "notes: Clippings/手冲咖啡的三个变量.md")
 	rig.Lacks(t, rest, "先注假名")
 	if n := strings.Count(rest, "🔐"); n != 1 {
 		t.Errorf("the task took %d approvals:\n%s", n, rest)

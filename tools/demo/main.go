@@ -11,6 +11,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,12 +47,16 @@ progress_after = %q
 [wechat]
 send_gap = "0s"
 
+[clip]
+allow_hosts = [%q]
+
 [agents.stand-in]
 type = "acp"
 command = [%q, "agent"]
 
 [projects.notes]
 dir = "~/GalaxyMe"
+clip_links = true
 agent = "stand-in"
 
 [projects.japanese]
@@ -75,6 +81,7 @@ type stage struct {
 	binary string
 	home   string
 	wechat *ilinktest.Server
+	site   *httptest.Server // has one article
 }
 
 func play(binary string) (err error) {
@@ -82,6 +89,8 @@ func play(binary string) (err error) {
 	defer cancel()
 	s := stage{ctx: ctx, wechat: ilinktest.NewServer()}
 	defer s.wechat.Close()
+	s.site = httptest.NewServer(http.HandlerFunc(serveArticle))
+	defer s.site.Close()
 	if s.binary, err = filepath.Abs(binary); err != nil {
 		return err
 	}
@@ -101,10 +110,14 @@ func play(binary string) (err error) {
 	if err := s.show("explain", "日语学习 駅はどこですか"); err != nil {
 		return err
 	}
-	if err := s.chat(phone, "日语学习 駅はどこですか", "第二句呢", "/why", "#notes 买牛奶", "整理一下本周的笔记，先给我计划", "好", "都行"); err != nil {
+	story := []string{
+		"日语学习 駅はどこですか", "第二句呢", "/why", "#notes 买牛奶", "整理一下本周的笔记，先给我计划", "好", "都行",
+		s.site.URL + "/s/coffee?utm_source=chat 周末试试", "/找 咖啡", "1",
+	}
+	if err := s.chat(phone, story...); err != nil {
 		return err
 	}
-	return errors.Join(s.show("turns"), s.show("turns", "show", "1"))
+	return errors.Join(s.show("find", "水温"), s.show("turns"), s.show("turns", "show", "1"))
 }
 
 func (s stage) furnish() error {
@@ -112,7 +125,7 @@ func (s stage) furnish() error {
 	if err != nil {
 		return err
 	}
-	files := map[string]string{".wegate/config.toml": fmt.Sprintf(config, progressAfter, self)}
+	files := map[string]string{".wegate/config.toml": fmt.Sprintf(config, progressAfter, s.site.Listener.Addr(), self)}
 	maps.Copy(files, vaults)
 	for name, content := range files {
 		path := filepath.Join(s.home, name)
