@@ -45,6 +45,7 @@ bench:
 	go test -run '^$$' -bench 'Turn' -benchtime 3000x -timeout 30m ./test/bench
 	go test -run '^$$' -bench 'LargeAnswer' -benchtime 3x ./test/bench
 	go test -run '^$$' -bench 'Find|Clip' -benchtime 10x ./test/bench
+	go test -run '^$$' -bench 'ConfinedStart' -benchtime 200x ./test/bench
 	go test -run '^$$' -bench 'LongRun|Record' -benchtime 1x -timeout 30m ./test/bench
 	go test -run '^$$' -bench . -timeout 30m ./internal/changes ./internal/notes/document
 

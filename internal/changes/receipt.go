@@ -61,6 +61,8 @@ type Change struct {
 	// which says that a job lists it.
 	Database bool `json:"database,omitempty"`
 	State    bool `json:"state,omitempty"`
+	// GrantsPower says that the file can have a command run unasked. A receipt's line always names it.
+	GrantsPower bool `json:"grants_power,omitempty"`
 	// Attachment says that the file came with the message.
 	Attachment bool `json:"attachment,omitempty"`
 	// Template identifies the text from which a created file was begun.
@@ -154,10 +156,22 @@ func (r Receipt) Line(lang i18n.Language) string {
 			parts = append(parts, lang.Say(group.phrase, list(lang, names, namesOnLine)))
 		}
 	}
+	if names := r.grantingPower(); len(names) > 0 {
+		parts = append(parts, lang.Say(sayGrantsPower, list(lang, names, namesInReport)))
+	}
 	if r.Partial {
 		parts = append(parts, lang.Say(sayPartial))
 	}
 	return lang.Say(sayReceipt, strings.Join(parts, lang.Say(saySemicolon)))
+}
+
+func (r Receipt) grantingPower() (names []string) {
+	for _, c := range r.Files {
+		if c.GrantsPower {
+			names = append(names, shown(c.Path))
+		}
+	}
+	return names
 }
 
 func list(lang i18n.Language, names []string, limit int) string {

@@ -47,3 +47,5 @@ var sayOutcomes = []struct {
 	{Ambiguous, i18n.Phrase{ZH: "有几个同名文件，请写出完整路径：%s", EN: "Several files have that name; give the whole path: %s"}},
 	{NotOnReceipt, i18n.Phrase{ZH: "那一轮没有改动这个文件：%s", EN: "That turn did not change: %s"}},
 }
+
+var sayGrantsPower = i18n.Phrase{ZH: "⚠️ 请留意，这些文件能让命令不经批准就运行：%s", EN: "⚠️ these can have commands run unasked: %s"}

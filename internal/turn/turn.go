@@ -163,6 +163,7 @@ type turn struct {
 	calls    callLog
 	watch    *changes.Watch
 	evidence *evidence
+	power    *powerWatch
 }
 
 // Run runs one turn. The error is ctx's, ErrNoFolder, a Failure, a
@@ -186,6 +187,7 @@ func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
 		defer watch.Discard()
 		t.watch = watch
 	}
+	t.power = watchPower(req)
 	ctx = changes.WithWatch(ctx, t.watch)
 	t.evidence = &evidence{ctx: context.WithoutCancel(ctx), watch: t.watch, readOnly: req.Level == agent.ReadOnly, reserved: req.Watch != nil}
 	t.watch.Attached(ctx, req.Attached...)

@@ -28,7 +28,10 @@ var (
 	obsidianPower = []string{"plugins", "community-plugins.json"}
 
 	// linkFolders are searched for hooks and settings that are symlinks.
-	linkFolders = slices.Concat(agentFolders, []string{".", ".git", ".git/hooks", ".obsidian", ".obsidian/plugins"})
+	linkFolders = slices.Concat(agentFolders, []string{".git/hooks", ".obsidian/plugins"})
+
+	// surveyedNames are the parts of .git and .obsidian that a Survey looks at.
+	surveyedNames = []string{".git/hooks", ".git/config", ".obsidian/plugins", ".obsidian/community-plugins.json"}
 
 	// taskFiles hold the commands that a program runs.
 	taskFiles = map[string][]string{

@@ -30,16 +30,30 @@ func NewPowerFiles(dir, home string, commands [][]string) PowerFiles {
 			p.scripts = append(p.scripts, resolved(p.absolute(script)))
 		}
 	}
-	for _, folder := range linkFolders {
-		entries, _ := os.ReadDir(filepath.Join(p.dir, folder)) // most projects have few of them
-		for _, entry := range entries {
-			name := filepath.Join(folder, entry.Name())
-			if entry.Type()&os.ModeSymlink != 0 && namesPower(components(name)) {
-				p.linked = append(p.linked, resolved(filepath.Join(p.dir, name)))
-			}
+	for _, name := range p.symlinks() {
+		if namesPower(components(name)) {
+			p.linked = append(p.linked, resolved(filepath.Join(p.dir, name)))
 		}
 	}
 	return p
+}
+
+// symlinks returns those in the usual places for hooks and settings.
+func (p PowerFiles) symlinks() (names []string) {
+	for _, name := range slices.Concat(powerNames, agentFolders, surveyedNames) {
+		if _, err := os.Readlink(filepath.Join(p.dir, name)); err == nil {
+			names = append(names, name)
+		}
+	}
+	for _, folder := range linkFolders {
+		entries, _ := os.ReadDir(filepath.Join(p.dir, folder)) // most projects have few of them
+		for _, entry := range entries {
+			if entry.Type()&os.ModeSymlink != 0 {
+				names = append(names, filepath.Join(folder, entry.Name()))
+			}
+		}
+	}
+	return names
 }
 
 // Contains reports whether path, absolute or relative to the project, is a file

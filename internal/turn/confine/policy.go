@@ -71,7 +71,11 @@ func within(dir string, names []string) (paths []string) {
 
 // keyPaths are closed unless sandbox_paths names them.
 func (t Turn) keyPaths() []string {
-	return slices.Concat(within(t.userHome(), keys), within(t.getenv("XDG_RUNTIME_DIR"), sessionServices), []string{t.getenv("SSH_AUTH_SOCK")})
+	paths := slices.Concat(within(t.userHome(), keys), within(t.getenv("XDG_RUNTIME_DIR"), sessionServices))
+	if socket := t.getenv("SSH_AUTH_SOCK"); socket != "" {
+		paths = append(paths, socket)
+	}
+	return paths
 }
 
 // privatePaths are closed whatever sandbox_paths says.

@@ -27,8 +27,6 @@ func (t *Turn) checkForGuests(path string) error {
 	switch {
 	case err != nil:
 		return err
-	case !t.offers(sendFileName):
-		return errors.New("this project sends no files to guests")
 	case strings.Contains("/"+filepath.ToSlash(name), "/."):
 		return errors.New("a hidden file is never sent to a guest or a group")
 	case isDatabase(path):

@@ -24,7 +24,7 @@ type readDocumentArgs struct {
 }
 
 func callReadDocument(ctx context.Context, t *Turn, args readDocumentArgs) (string, error) {
-	path, err := t.SendablePath(args.Path) // its text may leave in the answer
+	path, err := t.disclosablePath(args.Path) // its text may leave in the answer
 	if err != nil {
 		return "", fmt.Errorf("cannot read that: %w", err)
 	}

@@ -55,9 +55,17 @@ func (t *Turn) FilesToSend() []string {
 	return paths
 }
 
-// SendablePath returns the path of a file that may be sent: one inside the
-// project, and not wegate's own, should its home lie there. Guests get fewer.
+// SendablePath returns the path of a file that may be sent.
 func (t *Turn) SendablePath(name string) (string, error) {
+	if !t.offers(sendFileName) {
+		return "", errors.New("this project sends no files to guests")
+	}
+	return t.disclosablePath(name)
+}
+
+// disclosablePath returns the path of a file whose content may leave: one inside the
+// project, and not wegate's own, should its home lie there. Guests get fewer.
+func (t *Turn) disclosablePath(name string) (string, error) {
 	path, err := safefs.Resolve(t.Project.Dir, name)
 	if err != nil {
 		return "", fmt.Errorf("only files inside %s can be sent: %w", t.Project.Dir, err)
