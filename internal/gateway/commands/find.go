@@ -76,7 +76,10 @@ func (r *Request) listNotes(result search.Result) Outcome {
 		if hit.Project != r.Caller.DefaultProject() {
 			name = "[" + hit.Project + "] " + name
 		}
-		paragraphs = append(paragraphs, strings.TrimSpace(fmt.Sprintf("%d. %s · %s\n%s", i+1, name, hit.Day(), hit.Excerpt)))
+		if !strings.Contains(name, hit.Day()) {
+			name += " · " + hit.Day()
+		}
+		paragraphs = append(paragraphs, strings.TrimSpace(fmt.Sprintf("%d. %s\n%s", i+1, name, hit.Excerpt)))
 	}
 	if more := result.Total - len(result.Hits); more > 0 {
 		paragraphs = append(paragraphs, r.say(sayMoreFound, more))
