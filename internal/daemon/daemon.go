@@ -42,7 +42,7 @@ const (
 	drainSends = 3 * time.Second
 )
 
-// Options say which wegate to host.
+// Options say which wegate to run.
 type Options struct {
 	Home    home.Dir
 	Env     config.Env
@@ -88,7 +88,7 @@ type Daemon struct {
 	noteLink context.CancelFunc
 }
 
-// open builds a host. The caller has taken the writer's lock, which the host
+// open builds a daemon. The caller has taken the writer's lock, which the daemon
 // releases when it closes, or now if it cannot open.
 func open(o Options, serving bool, unlock func()) (*Daemon, error) {
 	h := &Daemon{Options: o, serving: serving, started: time.Now(), terminal: terminal.New(), unlock: unlock}
@@ -172,7 +172,10 @@ func (h *Daemon) start(cfg *config.Config) error {
 		return err
 	}
 	if h.serving {
-		if err := errors.Join(h.gateway.Recover(), h.jobs.Recover()); err != nil {
+		if err := h.gateway.Recover(); err != nil {
+			return err
+		}
+		if err := h.jobs.Recover(); err != nil {
 			return err
 		}
 		h.background.Go(func() { h.jobs.Serve(ctx) })

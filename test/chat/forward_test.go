@@ -1,6 +1,9 @@
 package chat
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,25 +72,35 @@ func meetingRecord(kf *wecomtest.KF) wecomtest.KFContent {
 
 func TestForwardACardAndAChatRecordIntoAVault(t *testing.T) {
 	t.Parallel()
-	r, kf := serveKF(t, "[wechat]\ncaption_wait = \"100ms\"\n")
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		fmt.Fprintf(w, "<title>慢读的好处</title><article><p>%s</p></article>", strings.Repeat("读得慢，才记得住，也才想得明白。", 60))
+	}))
+	t.Cleanup(site.Close)
+	r, kf := serveKF(t, fmt.Sprintf("clip_links = true\n[clip]\nallow_hosts = [%q]\n[wechat]\ncaption_wait = \"100ms\"\n", site.Listener.Addr()))
+
 	kf.Enter(me)
+	kf.Push(me, wecomtest.KFLink("#work 周报怎么写？", "", site.URL+"/slow"))
+	awaitText(t, &kf.Screen, me, "慢读的好处")
+	rig.Contains(t, noteIn(t, r, "vault/Clippings/慢读*.md"), "读得慢", site.URL+"/slow")
+
 	kf.Push(me, meetingRecord(kf))
 	answer := awaitText(t, &kf.Screen, me, "项目群的聊天记录")
 	rig.Contains(t, answer, "are left out: 1", "could not be saved: 1")
 	rig.Contains(t, noteIn(t, r, "vault/Clippings/*聊天记录.md"),
 		"**张三** 2026-03-01 09:30\n/undo", `\#work 周报周五交`, "> **上周的讨论**", "a video that could not be downloaded", "> ![[image-")
 	daily := noteIn(t, r, "vault/2*.md")
-	rig.Contains(t, daily, "项目群的聊天记录]]")
+	rig.Contains(t, daily, "[[慢读的好处]]", "项目群的聊天记录]]")
 	rig.Lacks(t, daily, "![[", "周报")
 	rig.Contains(t, noteIn(t, r, "vault/image-*.png"), "whiteboard")
-	if len(r.Prompts()) > 0 || len(kf.Texts(me)) != 1 {
+	if len(r.Prompts()) > 0 || len(kf.Texts(me)) != 2 {
 		t.Errorf("forwarded words reached an agent, or an event was answered: %q", kf.Texts(me))
 	}
 
 	kf.Say(me, "/undo")
 	r.Eventually("the record's note is gone", func() bool {
 		left, _ := filepath.Glob(r.Path("vault/Clippings/*.md"))
-		return len(left) == 0
+		return len(left) == 1 && !strings.Contains(noteIn(t, r, "vault/2*.md"), "聊天记录")
 	})
 }
 

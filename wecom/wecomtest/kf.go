@@ -182,7 +182,8 @@ func (k *KF) send(body []byte) answer {
 		return refuse(40008)
 	}
 	b, code := k.bubble(p)
-	if code = cmp.Or(code, k.sendCode(p)); code != 0 {
+	code = cmp.Or(code, k.sendCode(p))
+	if code != 0 {
 		return refuse(code)
 	}
 	if k.sendsToRefuse > 0 {
