@@ -44,6 +44,7 @@ soak:
 bench:
 	go test -run '^$$' -bench 'Turn' -benchtime 3000x -timeout 30m ./test/bench
 	go test -run '^$$' -bench 'LargeAnswer' -benchtime 3x ./test/bench
+	go test -run '^$$' -bench 'Cost' -benchtime 10x ./internal/agent/acp
 	go test -run '^$$' -bench 'Find|Clip' -benchtime 10x ./test/bench
 	go test -run '^$$' -bench 'ConfinedStart' -benchtime 200x ./test/bench
 	go test -run '^$$' -bench 'LongRun|Record' -benchtime 1x -timeout 30m ./test/bench

@@ -98,7 +98,12 @@ func (k *packer) send(text string) store.Send {
 // text cuts a text into pieces. If there are more than allowance, it returns
 // the opening and the whole text as a file.
 func (k *packer) text(text string, allowance int) (sends []store.Send) {
-	pieces := split(render(text, k.limits.Markup), k.limits)
+	pieces := split(text, k.limits)
+	if len(pieces) > allowance && !k.limits.NoFiles { // only the opening will be shown, and the rest may be huge
+		pieces = append(split(render(pieces[0], k.limits.Markup), k.limits), pieces[1:]...)
+	} else {
+		pieces = split(render(text, k.limits.Markup), k.limits)
+	}
 	if len(pieces) > allowance && !k.limits.NoFiles {
 		file := k.send(strings.Join(pieces[1:], "\n\n"))
 		file.File = k.lang.Say(sayFullTextName)

@@ -28,7 +28,7 @@ var (
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-// user writes numbered messages, each of which the agent answers with "<n>".
+// user writes numbered messages, each of which the agent answers with "«n»".
 type user struct {
 	channel string
 	burst   int                              // the most messages written without waiting
@@ -37,7 +37,7 @@ type user struct {
 	sent    int
 }
 
-var answerMark = regexp.MustCompile(`<(\d+)>`)
+var answerMark = regexp.MustCompile(`«(\d+)»`)
 
 // talk writes a few messages, waits until the last is dealt with, and so on.
 func (u *user) talk(ctx context.Context, random *rand.Rand, finishing *atomic.Bool, progress *atomic.Int64) {
@@ -46,7 +46,7 @@ func (u *user) talk(ctx context.Context, random *rand.Rand, finishing *atomic.Bo
 		seen := len(u.texts())
 		for left := random.IntN(u.burst); left >= 0; left-- {
 			u.sent++
-			text := fmt.Sprintf("{say=<%d>}", u.sent%1000) // short, so that a question can quote three
+			text := fmt.Sprintf("{say=«%d»}", u.sent%1000) // short, so that a question can quote three
 			if left == 0 {
 				text += fmt.Sprintf("{sleep=%d}", random.IntN(20))
 			}
@@ -67,7 +67,7 @@ func (u *user) talk(ctx context.Context, random *rand.Rand, finishing *atomic.Bo
 // caughtUp looks for the last message's answer in every text after those seen,
 // since a repeat of the answer before it may stand below it.
 func (u *user) caughtUp(seen int) bool {
-	mark := fmt.Sprintf("<%d>", u.sent%1000)
+	mark := fmt.Sprintf("«%d»", u.sent%1000)
 	return slices.ContainsFunc(u.texts()[seen:], func(text string) bool { return strings.Contains(text, mark) })
 }
 

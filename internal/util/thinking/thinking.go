@@ -4,6 +4,7 @@ package thinking
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -50,7 +51,7 @@ var closers = sync.OnceValue(func() map[string]*regexp.Regexp {
 // closed counts only if it begins a line. A closing mark with no block before it
 // ends thinking whose opening mark the model left out.
 func Strip(text string) string {
-	if !strings.ContainsAny(text, "<◁[") {
+	if !hasMark(text) {
 		return text
 	}
 	var kept strings.Builder
@@ -85,6 +86,15 @@ func Strip(text string) string {
 			sawBlock = true
 		}
 	}
+}
+
+// hasMark is much quicker than the pattern, and most answers have none.
+func hasMark(text string) bool {
+	if !strings.ContainsAny(text, "<◁[") {
+		return false
+	}
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(pairs, func(p pair) bool { return strings.Contains(text, p.open) || strings.Contains(text, p.close) })
 }
 
 func atLineStart(before string) bool {
