@@ -89,6 +89,8 @@ func (r Result) FailureText(req Request, err error) string {
 		lines = append(lines, refusal.Text)
 	case errors.Is(err, context.Canceled):
 		lines = append(lines, lang.Say(sayStopped))
+	case failed && req.Compact && failure.ClassOf(err) == failure.Other:
+		lines = append(lines, lang.Say(sayNotCompacted, lead.Agent))
 	case failed:
 		lines = append(lines, r.cause(req, lead))
 		for _, f := range r.Failures {

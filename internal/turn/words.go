@@ -56,7 +56,11 @@ var (
 		ZH: "⏸️ 没等到你的回复，先停在这里。什么时候回答都可以，它会接着做。",
 		EN: "⏸️ You did not answer in time, so the agent has stopped there. It goes on whenever you answer.",
 	}
-	sayCompacted   = i18n.Phrase{ZH: "✅ 会话已压缩。", EN: "✅ The session has been compacted."}
+	sayCompacted    = i18n.Phrase{ZH: "✅ 会话已压缩。", EN: "✅ The session has been compacted."}
+	sayNotCompacted = i18n.Phrase{
+		ZH: "%s 没有压缩这个会话，可能是内容还不多。具体原因见 wegate turns。",
+		EN: "%s did not compact the session, which may be too short for that. See wegate turns for the detail.",
+	}
 	sayCommandDone = i18n.Phrase{ZH: "✅ /%s 已执行。", EN: "✅ /%s is done."}
 	sayTruncated   = i18n.Phrase{
 		ZH: "✂️ 回答到了模型的长度上限，没有写完。回复「继续」可以让它接着写。",

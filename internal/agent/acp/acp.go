@@ -36,6 +36,9 @@ type Options struct {
 	// Stuck is for agents that retry a provider without a word. It is called every
 	// second of a silence. If it returns an error, the turn ends with that error.
 	Stuck func(Silence) error
+	// Truncated is for an agent that ends a turn as usual when its model's limit has
+	// cut the answer off. It reports whether that happened to a session's last answer.
+	Truncated func(session string) bool
 	// RunningUsage says that the agent counts tokens from the session's opening.
 	RunningUsage bool
 	// CallsInProse says that the agent gives a tool call's name and command only

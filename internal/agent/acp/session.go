@@ -119,7 +119,8 @@ func (s *session) run(ctx context.Context, blocks []sdk.ContentBlock, p agent.Pr
 	}
 	out.Usage.Add(t.usage)
 	out.Context = cmp.Or(t.context, out.Context)
-	out.Truncated = r.StopReason == sdk.StopReasonMaxTokens
+	wasCut := s.conn.options.Truncated
+	out.Truncated = r.StopReason == sdk.StopReasonMaxTokens || wasCut != nil && t.said > 0 && !p.Verbatim() && wasCut(s.id)
 	if err := cmp.Or(ctx.Err(), gaveUp, explain(err)); err != nil {
 		return err
 	}

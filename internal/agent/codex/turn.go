@@ -29,6 +29,7 @@ type turn struct {
 
 	// Only the server's reader uses these.
 	retries  int
+	spoke    bool
 	mcpCalls []string // the ids of MCP calls that are under way and not yet asked about
 
 	mu          sync.Mutex
@@ -117,6 +118,9 @@ func (t *turn) follow(method string, p params) {
 		switch {
 		case p.Turn.Status == "completed", t.unanswered.Load():
 			t.End(nil)
+		case t.spoke && strings.HasSuffix(p.Turn.Error.Message, "max_output_tokens"):
+			t.Note(func(o *agent.Outcome) { o.Truncated = true })
+			t.End(nil)
 		case p.Turn.Status == "failed":
 			t.End(p.Turn.Error.classify())
 		default:
@@ -132,6 +136,7 @@ func (t *turn) step(it item, completed, own bool) {
 		t.retries = 0
 	}
 	if it.Type == "agentMessage" && completed && own {
+		t.spoke = true
 		t.Say(it.Text)
 	}
 	if it.Type == "plan" && completed && own {

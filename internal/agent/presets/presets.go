@@ -117,6 +117,7 @@ func (e *Entry) For(attended bool, model string) *Entry {
 		other.Agent = &def
 		other.variant = model
 	}
+	other.stamp += other.variant
 	return &other
 }
 

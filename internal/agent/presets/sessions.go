@@ -2,13 +2,8 @@ package presets
 
 import (
 	"context"
-	"database/sql"
-	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	_ "modernc.org/sqlite" // Hermes keeps its sessions in SQLite
 
 	"wegate/internal/agent"
 )
@@ -73,22 +68,4 @@ func (e *Entry) Watch(id string) (movedOn func() bool) {
 		return e.adapter.watch(e, id)
 	}
 	return nil
-}
-
-func hermesWatch(e *Entry, id string) func() bool {
-	path := filepath.Join(e.hermesView().home, "state.db")
-	before := hermesUserMessages(path, id)
-	return func() bool { return hermesUserMessages(path, id) != before }
-}
-
-// hermesUserMessages counts a session's messages from the user, or returns 0.
-func hermesUserMessages(path, id string) (n int) {
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&_pragma=busy_timeout(2000)"}
-	db, err := sql.Open("sqlite", address.String())
-	if err != nil {
-		return 0
-	}
-	defer db.Close()
-	_ = db.QueryRowContext(context.Background(), `SELECT count(*) FROM messages WHERE session_id = ? AND role = 'user'`, id).Scan(&n)
-	return n
 }
