@@ -19,6 +19,9 @@ type Record struct {
 	// were past the channel's limits.
 	Damaged int `json:"damaged,omitempty"`
 	Omitted int `json:"omitted,omitempty"`
+	// ForwardedAt is the time of the record's own message, in the user's zone. It
+	// is set for a turn, where a later remark may bring the record along.
+	ForwardedAt time.Time `json:"-"`
 }
 
 // Entry is one message in a Record: a text, an attachment or another record.

@@ -89,7 +89,7 @@ func TestForwardACardAndAChatRecordIntoAVault(t *testing.T) {
 	rig.Contains(t, answer, "are left out: 1", "could not be saved: 1")
 	rig.Contains(t, noteIn(t, r, "vault/Clippings/*聊天记录.md"),
 		"**张三** 2026-03-01 09:30\n/undo", `\#work 周报周五交`, "> **上周的讨论**", "a video that could not be downloaded", "> ![[image-")
-	daily := noteIn(t, r, "vault/2*.md")
+	daily := dailyNote(r)
 	rig.Contains(t, daily, "[[慢读的好处]]", "项目群的聊天记录]]")
 	rig.Lacks(t, daily, "![[", "周报")
 	rig.Contains(t, noteIn(t, r, "vault/image-*.png"), "whiteboard")
@@ -100,7 +100,7 @@ func TestForwardACardAndAChatRecordIntoAVault(t *testing.T) {
 	kf.Say(me, "/undo")
 	r.Eventually("the record's note is gone", func() bool {
 		left, _ := filepath.Glob(r.Path("vault/Clippings/*.md"))
-		return len(left) == 1 && !strings.Contains(noteIn(t, r, "vault/2*.md"), "聊天记录")
+		return len(left) == 1 && !strings.Contains(dailyNote(r), "聊天记录")
 	})
 }
 
@@ -125,7 +125,7 @@ func TestALateRemarkTakesAChatRecordAlong(t *testing.T) {
 	r, kf := serveKF(t, "[wechat]\ncaption_wait = \"10ms\"\n")
 	kf.Push(me, wecomtest.KFLink("慢读 <% x %>", "", "https://example.com/a"))
 	awaitText(t, &kf.Screen, me, "Added to")
-	rig.Contains(t, noteIn(t, r, "vault/2*.md"), `慢读 \<\% x %> https://example.com/a`)
+	rig.Contains(t, dailyNote(r), `慢读 \<\% x %> https://example.com/a`)
 
 	kf.Push(me, wecomtest.KFRecord("只有文字", wecomtest.KFItem{Sender: "张三", Content: wecomtest.KFText("周五交")}))
 	awaitText(t, &kf.Screen, me, "只有文字")
@@ -173,4 +173,22 @@ func TestCustomerServiceKeepsToWeComsRules(t *testing.T) {
 	if !slices.ContainsFunc(kf.Texts(me), func(text string) bool { return strings.Contains(text, "held back") }) {
 		t.Errorf("the held answer is not among %q", kf.Texts(me))
 	}
+}
+
+func TestALateRemarkDoesNotSaveARecordTwice(t *testing.T) {
+	t.Parallel()
+	r, kf := serveKF(t, "")
+	record := wecomtest.KFRecord("周会", wecomtest.KFItem{Sender: "张三", Content: kf.Media("image", "x.png", []byte("\x89PNG\r\n\x1a\nboard"))})
+	kf.PushAt(me, record, time.Now().Add(-2*time.Minute))
+	kf.Say(me, "以后再看")
+	r.Eventually("the remark is noted", func() bool { return strings.Contains(dailyNote(r), "以后再看") })
+	rig.Contains(t, noteIn(t, r, "vault/Clippings/*.md"), "![[image-")
+}
+
+func dailyNote(r *rig.Rig) string {
+	found, _ := filepath.Glob(r.Path("vault/2*.md"))
+	if len(found) == 0 {
+		return ""
+	}
+	return r.Read("vault/" + filepath.Base(found[0]))
 }

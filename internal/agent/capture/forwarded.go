@@ -36,7 +36,7 @@ func (f *forwards) resolve(m agent.Message) (agent.Message, error) {
 		if err != nil {
 			return m, err
 		}
-		note, err := transcript.NewNote(f.vault, f.folder, record, m.SentAt, f.lang)
+		note, err := transcript.NewNote(f.vault, f.folder, record, record.ForwardedAt, f.lang)
 		if err != nil {
 			return m, err
 		}

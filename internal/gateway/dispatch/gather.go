@@ -124,7 +124,9 @@ func (d *Dispatcher) moveMedia(t *chatTurn, m store.Message, to attachments.Dest
 	}
 	var moved media
 	if m.Record != nil {
-		moved.records = []*chat.Record{m.Record.WithFiles(paths)}
+		record := m.Record.WithFiles(paths)
+		record.ForwardedAt = m.SentAt.In(to.Zone)
+		moved.records = []*chat.Record{record}
 		// Its transcript shows what is missing, so only a problem with a remedy of its own is kept.
 		problems = slices.DeleteFunc(problems, func(p attachments.Problem) bool { return !errors.Is(p.Err, attachments.ErrTooLarge) })
 	}

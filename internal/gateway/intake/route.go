@@ -72,7 +72,7 @@ func (d decider) plan(m *incoming, t *commands.Turn) (r routeDecision, plan stor
 	plan.Project = r.Project
 	plan.Reason = r.Reason
 	plan.Matched = r.Matched
-	if plan.Clip {
+	if plan.Clip || m.Card != nil {
 		return r, plan, empty, nil // a link is no caption
 	}
 	plan.TakesFilesOf, err = d.mediaToTakeAlong(m, r)

@@ -71,11 +71,15 @@ func (in *Intake) lastAnswered(m *incoming) (store.Message, error) {
 }
 
 // follows reports whether the first of m's media came at once after an earlier
-// message of the same sender, whose project is still in reach.
+// message of the same sender, whose project is still in reach. A forwarded card
+// is not words that media could belong to.
 func (m *incoming) follows(earlier store.Message) bool {
 	first := m.withMedia()[0]
 	_, reachable := m.caller.FindProject(earlier.Plan.Project)
-	return reachable && earlier.Sender == m.Sender && earlier.Row < first.Row && first.SentAt.Sub(earlier.SentAt) <= atOnce
+	if !reachable || earlier.Card != nil {
+		return false
+	}
+	return earlier.Sender == m.Sender && earlier.Row < first.Row && first.SentAt.Sub(earlier.SentAt) <= atOnce
 }
 
 // joinWords adds media to the turn of the words that they followed at once,
