@@ -15,6 +15,8 @@ const (
 	defaultRobotURL = "wss://openws.work.weixin.qq.com"
 	firstRetry      = time.Second
 	longestRetry    = 30 * time.Second
+	// steadyAfter is how long a connection must last for the retries to start afresh.
+	steadyAfter = 30 * time.Second
 )
 
 // RobotConfig describes a smart robot (智能机器人) in long-connection mode.
@@ -62,7 +64,11 @@ func (r *Robot) Run(ctx context.Context, receive func(Message)) error {
 		if err == nil {
 			r.set(c, nil)
 			r.cfg.Log.Info("connected")
-			err, retry = c.keepAlive(ctx), firstRetry
+			since := time.Now()
+			err = c.keepAlive(ctx)
+			if time.Since(since) >= steadyAfter {
+				retry = firstRetry
+			}
 		}
 		if ctx.Err() != nil {
 			r.set(nil, nil)

@@ -7,6 +7,10 @@ import (
 	"time"
 )
 
+// usualTokenLife is assumed when an answer states none, as some relays' do. A
+// token that ends sooner is refused, and then fetched again.
+const usualTokenLife = 2 * time.Hour
+
 // tokens caches an app's access token, with one fetch for all callers.
 type tokens struct {
 	api   api
@@ -48,6 +52,11 @@ func (t *tokens) get(ctx context.Context, revoked string) (string, error) {
 		}
 		return "", err
 	}
-	t.token, t.renewAt = result.Token, time.Now().Add(time.Duration(result.Seconds)*time.Second/10*9)
+	life := time.Duration(result.Seconds) * time.Second
+	if life <= 0 {
+		life = usualTokenLife
+	}
+	t.token = result.Token
+	t.renewAt = time.Now().Add(life / 10 * 9)
 	return t.token, nil
 }
