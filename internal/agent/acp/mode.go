@@ -16,6 +16,30 @@ var (
 	boldModes   = []string{"bypassPermissions", "yolo", "agent-full-access", "full-access"}
 )
 
+// modesOf returns the modes that a session offers, and the id of the config
+// option that sets them if there is no other way.
+func modesOf(r openResponse) (modes []string, optionID string) {
+	for _, mode := range r.Modes.AvailableModes {
+		modes = append(modes, mode.ID)
+	}
+	if len(modes) > 0 {
+		return modes, ""
+	}
+	option, _ := optionOf(r.ConfigOptions, modeCategory)
+	for _, c := range option.choices() {
+		modes = append(modes, c.Value)
+	}
+	return modes, option.ID
+}
+
+// modeAfter returns the mode that an update announces, or "".
+func (s *session) modeAfter(u *update) string {
+	if option, ok := optionOf(u.ConfigOptions, modeCategory); ok && option.ID == s.modeOption {
+		return option.current()
+	}
+	return u.newMode()
+}
+
 // setLevel puts the session in the mode for a level. The mode that an agent
 // starts in is never trusted: some start in one that does not ask, and some
 // keep the last one across a restart.
@@ -24,10 +48,8 @@ func (s *session) setLevel(ctx context.Context, level agent.Level) error {
 	if current := s.mode.Load(); mode == "" || current != nil && *current == mode {
 		return nil
 	}
-	_, err := call[struct{}](ctx, s.conn, sdk.AgentMethodSessionSetMode,
-		sdk.SetSessionModeRequest{SessionId: sdk.SessionId(s.id), ModeId: sdk.SessionModeId(mode)})
-	switch {
-	case err == nil, hasCode(err, codeMethodNotFound):
+	switch err := s.requestMode(ctx, mode); {
+	case err == nil:
 	case isRejection(err) && level == agent.All:
 		// Any mode will do, since every request is then granted.
 	default:
@@ -36,6 +58,18 @@ func (s *session) setLevel(ctx context.Context, level agent.Level) error {
 	}
 	s.mode.Store(&mode)
 	return nil
+}
+
+func (s *session) requestMode(ctx context.Context, mode string) error {
+	if s.modeOption != "" {
+		return s.setOption(ctx, s.modeOption, mode)
+	}
+	_, err := call[struct{}](ctx, s.conn, sdk.AgentMethodSessionSetMode,
+		sdk.SetSessionModeRequest{SessionId: sdk.SessionId(s.id), ModeId: sdk.SessionModeId(mode)})
+	if hasCode(err, codeMethodNotFound) {
+		return nil // it has no modes
+	}
+	return err
 }
 
 // modeFor returns "" if the agent has no mode for the level that wegate knows of.

@@ -18,9 +18,7 @@ func open(ctx context.Context, c *conn, setup agent.Setup) (*session, error) {
 		return nil, err
 	}
 	s := &session{conn: c, id: r.SessionID, unproven: setup.Resume != "", models: modelsOf(r)}
-	for _, mode := range r.Modes.AvailableModes {
-		s.offered = append(s.offered, mode.ID)
-	}
+	s.offered, s.modeOption = modesOf(r)
 	c.mu.Lock()
 	c.sessions[s.id] = s
 	c.mu.Unlock()

@@ -21,6 +21,7 @@ type session struct {
 	conn       *conn
 	id         string
 	offered    []string // modes
+	modeOption string   // the config option that sets the mode; empty for session/set_mode
 	unproven   bool     // resumed, and not yet answered
 	counted    tokens   // the agent's last figures
 	models     modelChoice
@@ -205,7 +206,7 @@ func (s *session) update(u *update) {
 	if s.background.take(u) {
 		return
 	}
-	if mode := u.newMode(); mode != "" {
+	if mode := s.modeAfter(u); mode != "" {
 		s.mode.Store(&mode)
 		return
 	}

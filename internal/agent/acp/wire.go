@@ -19,6 +19,7 @@ type update struct {
 	Content       json.RawMessage // a block for a chunk, a list for a tool call
 	MessageID     string
 	CurrentModeID string
+	ConfigOptions []configOption
 	Used, Size    int64 // tokens of context
 	Cost          *struct {
 		Amount   float64 // the session's running total
@@ -81,11 +82,7 @@ type openResponse struct {
 		CurrentModelID  string
 		AvailableModels []struct{ ModelID, Name string }
 	}
-	ConfigOptions []struct {
-		ID, Category string
-		CurrentValue json.RawMessage // a string, for a choice of models
-		Options      json.RawMessage // choices, or groups of them
-	}
+	ConfigOptions []configOption
 }
 
 type listResponse struct {
