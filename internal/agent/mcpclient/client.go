@@ -64,13 +64,14 @@ type Client struct {
 	session *mcp.ClientSession
 	process *proc.Process // nil over HTTP
 	release func()        // ends the process, or drops idle connections
+	ended   chan struct{} // closed once the session is over
 }
 
 // Connect starts or reaches a server. A command runs in dir, with env and the
 // server's own variables as its whole environment; if it is missing, the error
 // wraps agent.ErrNotFound. ctx bounds only the connecting.
 func Connect(ctx context.Context, server agent.MCPServer, dir string, env []string) (*Client, error) {
-	c := &Client{server: server, release: func() {}}
+	c := &Client{server: server, release: func() {}, ended: make(chan struct{})}
 	transport, err := c.open(dir, env)
 	if err != nil {
 		return nil, c.describe(ctx, err)
@@ -81,14 +82,29 @@ func Connect(ctx context.Context, server agent.MCPServer, dir string, env []stri
 	defer keep()
 	client := mcp.NewClient(&mcp.Implementation{Name: "wegate", Version: "1"}, nil)
 	client.AddRoots(&mcp.Root{URI: (&url.URL{Scheme: "file", Path: filepath.ToSlash(dir)}).String()})
-	if c.session, err = client.Connect(ctx, transport, nil); err != nil {
+	if c.session, err = handshake(ctx, client, transport); err != nil {
 		defer c.release()
 		return nil, c.describe(ctx, err)
 	}
+	go func() {
+		defer close(c.ended)
+		_ = c.session.Wait() // it reports only how the server went away
+	}()
 	if info := c.session.InitializeResult().ServerInfo; info != nil {
 		c.Name, c.Version = info.Name, info.Version
 	}
 	return c, nil
+}
+
+// Alive reports whether the connection still stands. Servers exit, and hosts
+// drop an event stream that has been idle.
+func (c *Client) Alive() bool {
+	select {
+	case <-c.ended:
+		return false
+	default:
+		return true
+	}
 }
 
 // Tools lists the server's tools.

@@ -103,7 +103,7 @@ func (c *Client) relayCall(ctx context.Context, access agent.ToolAccess, params 
 }
 
 // Wait returns when the server has gone away, or c has been closed.
-func (c *Client) Wait() { _ = c.session.Wait() }
+func (c *Client) Wait() { <-c.ended }
 
 // WantsLogin reports whether the server at url refuses whoever has not logged
 // in to it, as only an agent program can.

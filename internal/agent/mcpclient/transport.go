@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -17,6 +18,32 @@ import (
 	"wegate/internal/util/proc"
 	"wegate/internal/util/redact"
 )
+
+// sseVersion is the newest protocol that starts with initialize. Servers old enough
+// to use HTTP with SSE may end the session at any other first request.
+const sseVersion = "2025-11-25"
+
+// handshake starts a session. Like the specification, it takes a server that
+// refuses a POST to its address for one that uses HTTP with SSE.
+func handshake(ctx context.Context, client *mcp.Client, transport mcp.Transport) (*mcp.ClientSession, error) {
+	session, err := client.Connect(ctx, transport, nil)
+	web, overHTTP := transport.(webTransport)
+	if err == nil || !overHTTP || !web.site.refusedPost.Load() {
+		return session, err
+	}
+	older := &mcp.SSEClientTransport{Endpoint: web.Endpoint, HTTPClient: web.HTTPClient, MaxEventSize: maxMessage}
+	session, olderErr := client.Connect(ctx, older, &mcp.ClientSessionOptions{ProtocolVersion: sseVersion})
+	if olderErr != nil {
+		return nil, fmt.Errorf("%w; and as an SSE server: %w", err, olderErr)
+	}
+	return session, nil
+}
+
+// webTransport is streamable HTTP.
+type webTransport struct {
+	*mcp.StreamableClientTransport
+	site *roundTripper
+}
 
 func (c *Client) open(dir string, env []string) (mcp.Transport, error) {
 	if len(c.server.Command) == 0 {
@@ -41,13 +68,15 @@ func (c *Client) openHTTP() (mcp.Transport, error) {
 	}
 	base := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
 	c.release = base.CloseIdleConnections
-	return &mcp.StreamableClientTransport{
+	site := &roundTripper{base: base, site: u, headers: c.server.Headers}
+	streamable := &mcp.StreamableClientTransport{
 		Endpoint:             c.server.URL,
-		HTTPClient:           &http.Client{Transport: roundTripper{base, u, c.server.Headers}},
+		HTTPClient:           &http.Client{Transport: site},
 		MaxRetries:           -1,
 		DisableStandaloneSSE: true,
 		MaxEventSize:         maxMessage,
-	}, nil
+	}
+	return webTransport{streamable, site}, nil
 }
 
 // roundTripper adds a server's headers, though not after a redirect to another
@@ -56,9 +85,11 @@ type roundTripper struct {
 	base    http.RoundTripper
 	site    *url.URL
 	headers map[string]string
+
+	refusedPost atomic.Bool // the latest POST was answered as if the address took none
 }
 
-func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
+func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.URL.Scheme == t.site.Scheme && req.URL.Host == t.site.Host {
 		req = req.Clone(req.Context())
 		for name, value := range t.headers {
@@ -66,10 +97,14 @@ func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 	}
 	resp, err := t.base.RoundTrip(req)
-	if err == nil {
-		resp.Body = http.MaxBytesReader(nil, resp.Body, maxMessage)
+	if err != nil || req.Method == http.MethodGet { // a whole session's stream, whose events are bounded singly
+		return resp, err
 	}
-	return resp, err
+	if req.Method == http.MethodPost {
+		t.refusedPost.Store(slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, resp.StatusCode))
+	}
+	resp.Body = http.MaxBytesReader(nil, resp.Body, maxMessage)
+	return resp, nil
 }
 
 // serverError is an error whose text is free of the server's credentials.

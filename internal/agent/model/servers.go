@@ -98,6 +98,10 @@ func (s *servers) connect(ctx context.Context, l *link) (*mcpclient.Client, []mc
 	case <-ctx.Done():
 		return nil, nil, fmt.Errorf("MCP server %s: %w", l.server.Name, ctx.Err())
 	}
+	if l.client != nil && !l.client.Alive() {
+		_ = l.client.Close() // what is left of it
+		l.client = nil
+	}
 	if l.client == nil {
 		client, err := mcpclient.Connect(ctx, l.server, s.dir, s.env)
 		if err != nil {
