@@ -152,6 +152,9 @@ type Outcome struct {
 	Context ContextUse
 	// Truncated says that the model's limit cut the answer off.
 	Truncated bool
+	// PromptCutTo is how many tokens the model read of a prompt that its server
+	// seems to have cut to fit. It is zero if there is no sign of that.
+	PromptCutTo int64
 	// PicturesRefused says that the model refused the pictures, and answered without them.
 	PicturesRefused bool
 	// Forked says that the session was open in a terminal, so the turn ran in a copy.

@@ -4,6 +4,7 @@
 package config
 
 import (
+	"encoding/json"
 	"regexp"
 	"time"
 
@@ -168,6 +169,10 @@ type Agent struct {
 	Vision        *bool  // nil if unset: pictures are tried
 	ContextTokens int
 	MaxSteps      int
+	// These leave a stored Fingerprint as it is while they are unset.
+	StallTimeout time.Duration              `json:",omitzero"` // zero for the driver's default
+	Headers      map[string]string          `json:",omitempty"`
+	ExtraBody    map[string]json.RawMessage `json:",omitempty"`
 }
 
 // WeChat is how to reach WeChat.

@@ -68,7 +68,7 @@ func readAgent(t *table) *Agent {
 func readModel(t *table, a *Agent, required bool) {
 	if required {
 		t.get("base_url").need(`"https://api.deepseek.com/v1"`)
-		t.get("model").need(`"deepseek-chat"`)
+		t.get("model").need(`"deepseek-flash"`)
 	}
 	// Providers show the whole endpoint as often as its base.
 	a.BaseURL = strings.TrimSuffix(t.get("base_url").baseURL(""), "/chat/completions")
@@ -79,6 +79,9 @@ func readModel(t *table, a *Agent, required bool) {
 	}
 	a.ContextTokens = t.get("context_tokens").integer(64000, 1)
 	a.MaxSteps = t.get("max_steps").integer(30, 1)
+	a.StallTimeout = t.get("stall_timeout").limit(0)
+	a.Headers = t.get("headers").requestHeaders()
+	a.ExtraBody = t.get("extra_body").extraBody()
 }
 
 // chain reads one agent's name or a list of them.

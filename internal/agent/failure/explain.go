@@ -27,7 +27,15 @@ func Explain(lang i18n.Language, agentName string, err error, loc *time.Location
 	if strings.EqualFold(e.Provider, agentName) {
 		who = lang.Say(providerAlone, e.Provider)
 	}
+	model := lang.Say(unnamedModel)
+	if e.Model != "" {
+		model = lang.Say(namedModel, e.Model)
+	}
 	switch {
+	case e.Cause == NoModel:
+		return lang.Say(noModel, who, model)
+	case e.Cause == NoTools:
+		return lang.Say(noTools, who, model)
 	case e.Class == UsageWindow && !e.ResetsAt.IsZero():
 		return lang.Say(windowUntil, who, e.ResetsAt.In(cmp.Or(loc, time.Local)).Format(i18n.TimeLayout))
 	case e.Class == RateLimit && e.Cause == "" && e.RetryAfter > 0:
@@ -86,6 +94,6 @@ func causePhrase(c Cause) i18n.Phrase {
 		SpendCap: capReached, PlanExpired: planExpired, PlanEndpoint: unpaidOrWrongURL,
 		Membership: unverified, ExtraUsage: extraUsage, FairUse: fairUse, NoRoute: noRoute,
 		Filtered: filtered, Region: wrongRegion, ClientRefused: clientRefused,
-		NotFound: notFound, Unreachable: unreachable, Garbled: garbled,
+		NotFound: notFound, Unreachable: unreachable, Stalled: stalled, Garbled: garbled,
 	}[c]
 }

@@ -40,6 +40,9 @@ const (
 	Region        Cause = "region"         // not served where the user is
 	ClientRefused Cause = "client_refused" // only listed programs may use the endpoint
 	NotFound      Cause = "not_found"      // no such model or address
+	NoModel       Cause = "no_model"       // the provider says that it has no such model
+	NoTools       Cause = "no_tools"       // the model, or its server, cannot call tools
+	Stalled       Cause = "stalled"        // silent for longer than stall_timeout
 	Unreachable   Cause = "unreachable"    // no connection, or no answer in time
 	Garbled       Cause = "garbled"        // a web page, an empty body or a cut stream
 )
@@ -50,6 +53,7 @@ type Error struct {
 	Cause    Cause
 	Status   int    // the HTTP status; zero if unknown
 	Provider string // "DeepSeek", or the endpoint's host; empty if unknown
+	Model    string // the name that was asked for; empty if unknown
 	// Detail is the provider's own message, short and with keys removed. It goes
 	// into the turn's record, never into chat.
 	Detail     string

@@ -10,6 +10,12 @@ var (
 	providerOf    = i18n.Phrase{ZH: "%s 的模型服务", EN: "The provider of %s"}
 )
 
+// The model that was asked for.
+var (
+	namedModel   = i18n.Phrase{ZH: "模型「%s」", EN: "the model “%s”"}
+	unnamedModel = i18n.Phrase{ZH: "所选的模型", EN: "the chosen model"}
+)
+
 // What a provider did, by class.
 var (
 	unpaid = i18n.Phrase{
@@ -95,6 +101,18 @@ var (
 	notFound = i18n.Phrase{
 		ZH: "%s找不到这个模型或接口。请检查配置里的 model 和 base_url。",
 		EN: "%s has no such model or address. Check model and base_url in the config.",
+	}
+	noModel = i18n.Phrase{
+		ZH: "%s没有%s，可能是名字写错了，或者已经下线。发 /model 看看有哪些可选，或修改配置里的 model。",
+		EN: "%s does not have %s: the name is wrong or retired. Send /model to see the choices, or correct model in the config.",
+	}
+	noTools = i18n.Phrase{
+		ZH: "%s提示%s不能调用工具，而 wegate 要靠工具读写文件。请换一个支持工具调用的模型；如果是自己部署的 vLLM，启动时加上 --enable-auto-tool-choice 和 --tool-call-parser。",
+		EN: "%s says that %s cannot call tools, which wegate needs to read and write files. Choose one that can; if you run vLLM, start it with --enable-auto-tool-choice and --tool-call-parser.",
+	}
+	stalled = i18n.Phrase{
+		ZH: "%s很久没有任何输出，已经停止等待。可以发 /retry 重试；如果只是模型比较慢，请在配置里调大 stall_timeout。",
+		EN: "%s sent nothing for too long. Send /retry; if the model is just slow, raise stall_timeout in the config.",
 	}
 	unreachable = i18n.Phrase{
 		ZH: "%s连不上或没有响应。请检查网络、代理和 base_url，然后发 /retry 重试。",

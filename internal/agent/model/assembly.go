@@ -47,6 +47,8 @@ type usage struct {
 
 // An assembly puts a reply together from chunks.
 type assembly struct {
+	stallTimeout time.Duration
+
 	filter filter
 	begun  bool // a choice has come
 	size   int
@@ -165,13 +167,10 @@ func (a *assembly) callFor(piece toolCall) *partialCall {
 
 // patience is how long the next event may take.
 func (a *assembly) patience() time.Duration {
-	switch {
-	case a.finish != "":
+	if a.finish != "" {
 		return usageWait
-	case a.size == 0: // many servers send the role at once, and then think
-		return firstWait
 	}
-	return stallWait
+	return a.stallTimeout
 }
 
 // ended checks a stream that has come to its end.

@@ -3,7 +3,9 @@ package model
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -19,12 +21,9 @@ import (
 
 const (
 	dialTimeout = 10 * time.Second
-	// firstWait allows for a local model to load, or a remote one to think in
-	// silence. Keep-alive comments do not extend it.
-	firstWait = 2 * time.Minute
-	stallWait = 45 * time.Second       // between two events
-	usageWait = 2 * time.Second        // for the token counts, after the finish reason
-	closeWait = 100 * time.Millisecond // for the stream's end, so that the connection is kept
+	bodyWait    = 45 * time.Second       // for the rest of a response that is no stream
+	usageWait   = 2 * time.Second        // for the token counts, after the finish reason
+	closeWait   = 100 * time.Millisecond // for the stream's end, so that the connection is kept
 
 	maxErrorBody = 64 << 10
 	maxEvent     = 4 << 20
@@ -39,14 +38,21 @@ type client struct {
 	url, model, key, provider string
 	// secret is the key, unless that is a local server's placeholder, such as
 	// "lm-studio", which may well occur in an answer or a note.
-	secret string
+	secret       string
+	headers      map[string]string
+	extraBody    map[string]json.RawMessage
+	stallTimeout time.Duration // keep-alive comments do not extend it
 
 	mu    sync.Mutex
 	known quirks
 }
 
 func newClient(o Options) *client {
-	c := &client{url: o.BaseURL, model: o.Model, key: strings.TrimSpace(o.APIKey), provider: failure.Provider(o.BaseURL), known: guessQuirks(o.Model)}
+	c := &client{
+		url: o.BaseURL, model: o.Model, key: strings.TrimSpace(o.APIKey), provider: failure.Provider(o.BaseURL),
+		headers: o.Headers, extraBody: o.ExtraBody, stallTimeout: cmp.Or(o.StallTimeout, defaultStallTimeout),
+		known: guessQuirks(o.Model),
+	}
 	if len(c.key) >= 2*redact.MinPiece || len(c.key) >= redact.MinPiece && strings.ContainsAny(c.key, "0123456789") {
 		c.secret = c.key
 	}
@@ -73,19 +79,21 @@ func (c *client) complete(parent context.Context, q quirks, messages []message, 
 	}
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(firstWait, func() { cancel(errStalled) })
+	watchdog := time.AfterFunc(c.stallTimeout, func() { cancel(errStalled) })
 	defer watchdog.Stop()
 
-	a := &assembly{filter: filter{say: say, key: c.secret, wary: q.bareThoughts}}
+	a := &assembly{stallTimeout: c.stallTimeout, filter: filter{say: say, key: c.secret, wary: q.bareThoughts}}
 	err = c.exchange(ctx, body, a, func(wait time.Duration) { watchdog.Reset(wait) })
 	if e, ok := errors.AsType[*failure.Error](err); ok {
-		e.Provider, e.Detail = c.provider, redact.Error(e.Detail, c.key)
+		e.Provider = c.provider
+		e.Model = c.model
+		e.Detail = redact.Error(e.Detail, c.key)
 	}
 	switch {
 	case parent.Err() != nil:
 		return nil, parent.Err()
 	case err != nil && ctx.Err() != nil:
-		return nil, c.fail(failure.Overloaded, failure.Unreachable, errStalled.Error())
+		return nil, c.fail(failure.Overloaded, failure.Stalled, errStalled.Error())
 	case err != nil:
 		return nil, err
 	}
@@ -110,6 +118,9 @@ func (c *client) exchange(ctx context.Context, body []byte, a *assembly, expect 
 	if c.key != "" {
 		req.Header.Set("Authorization", "Bearer "+c.key)
 	}
+	for name, value := range c.headers {
+		req.Header.Set(name, value)
+	}
 	resp, err := c.http.Do(req)
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		err = e.Err // without the URL, which may hold a key
@@ -119,7 +130,7 @@ func (c *client) exchange(ctx context.Context, body []byte, a *assembly, expect 
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode/100 != 2 {
-		expect(stallWait)
+		expect(bodyWait)
 		refusal, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody)) // the status says enough of a cut one
 		return failure.FromHTTP(resp.StatusCode, resp.Header, refusal)
 	}

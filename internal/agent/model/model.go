@@ -5,6 +5,7 @@ package model
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -16,7 +17,10 @@ import (
 const (
 	defaultContextTokens = 64_000
 	defaultMaxSteps      = 40
-	maxTurnTime          = 30 * time.Minute
+	// defaultStallTimeout allows for a local model to load, for a remote one to think,
+	// and for a long tool call, which some servers send only when it is whole.
+	defaultStallTimeout = 3 * time.Minute
+	maxTurnTime         = 30 * time.Minute
 )
 
 // Options describe a model and the project in which it works.
@@ -30,10 +34,13 @@ type Options struct {
 	// Vision says whether the model takes pictures. If it is nil they are sent,
 	// and left out once refused.
 	Vision        *bool
-	ContextTokens int            // the model's window; default 64,000
-	MaxSteps      int            // requests to the model in one turn; default 40
-	Skills        func() []Skill // the project's skills as they are now; may be nil
-	Documents     Documents      // may be nil
+	ContextTokens int                        // the model's window; default 64,000
+	MaxSteps      int                        // requests to the model in one turn; default 40
+	StallTimeout  time.Duration              // the longest silence; default 3 minutes
+	Headers       map[string]string          // for each request; they overrule wegate's own
+	ExtraBody     map[string]json.RawMessage // likewise, fields of the body
+	Skills        func() []Skill             // the project's skills as they are now; may be nil
+	Documents     Documents                  // may be nil
 }
 
 // Documents gives the text of files that are not plain text.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,13 +15,15 @@ type quirks struct {
 	plain         bool // it rejects optional fields
 	wantsThoughts bool // every assistant message needs a reasoning_content
 	bareThoughts  bool // its thinking may come in the content, with no opening tag
+	strictSchemas bool // it takes only Kimi's dialect of JSON Schema
 }
 
 func guessQuirks(model string) quirks {
 	name := strings.ToLower(model)
-	return quirks{bareThoughts: slices.ContainsFunc([]string{"minimax-m", "qwq", "-r1", "thinking"}, func(part string) bool {
-		return strings.Contains(name, part)
-	})}
+	return quirks{
+		bareThoughts:  containsAny(name, "minimax-m", "qwq", "-r1", "thinking"),
+		strictSchemas: containsAny(name, "kimi", "moonshot"),
+	}
 }
 
 func (c *client) quirks() quirks {
@@ -38,6 +41,8 @@ func (c *client) learn(used quirks, e *failure.Error) bool {
 		return false
 	case !used.wantsThoughts && mentions(e, "reasoning_content") && mentions(e, "passed back", "missing"):
 		c.known.wantsThoughts = true
+	case !used.strictSchemas && mentions(e, "moonshot flavored"):
+		c.known.strictSchemas = true
 	case !used.plain && mentions(e, "stream_options", "include_usage", "clear_thinking", "'thinking'", `"thinking"`):
 		c.known.plain = true
 	default:
@@ -48,8 +53,11 @@ func (c *client) learn(used quirks, e *failure.Error) bool {
 
 // mentions reports whether the provider's own message holds one of the phrases.
 func mentions(e *failure.Error, phrases ...string) bool {
-	said := strings.ToLower(e.Detail)
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(said, phrase) })
+	return containsAny(strings.ToLower(e.Detail), phrases...)
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 type request struct {
@@ -100,9 +108,21 @@ func (c *client) encode(q quirks, messages []message, tools []tool) ([]byte, err
 		r.Messages = append(r.Messages, sentMessage{m, contentOf(m)})
 	}
 	for _, t := range tools {
+		if q.strictSchemas {
+			t.Parameters = strictSchema(t.Parameters)
+		}
 		r.Tools = append(r.Tools, offer{"function", t.function})
 	}
-	return json.Marshal(r)
+	body, err := json.Marshal(r)
+	if err != nil || len(c.extraBody) == 0 {
+		return body, err
+	}
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(body, &fields); err != nil {
+		return nil, err
+	}
+	maps.Copy(fields, c.extraBody)
+	return json.Marshal(fields)
 }
 
 func contentOf(m message) any {

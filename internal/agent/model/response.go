@@ -39,7 +39,7 @@ func readResponse(body *bufio.Reader, a *assembly, expect func(time.Duration)) e
 		case '<':
 			return garbled("a web page in place of an answer")
 		case '{', '[':
-			expect(stallWait)
+			expect(bodyWait)
 			return readWhole(body, a)
 		}
 		return readStream(body, a, expect)

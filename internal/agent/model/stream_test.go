@@ -182,7 +182,7 @@ func (s stalling) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func TestStalls(t *testing.T) {
 	for sent, wait := range map[string]time.Duration{
-		"": firstWait, delta(`"content":"a"`): stallWait, says("a"): closeWait, delta(`"content":"a"`) + "data: [DONE]\n\n": 0,
+		"": defaultStallTimeout, delta(`"content":"a"`): defaultStallTimeout, says("a"): closeWait, delta(`"content":"a"`) + "data: [DONE]\n\n": 0,
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			r, start := newRig(t, Options{}), time.Now()

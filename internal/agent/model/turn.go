@@ -38,6 +38,7 @@ type turn struct {
 	usage       agent.Usage
 	contextUsed int64 // tokens of the last request and its reply
 	truncated   bool
+	promptCutTo int64 // as in agent.Outcome
 
 	said            int  // bytes of the answer so far
 	newStep         bool // nothing has been said in this step yet
@@ -137,10 +138,14 @@ func (t *turn) request(ctx context.Context) (*reply, error) {
 	t.newStep = true
 	for retries := 0; ; {
 		known := t.model.client.quirks()
-		r, err := t.model.client.complete(ctx, known, t.chat.fit(), t.tools, t.say)
+		messages := t.chat.fit()
+		r, err := t.model.client.complete(ctx, known, messages, t.tools, t.say)
 		if err == nil {
 			t.usage.Add(r.usage)
 			t.contextUsed = r.usage.InputTokens + r.usage.OutputTokens
+			if t.model.client.cutPrompt(messages, t.tools, r.usage.InputTokens) {
+				t.promptCutTo = r.usage.InputTokens
+			}
 			return r, nil
 		}
 		e, ok := errors.AsType[*failure.Error](err)
@@ -192,6 +197,7 @@ func (t *turn) outcome() agent.Outcome {
 		Context:         agent.ContextUse{Used: t.contextUsed, Size: int64(t.model.ContextTokens)},
 		PicturesRefused: t.picturesRefused,
 		Truncated:       t.truncated,
+		PromptCutTo:     t.promptCutTo,
 		Sent:            agent.Paragraphs(string(t.chat.system.Content), string(t.chat.current[0].Content)),
 		Transcript:      t.model.record(t.chat.current),
 	}

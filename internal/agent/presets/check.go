@@ -93,6 +93,9 @@ func (e *Entry) askProvider(ctx context.Context) ([]byte, error) {
 	if e.APIKey != "" {
 		req.Header.Set("Authorization", "Bearer "+e.APIKey)
 	}
+	for name, value := range e.Headers {
+		req.Header.Set(name, value)
+	}
 	req.Close = true
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {

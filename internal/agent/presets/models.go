@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"wegate/internal/agent"
 	"wegate/internal/config"
@@ -42,12 +43,38 @@ func (e *Entry) providerModels(ctx context.Context) ([]agent.Model, error) {
 		return nil, err
 	}
 	models := []agent.Model{{ID: e.Model, Default: true}}
-	var list struct{ Data []struct{ ID string } }
-	_ = json.Unmarshal(body, &list) // not every provider has a list
-	for _, listed := range list.Data {
-		if !slices.ContainsFunc(models, func(m agent.Model) bool { return m.ID == listed.ID }) {
-			models = append(models, agent.Model{ID: listed.ID})
+	for _, id := range listedModels(body) {
+		if !slices.ContainsFunc(models, func(m agent.Model) bool { return m.ID == id }) {
+			models = append(models, agent.Model{ID: id})
 		}
 	}
 	return models, nil
+}
+
+// ListedInstead returns the provider's list of models if the built-in agent's
+// model is not on it. It returns nil if it is, or if there is no list.
+func (e *Entry) ListedInstead(ctx context.Context) []string {
+	if e.Type != config.Model {
+		return nil
+	}
+	body, _ := e.askProvider(ctx) // Check says why there is none
+	listed := listedModels(body)
+	if slices.ContainsFunc(listed, func(id string) bool { return shortName(id) == shortName(e.Model) }) {
+		return nil
+	}
+	return listed
+}
+
+// shortName leaves out what Gemini and Ollama list, but do not ask for.
+func shortName(model string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(model, "models/"), ":latest")
+}
+
+func listedModels(body []byte) (ids []string) {
+	var list struct{ Data []struct{ ID string } }
+	_ = json.Unmarshal(body, &list) // not every provider has a list
+	for _, model := range list.Data {
+		ids = append(ids, model.ID)
+	}
+	return ids
 }

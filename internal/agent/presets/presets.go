@@ -217,6 +217,7 @@ func (e *Entry) model(skills func() []briefing.Skill) agent.Agent {
 	return model.New(model.Options{
 		Name: e.Name, BaseURL: e.BaseURL, Model: e.Model, APIKey: e.APIKey, Dir: e.launch.Dir, Env: e.launch.Env,
 		Vision: e.Vision, ContextTokens: e.ContextTokens, MaxSteps: e.MaxSteps, Documents: e.documents,
+		StallTimeout: e.StallTimeout, Headers: e.Headers, ExtraBody: e.ExtraBody,
 		Skills: func() (list []model.Skill) {
 			for _, s := range skills() {
 				list = append(list, model.Skill{Name: s.Name, Path: s.Path})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"wegate/context/briefing"
 	"wegate/internal/agent"
@@ -16,6 +17,9 @@ import (
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/redact"
 )
+
+// maxModelsShown bounds a provider's list in a finding. Relays have hundreds.
+const maxModelsShown = 20
 
 // agentsOf lists the agents of a project and of its jobs.
 func (e *exam) agentsOf(p *config.Project) []string {
@@ -50,8 +54,11 @@ func (e *exam) unusedAgentChecks() (checks []check) {
 			continue
 		}
 		checks = append(checks, check{"agent " + name, func(ctx context.Context, f *findings) {
-			if err := presets.Lookup(e.rules.Config, name, string(e.Home)).Check(ctx); err != nil {
+			entry := presets.Lookup(e.rules.Config, name, string(e.Home))
+			if err := entry.Check(ctx); err != nil {
 				f.warn(e.redact(err), fmt.Sprintf("nothing uses it yet: mend that before a project does, or remove [agents.%s]", name))
+			} else {
+				f.judgeModelName(ctx, entry)
 			}
 			f.otherwise("no project or job uses it")
 		}})
@@ -70,15 +77,30 @@ func (e *exam) agent(ctx context.Context, name string, f *findings) {
 	case e.AskModels:
 		if err := ask(ctx, entry); err != nil {
 			f.fault("a request failed: "+e.redact(err), failure.Explain(i18n.English, name, err, e.rules.Location))
+			f.judgeModelName(ctx, entry)
 		}
 		f.otherwise("it answered a request")
 	case entry.Type == config.Model:
-		f.ok("its provider answers; --ask-models tries the model")
+		f.judgeModelName(ctx, entry)
+		f.otherwise("its provider answers; --ask-models tries the model")
 	case entry.Type == config.Command:
 		f.ok("its program is there; --ask-models runs it")
 	default:
 		f.ok("it starts; --ask-models tries its model")
 	}
+}
+
+// judgeModelName only warns, since providers also answer to names that they do not list.
+func (f *findings) judgeModelName(ctx context.Context, entry *presets.Entry) {
+	listed := entry.ListedInstead(ctx)
+	if len(listed) == 0 {
+		return
+	}
+	if more := len(listed) - maxModelsShown; more > 0 {
+		listed = append(listed[:maxModelsShown], fmt.Sprintf("and %d more", more))
+	}
+	f.warn(fmt.Sprintf("its provider does not list the model %q; it lists %s", entry.Model, strings.Join(listed, ", ")),
+		fmt.Sprintf("set model in [agents.%s] to one of those, unless `wegate doctor --ask-models` shows that it answers", entry.Name))
 }
 
 func (f *findings) judgeCapture(inUse []string) {
