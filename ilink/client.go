@@ -24,6 +24,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"wegate/internal/util/proxy"
 )
 
 // What a Client uses for a field that is left empty.
@@ -63,7 +65,7 @@ type Client struct {
 // dead connection with it. That matters after a laptop has slept.
 var sharedTransport = sync.OnceValue(func() http.RoundTripper {
 	return &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
+		Proxy:               proxy.InForce,
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		TLSHandshakeTimeout: 10 * time.Second,
 		MaxIdleConnsPerHost: 64,

@@ -17,8 +17,10 @@ import (
 	"github.com/silenceper/wechat/v2/util"
 )
 
+// DefaultBaseURL is where WeCom serves apps, webhooks and customer service.
+const DefaultBaseURL = "https://qyapi.weixin.qq.com"
+
 const (
-	defaultBaseURL  = "https://qyapi.weixin.qq.com"
 	callTimeout     = 20 * time.Second
 	transferTimeout = 5 * time.Minute
 	maxAnswer       = 1 << 20 // bytes of JSON
@@ -33,7 +35,7 @@ type api struct {
 }
 
 func newAPI(base string, client *http.Client) api {
-	base = strings.TrimRight(cmp.Or(base, defaultBaseURL), "/")
+	base = strings.TrimRight(cmp.Or(base, DefaultBaseURL), "/")
 	return api{strings.TrimSuffix(base, "/cgi-bin") + "/cgi-bin/", cmp.Or(client, http.DefaultClient)}
 }
 

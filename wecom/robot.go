@@ -11,10 +11,12 @@ import (
 	"time"
 )
 
+// DefaultRobotURL is where robots connect to WeCom.
+const DefaultRobotURL = "wss://openws.work.weixin.qq.com"
+
 const (
-	defaultRobotURL = "wss://openws.work.weixin.qq.com"
-	firstRetry      = time.Second
-	longestRetry    = 30 * time.Second
+	firstRetry   = time.Second
+	longestRetry = 30 * time.Second
 	// steadyAfter is how long a connection must last for the retries to start afresh.
 	steadyAfter = 30 * time.Second
 )
@@ -42,7 +44,7 @@ type Robot struct {
 
 // NewRobot returns a client. It makes no request.
 func NewRobot(cfg RobotConfig) *Robot {
-	cfg.URL = cmp.Or(cfg.URL, defaultRobotURL)
+	cfg.URL = cmp.Or(cfg.URL, DefaultRobotURL)
 	cfg.HTTPClient = cmp.Or(cfg.HTTPClient, http.DefaultClient)
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	return &Robot{cfg: cfg, sends: quota{perMinute: 30, perHour: 1000}, uploads: quota{perMinute: 30, perHour: 1000}}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"os/signal"
 	"syscall"
@@ -17,6 +18,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/daemon/home"
+	"wegate/internal/util/proxy"
 )
 
 func main() { os.Exit(run()) }
@@ -32,6 +34,10 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	if shared, ok := http.DefaultTransport.(*http.Transport); ok {
+		shared.Proxy = proxy.InForce
+	}
 
 	var o daemon.Options
 	err := root(&o).ExecuteContext(ctx)

@@ -10,6 +10,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/util/i18n"
+	"wegate/internal/util/proxy"
 	"wegate/routing"
 	"wegate/vaults"
 )
@@ -61,6 +62,9 @@ type Config struct {
 
 	// Converters has, by extension in lower case, the command that prints a file's text.
 	Converters map[string][]string
+
+	// Proxy comes from the environment and .env.
+	Proxy proxy.Settings
 
 	// Warnings are about what is allowed but probably not meant.
 	Warnings []string

@@ -69,14 +69,22 @@ func (c *Config) Secrets() []string { return slices.Clone(c.secrets) }
 
 // ChildEnv returns the environment for an agent or a script: this process's
 // own, without what the home's .env defines or one of wegate's secrets is read
-// from, and with extra. It is never nil, which would mean "inherit everything".
-func (c *Config) ChildEnv(extra map[string]string) []string {
+// from, and with the proxy settings and extra. It is never nil, which would mean
+// "inherit everything".
+func (c *Config) ChildEnv(extra map[string]string) []string { return withVars(c.childEnv, extra) }
+
+// withVars returns a copy of base in which extra is set.
+func withVars(base []string, extra map[string]string) []string {
 	replaced := make(map[string]bool, len(extra))
 	for name := range extra {
 		replaced[varKey(name)] = true
+		if isProxyVar(name) { // or a program might prefer the other spelling
+			replaced[strings.ToUpper(name)] = true
+			replaced[strings.ToLower(name)] = true
+		}
 	}
-	env := make([]string, 0, len(c.childEnv)+len(extra))
-	for _, entry := range c.childEnv {
+	env := make([]string, 0, len(base)+len(extra))
+	for _, entry := range base {
 		if name, _, _ := strings.Cut(entry, "="); !replaced[varKey(name)] {
 			env = append(env, entry)
 		}

@@ -142,6 +142,7 @@ func (l *loader) billingNotice(t *table) {
 
 func (l *loader) finish() (*Config, error) {
 	c := l.c
+	l.readProxy()
 	l.dotenvSecrets()
 	c.secrets, c.childEnv = l.secretList(), l.childEnv()
 	for name, v := range l.vars {

@@ -79,16 +79,18 @@ func (l *loader) secretList() []string {
 	})
 }
 
-// childEnv is the process's environment without wegate's own variables.
+// childEnv is the process's environment without wegate's own variables, and with
+// the proxy settings of .env.
 func (l *loader) childEnv() []string {
 	for name := range l.vars {
 		// No program runs without these, and what it gets is the process's value.
-		if name != "PATH" && name != "HOME" {
+		if name != "PATH" && name != "HOME" && !isProxyVar(name) {
 			l.hidden[varKey(name)] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(l.env.Vars), func(entry string) bool {
+	env := slices.DeleteFunc(slices.Clone(l.env.Vars), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return l.hidden[varKey(name)]
 	})
+	return withVars(env, l.childProxyVars())
 }

@@ -7,6 +7,7 @@ import (
 	"wegate/internal/access"
 	"wegate/internal/ops/login"
 	"wegate/internal/store"
+	"wegate/internal/util/proxy"
 )
 
 // Login is one QR login, wherever it is shown.
@@ -26,6 +27,7 @@ func (l Login) Run(ctx context.Context, o Options) (account Account, err error) 
 	for _, a := range slices.Backward(l.Rules.Accounts) {
 		options.KnownTokens = append(options.KnownTokens, a.Token)
 	}
+	proxy.Use(l.Rules.Proxy)
 	result, err := login.Run(ctx, options)
 	if err != nil {
 		return account, err

@@ -6,6 +6,7 @@ import (
 	"wegate/internal/access"
 	"wegate/internal/config"
 	"wegate/internal/turn/confine"
+	"wegate/internal/util/proxy"
 )
 
 // followConfig puts each good edit of the config in force, until ctx ends.
@@ -57,6 +58,7 @@ func (h *Daemon) applyConfig(cfg *config.Config) error {
 	for _, a := range rules.Accounts {
 		h.secrets.Learn(a.Token)
 	}
+	proxy.Use(cfg.Proxy)
 	first := h.rules.Swap(rules) == nil
 	h.runner.Configure(cfg)
 	h.channels.Apply(h.specs(rules))

@@ -16,6 +16,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/util/proc"
+	"wegate/internal/util/proxy"
 	"wegate/internal/util/redact"
 )
 
@@ -66,7 +67,7 @@ func (c *Client) openHTTP() (mcp.Transport, error) {
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("it needs a command, or a url that starts with http:// or https://")
 	}
-	base := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
+	base := &http.Transport{Proxy: proxy.InForce, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
 	c.release = base.CloseIdleConnections
 	site := &roundTripper{base: base, site: u, headers: c.server.Headers}
 	streamable := &mcp.StreamableClientTransport{

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"wegate/internal/agent/failure"
+	"wegate/internal/util/proxy"
 	"wegate/internal/util/redact"
 )
 
@@ -61,7 +62,7 @@ func newClient(o Options) *client {
 		c.url = u.String()
 	}
 	c.http = &http.Client{Transport: &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
+		Proxy:               proxy.InForce,
 		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
 		TLSHandshakeTimeout: dialTimeout,
 		ForceAttemptHTTP2:   true,

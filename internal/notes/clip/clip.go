@@ -33,7 +33,7 @@ type Clipper struct {
 
 // New returns a project's clipper. It reads the vault's settings.
 func New(cfg *config.Config, p *config.Project) Clipper {
-	return Clipper{vault: p.OpenVault(), folder: p.Clippings, allowHosts: cfg.Clip.AllowHosts, proxy: http.ProxyFromEnvironment}
+	return Clipper{vault: p.OpenVault(), folder: p.Clippings, allowHosts: cfg.Clip.AllowHosts, proxy: cfg.Proxy.ForRequest}
 }
 
 // Request is a page to clip.

@@ -19,6 +19,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/store"
+	"wegate/internal/util/proxy"
 	"wegate/internal/util/redact"
 )
 
@@ -96,6 +97,7 @@ func (e *exam) plan() []check {
 	if e.rules != nil {
 		agents = e.agentChecks()
 		configured = slices.Concat(e.projectChecks(), agents, e.unusedAgentChecks(), e.serverChecks(), e.jobChecks(), e.loginChecks())
+		configured = append(configured, check{"proxy", e.proxy})
 	}
 	if e.CanStart {
 		return append(agents, check{"store", e.storeFormat})
@@ -124,6 +126,7 @@ func (e *exam) load(f *findings) {
 		for _, warning := range cfg.Warnings {
 			f.warn(warning, "edit that line, unless it is meant")
 		}
+		proxy.Use(cfg.Proxy)
 		e.rules = rulesOf(cfg, e.Home.Store())
 	}
 }
