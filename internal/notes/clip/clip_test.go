@@ -129,7 +129,7 @@ func TestSameArticleAgain(t *testing.T) {
 }
 
 func TestWeChatAddresses(t *testing.T) {
-	for given, want := range map[string]string{
+	for given, want := range map[string]string{ //nolint:gosec // a made-up password, which must not be stored
 		"https://mp.weixin.qq.com/s/AbC?scene=1&poc_token=x#rd":                              "https://mp.weixin.qq.com/s/AbC",
 		"https://mp.weixin.qq.com/s?__biz=Mz==&mid=7&idx=1&sn=c0&chksm=f&uin=9&key=k":        "https://mp.weixin.qq.com/s?__biz=Mz==&mid=7&idx=1&sn=c0",
 		"https://mp.weixin.qq.com/s?__biz=Mz==&amp;mid=7&amp;idx=1&amp;sn=c0&amp;sharer=abc": "https://mp.weixin.qq.com/s?__biz=Mz==&mid=7&idx=1&sn=c0",

@@ -115,7 +115,7 @@ func (f *fetcher) get(ctx context.Context, u *url.URL, accept string) (*http.Res
 		return nil, err
 	}
 	if resp.StatusCode != http.StatusOK {
-		resp.Body.Close()
+		_ = resp.Body.Close()
 		return nil, statusFailure(resp.StatusCode)
 	}
 	return resp, nil
