@@ -13,6 +13,7 @@ import (
 
 	"wegate/internal/access"
 	"wegate/internal/daemon"
+	"wegate/internal/figures"
 	"wegate/internal/jobs"
 	"wegate/internal/store"
 	"wegate/internal/util/i18n"
@@ -30,7 +31,7 @@ func jobsCommand(o *daemon.Options) *cobra.Command {
 			return show(list)
 		})
 	}
-	cmd.AddCommand(jobsRunCommand(o), jobsHistoryCommand(o), jobsShowCommand(o))
+	cmd.AddCommand(jobsRunCommand(o), jobsRetryCommand(o), jobsHistoryCommand(o), jobsShowCommand(o))
 	return cmd
 }
 
@@ -68,18 +69,47 @@ step on: the steps before are reused, and their gates are judged again.`,
 		Args: cobra.RangeArgs(1, 2),
 	}
 	from := cmd.Flags().String("from", "", "the `step` to begin at")
-	show := report(cmd, func(w io.Writer, r store.RunView) {
-		if r.Status == store.RunPassed {
-			fmt.Fprintln(w, r.Report)
-		}
-	})
+	await := awaitRun(cmd, o)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		payload, err := payloadOf(cmd, args[1:])
 		if err != nil {
 			return err
 		}
+		return await(func(socket string) (store.RunView, error) {
+			return daemon.RunRoute.Call(cmd.Context(), socket, jobs.Order{Job: args[0], Payload: payload, From: *from})
+		})
+	}
+	return cmd
+}
+
+func jobsRetryCommand(o *daemon.Options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "retry RUN",
+		Short: "Run a failed run again, with its payload and date, and wait for it",
+		Args:  cobra.ExactArgs(1),
+	}
+	await := awaitRun(cmd, o)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		id, err := strconv.ParseInt(args[0], 10, 64)
+		if err != nil {
+			return fmt.Errorf("there is no run %q: `wegate jobs history` lists their ids", args[0])
+		}
+		return await(func(socket string) (store.RunView, error) { return daemon.RetryRoute.Call(cmd.Context(), socket, id) })
+	}
+	return cmd
+}
+
+// awaitRun returns the work of a command that starts a run: it prints the run's
+// report, or fails with its cause.
+func awaitRun(cmd *cobra.Command, o *daemon.Options) func(start func(socket string) (store.RunView, error)) error {
+	show := report(cmd, func(w io.Writer, r store.RunView) {
+		if r.Status == store.RunPassed {
+			fmt.Fprintln(w, r.Report)
+		}
+	})
+	return func(start func(string) (store.RunView, error)) error {
 		return daemon.WithSocket(cmd.Context(), *o, func(socket string) error {
-			r, err := daemon.RunRoute.Call(cmd.Context(), socket, jobs.Order{Job: args[0], Payload: payload, From: *from})
+			r, err := start(socket)
 			if err != nil && cmd.Context().Err() != nil {
 				return errors.New("interrupted: `wegate jobs history` shows what became of the run")
 			}
@@ -93,7 +123,6 @@ step on: the steps before are reused, and their gates are judged again.`,
 			return fmt.Errorf("%s failed: `wegate jobs show %d` has the whole record", r.Job, r.ID)
 		})
 	}
-	return cmd
 }
 
 func jobsHistoryCommand(o *daemon.Options) *cobra.Command {
@@ -179,6 +208,9 @@ func runFacts(r store.RunView) (f facts) {
 	}
 	f.add(t.Guest, "guest", "yes")
 	f.add(r.From != "", "from", "%s, after the steps of run %d", r.From, r.Reuses)
+	f.add(r.RetryOf != 0, "repeats", "run %d", r.RetryOf)
+	f.add(r.Status == store.RunQueued && !r.NotBefore.IsZero(), "waits until", "%s", r.NotBefore.Format(i18n.TimeLayout))
+	f.add(!r.RetryAt.IsZero(), "retry", "at %s, while `wegate start` runs", r.RetryAt.Format(i18n.TimeLayout))
 	f.add(!r.StartedAt.IsZero(), "started", "%s", r.StartedAt.Format(i18n.TimeLayout))
 	f.add(r.FailedStep != "", "failed step", "%s", r.FailedStep)
 	f.add(r.Error != "", "cause", "%s", oneLine(r.Error))
@@ -197,6 +229,9 @@ func runFacts(r store.RunView) (f facts) {
 		f.add(true, "left", "%s, which may be your own change", path)
 	}
 	for _, n := range r.Notices {
+		if n.InDigestOf != 0 {
+			n.Detail = fmt.Sprintf("it went into the digest of run %d", n.InDigestOf)
+		}
 		f.add(n.StandsFor == "", "notice", "to %s, %s", n.Target, withDetail(string(n.State), n.Detail))
 		f.add(n.StandsFor != "", "notice", "to %s in place of %s, %s", n.Target, n.StandsFor, withDetail(string(n.State), n.Detail))
 	}
@@ -210,6 +245,7 @@ func stepFacts(c store.Checkpoint) (f facts) {
 	f.add(!c.EndedAt.IsZero(), "took", "%s", c.EndedAt.Sub(c.StartedAt).Round(time.Millisecond))
 	f.add(c.ReusedFrom != 0, "reused", "from run %d", c.ReusedFrom)
 	f.add(len(c.Gates) > 0, "gates passed", "%s", strings.Join(c.Gates, ", "))
+	f.add(len(c.Unsupported) > 0, "unsupported", "%s", figures.List(c.Unsupported, len(c.Unsupported)))
 	f.add(c.Usage.InputTokens > 0, "tokens", "%d in, %d out", c.Usage.InputTokens, c.Usage.OutputTokens)
 	for _, failure := range c.StoodIn {
 		f.add(true, "agent failed", "%s", oneLine(failure))

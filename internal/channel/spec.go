@@ -25,8 +25,9 @@ type Env struct {
 	Cursor func(account string) (string, error)
 	// Projects names the projects that a conversation reaches.
 	Projects func(chat.Conversation) []string
-	// Emit stores an event for jobs. The payload is JSON, or empty.
-	Emit func(ctx context.Context, from chat.Conversation, event string, payload []byte) error
+	// Emit stores an event for jobs. The payload is JSON, or empty. Events with
+	// one key, unless that is empty, count once.
+	Emit func(ctx context.Context, from chat.Conversation, event string, payload []byte, key string) error
 }
 
 // Spec is a channel that should be there.

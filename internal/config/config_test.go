@@ -87,7 +87,7 @@ func TestDefaults(t *testing.T) {
 	equal(t, c.BillingNotice, BillingNotice{PSOnly: true, DMOnly: true, MaxFrequency: Daily})
 	equal(t, c.Projects, []*Project{{
 		Name: "notes", Line: 1, Dir: filepath.Join(filepath.Dir(c.Home), "notes"), Agents: []string{"claude"},
-		Permissions: agent.Edits, GuestPermissions: agent.ReadOnly,
+		Permissions: agent.Edits, GuestPermissions: agent.ReadOnly, Sandbox: "guests", Clippings: "Clippings",
 	}})
 	equal(t, []any{c.API.Listen, len(c.Warnings), len(c.Agents)}, []any{"", 0, 7})
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/robfig/cron/v3"
@@ -30,10 +31,25 @@ type Job struct {
 	State  []string // relative to the project
 
 	Notify         []Target
-	NotifyFallback Target // zero if there is none
+	NotifyFailures []Target // the same as Notify, unless FailuresApart
+	FailuresApart  bool     // notify_failures is set
+	NotifyFallback Target   // zero if there is none
 	NotifyEvery    time.Duration
 
+	Retries int // of a run that failed on a fault that may pass
+
 	Steps []Step // at least one
+}
+
+// Targets returns everyone who may get one of the job's notices.
+func (j *Job) Targets() []Target {
+	var targets []Target
+	for _, target := range slices.Concat(j.Notify, j.NotifyFailures, []Target{j.NotifyFallback}) {
+		if target.Kind != "" && !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+	}
+	return targets
 }
 
 // StepKind is what a step does. Its value is the key that says so.
@@ -64,6 +80,7 @@ type Step struct {
 	Fresh    *Fresh
 	Agree    *Agree
 	Sections []string
+	Figures  []string // for PromptStep: the earlier steps that its figures must come from
 }
 
 // ToolCall is a call of an MCP server's tool.

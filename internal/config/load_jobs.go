@@ -50,7 +50,7 @@ func (l *loader) job(t *table, jobNames []string) *Job {
 		After:        t.get("after").reference("job", jobNames),
 		NotifyEvery:  t.get("notify_every").duration(0),
 		State:        []string{"STATE.md"},
-		Notify:       []Target{{Kind: ToOwner}},
+		Retries:      t.get("retries").integer(0, 0),
 	}
 	if project := t.get("project"); project.isSet() || len(l.c.Projects) > 1 {
 		j.Project = project.need(quoteTOML(j.Project)).reference("project", l.c.projectNames())
@@ -69,14 +69,9 @@ func (l *loader) job(t *table, jobNames []string) *Job {
 			j.State = append(j.State, item.need(`["STATE.md"]`).insidePath(p.Dir))
 		}
 	}
-	if notify := t.get("notify"); notify.isSet() {
-		j.Notify = nil
-		for _, item := range notify.items() {
-			if target := item.target(); !slices.Contains(j.Notify, target) {
-				j.Notify = append(j.Notify, target)
-			}
-		}
-	}
+	j.Notify = t.get("notify").targets([]Target{{Kind: ToOwner}})
+	j.NotifyFailures = t.get("notify_failures").targets(j.Notify)
+	j.FailuresApart = t.get("notify_failures").isSet()
 	if fallback := t.get("notify_fallback"); fallback.isSet() {
 		j.NotifyFallback = fallback.target()
 	}
@@ -86,6 +81,18 @@ func (l *loader) job(t *table, jobNames []string) *Job {
 	j.Output = steps.template(t.get("output"), t.get("output").insidePath(p.Dir))
 	t.done()
 	return j
+}
+
+func (v value) targets(fallback []Target) (targets []Target) {
+	if !v.isSet() {
+		return fallback
+	}
+	for _, item := range v.items() {
+		if target := item.target(); !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+	}
+	return targets
 }
 
 func (v value) target() Target {

@@ -121,6 +121,7 @@ func (r *stepReader) toolCall(t *table) ToolCall {
 func (r *stepReader) gates(t *table, s *Step) {
 	s.Timeout = t.get("timeout").limit(t.l.c.TurnTimeout)
 	s.Sections = t.get("sections").texts()
+	s.Figures = r.figures(t.get("figures"), s.Kind)
 	if s.Schema = t.get("schema").filePath(); s.Schema != "" && !filepath.IsAbs(s.Schema) {
 		s.Schema = filepath.Join(r.project.Dir, s.Schema)
 	}
@@ -145,6 +146,21 @@ func (r *stepReader) gates(t *table, s *Step) {
 	}
 }
 
+// figures reads the steps from which a prompt's figures must come.
+func (r *stepReader) figures(v value, kind StepKind) (steps []string) {
+	for _, item := range v.items() {
+		steps = append(steps, item.reference("earlier step", r.earlier))
+	}
+	switch {
+	case !v.isSet():
+	case kind != PromptStep:
+		v.fail("is a gate of a prompt step: move it to the step that writes the report")
+	case len(steps) == 0:
+		v.fail(`names no step: write the steps that fetch the data, as in ["prices"]`)
+	}
+	return steps
+}
+
 // template parses text, which was read from v.
 func (r *stepReader) template(v value, text string) template.Template {
 	t, err := template.Parse(text)
@@ -157,10 +173,12 @@ func (r *stepReader) template(v value, text string) template.Template {
 
 func (r *stepReader) checkNames(v value, names []string) {
 	for _, name := range names {
-		if field, ok := strings.CutPrefix(name, "event."); ok && field != "" || slices.Contains(r.names, name) {
+		field, isField := strings.CutPrefix(name, "event.")
+		// "yesterday" is not among the names, so that a step may have that name.
+		if isField && field != "" || name == "yesterday" || slices.Contains(r.names, name) {
 			continue
 		}
-		v.fail("{{%s}} is unknown: it is no earlier step, event.FIELD or group of on_message; %s", name, suggest(name, r.names))
+		v.fail("{{%s}} is unknown: it is no earlier step, event.FIELD or group of on_message; %s", name, suggest(name, append(slices.Clip(r.names), "yesterday")))
 		return
 	}
 }

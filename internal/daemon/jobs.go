@@ -20,6 +20,8 @@ import (
 const (
 	// RunRoute runs a job, and returns the run once it has ended.
 	RunRoute control.Route[jobs.Order, store.RunView] = "run"
+	// RetryRoute repeats a failed run, and returns the new run once it has ended.
+	RetryRoute control.Route[int64, store.RunView] = "retry"
 	// EmitRoute stores an event, and returns the ids of the runs that it queued.
 	// It does not wait for them, so that a step may emit an event too.
 	EmitRoute control.Route[Event, []int64] = "emit"
@@ -48,24 +50,37 @@ func (h *Daemon) assembleJobs(turns *scheduler.Scheduler, adviser dispatch.Advis
 
 func (h *Daemon) addJobRoutes() {
 	RunRoute.Handle(&h.control, h.runJob)
+	RetryRoute.Handle(&h.control, h.retryRun)
 	EmitRoute.Handle(&h.control, func(_ context.Context, e Event) ([]int64, error) {
-		return h.jobs.Emit(chat.Conversation{Channel: routing.Terminal}, e.Name, e.Payload)
+		return h.jobs.Emit(chat.Conversation{Channel: routing.Terminal}, e.Name, e.Payload, "")
 	})
 }
 
 func (h *Daemon) runJob(ctx context.Context, order jobs.Order) (store.RunView, error) {
 	id, err := h.jobs.Start(order)
-	if err == nil {
-		err = h.jobs.Await(ctx, id)
-	}
 	if err != nil {
+		return store.RunView{}, err
+	}
+	return h.awaitRun(ctx, id)
+}
+
+func (h *Daemon) retryRun(ctx context.Context, failed int64) (store.RunView, error) {
+	id, err := h.jobs.Retry(failed)
+	if err != nil {
+		return store.RunView{}, err
+	}
+	return h.awaitRun(ctx, id)
+}
+
+func (h *Daemon) awaitRun(ctx context.Context, id int64) (store.RunView, error) {
+	if err := h.jobs.Await(ctx, id); err != nil {
 		return store.RunView{}, err
 	}
 	return h.store.ViewWholeRun(id, h.Rules().Location)
 }
 
-func (h *Daemon) emitFromAPI(_ context.Context, client chat.Conversation, event string, payload []byte) error {
-	switch _, err := h.jobs.Emit(client, event, string(payload)); {
+func (h *Daemon) emitFromAPI(_ context.Context, client chat.Conversation, event string, payload []byte, key string) error {
+	switch _, err := h.jobs.Emit(client, event, string(payload), key); {
 	case errors.Is(err, jobs.ErrNoListener):
 		return api.ErrNoSuchEvent
 	case errors.Is(err, jobs.ErrOutOfReach):

@@ -18,6 +18,7 @@ import (
 	"wegate/internal/turn"
 	"wegate/internal/turn/check"
 	"wegate/internal/turn/scheduler"
+	"wegate/internal/turn/tools"
 	"wegate/internal/util/i18n"
 )
 
@@ -28,13 +29,22 @@ type agents struct {
 }
 
 func (r *run) prompt(ctx context.Context, s step) error {
-	text, err := s.spec.Text.Expand(r.value)
+	text, err := s.spec.Text.Expand(r.valueForAgent)
 	if err != nil {
 		return err
 	}
 	req := r.request(s, text)
 	if !slices.ContainsFunc(r.job.Steps[:s.position], fetches) { // otherwise it has been given its data
 		req.RequireTools = r.project.RequireTools
+		req.CheckFigures = r.project.FigureCheck(false)
+	}
+	hasData := len(dataSteps(r.job, s.position)) > 0
+	if hasData {
+		req.CheckFigures = config.IgnoreFigures // checkFigures does that
+		req.Header.Notes = append(req.Header.Notes, check.FiguresInstruction)
+	}
+	if req.CheckFigures.IsOn() || hasData {
+		req.Tools = &tools.Turn{Config: r.rules.Config, Project: r.project, Level: req.Level, Job: true}
 	}
 	saved := !r.job.Output.IsZero() && s.position == reportStep(r.job)
 	if saved {
@@ -91,8 +101,8 @@ func (r *run) private() bool {
 	if t.Guest || t.Asker != nil && !r.rules.Caller(t.Asker.Conversation, t.Asker.Sender).Private {
 		return false
 	}
-	return !slices.ContainsFunc(append(slices.Clip(r.job.Notify), r.job.NotifyFallback), func(target config.Target) bool {
-		if target.Kind == "" || target.Kind == config.ToOwner {
+	return !slices.ContainsFunc(r.job.Targets(), func(target config.Target) bool {
+		if target.Kind == config.ToOwner {
 			return false
 		}
 		to, err := r.rules.Address(target)
@@ -119,6 +129,7 @@ func (r *run) ask(ctx context.Context, s step, req turn.Request) error {
 	c.Output = cmp.Or(result.Answer, result.Rejected)
 	c.Tools = result.Calls
 	c.Usage = result.Usage
+	c.Remarks = result.CheckWarnings
 	c.Wrote = r.written(result.Calls)
 	for _, f := range result.Failures {
 		c.StoodIn = append(c.StoodIn, r.redact(fmt.Sprintf("%s (%s)", f.Error(), failure.ClassOf(f.Err))))
@@ -131,6 +142,9 @@ func (r *run) ask(ctx context.Context, s step, req turn.Request) error {
 	if err == nil {
 		c.Output = result.Answer
 		return nil
+	}
+	if slices.ContainsFunc(result.Failures, providerMayRecover) {
+		return cause.Temporary(r.explain(err))
 	}
 	return r.explain(err)
 }
@@ -171,11 +185,17 @@ func (r *run) explain(err error) error {
 	if errors.Is(err, check.ErrNoData) {
 		return cause.New(sayNoData)
 	}
+	if errors.Is(err, check.ErrUnsupportedFigures) {
+		return cause.New(sayFiguresRefused)
+	}
 	f, ok := errors.AsType[turn.Failure](err)
 	if !ok {
 		return err
 	}
 	r.record.ErrorClass = failure.ClassOf(err)
+	if refusal, ok := errors.AsType[*failure.Error](err); ok {
+		r.providerResetsAt = cmp.Or(refusal.ResetsAt, time.Now().Add(refusal.RetryAfter))
+	}
 	said := func(lang i18n.Language) string { return failure.Explain(lang, f.Agent, f.Err, r.rules.Location) }
 	return cause.New(sayEither, said(i18n.Chinese), said(i18n.English))
 }

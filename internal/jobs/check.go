@@ -26,7 +26,7 @@ func Check(cfg *config.Config, job *config.Job) (problems []error) {
 		note("step "+step.Name, err)
 		note("step "+step.Name, checkAction(cfg, step, dir))
 	}
-	for _, target := range append(slices.Clip(job.Notify), job.NotifyFallback) {
+	for _, target := range job.Targets() {
 		if n := cfg.Notifiers[target.Name]; target.Kind == config.ToNotifier {
 			note("notifier "+n.Name, findProgram(cfg, n.Command[0], n.Env, cfg.Home))
 		}

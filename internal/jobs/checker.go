@@ -21,7 +21,7 @@ const maxDiffs = 256 << 10
 
 // check has a read-only session verify a statement, and what the run has changed.
 func (r *run) check(ctx context.Context, s step) error {
-	claim, err := s.spec.Text.Expand(r.value)
+	claim, err := s.spec.Text.Expand(r.valueForAgent)
 	if err != nil {
 		return err
 	}

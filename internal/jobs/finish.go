@@ -9,7 +9,7 @@ import (
 )
 
 // finish stores how a run ended together with its notices and the runs that
-// come after it. why is the reason for which it did not pass, if it did not.
+// come after it or repeat it. why is the reason for which it did not pass, if it did not.
 func (s *Service) finish(r *run, why error) error {
 	if why == nil {
 		r.pass()
@@ -18,7 +18,7 @@ func (s *Service) finish(r *run, why error) error {
 	}
 	r.updateFileDigest()
 	r.record.EndedAt = time.Now()
-	followers := s.followers(r)
+	followers := append(s.followers(r), r.planRetry(why)...)
 	if err := s.retryCommit(r.record.ID, func() error { return s.commit(r, why, followers) }); err != nil {
 		return err // it is still running in the store, so the next start recovers it
 	}
@@ -32,6 +32,9 @@ func (s *Service) finish(r *run, why error) error {
 		s.projects.Wake(next.Project)
 	}
 	s.onEnd(r.record)
+	if !s.sendDueDigests(time.Now()).IsZero() { // without a gateway, nothing else sends one
+		s.digests.Kick()
+	}
 	s.announceEnd()
 	s.log.Info("run", "id", r.record.ID, "job", r.record.Job, "status", string(r.record.Status), "step", r.record.FailedStep, "error", r.record.Error)
 	return nil
@@ -103,6 +106,8 @@ func (s *Service) retryCommit(run int64, commit func() error) error {
 }
 
 func (s *Service) commit(r *run, why error, followers []store.Run) error {
+	s.noticeState.Lock()
+	defer s.noticeState.Unlock()
 	state, err := s.store.JobState(r.record.Job)
 	if err != nil {
 		return err
@@ -111,13 +116,13 @@ func (s *Service) commit(r *run, why error, followers []store.Run) error {
 	if why == nil {
 		state = r.describeSuccess(&report, state)
 	} else {
-		r.describeFailure(&report, why)
+		state = r.describeFailure(&report, state, why)
 	}
 	return s.notices.Send(report, func(tx *store.Tx) error {
 		if err := tx.SetRun(r.record); err != nil {
 			return err
 		}
-		if err := tx.SetThrottle(r.record.Job, state); err != nil {
+		if err := tx.SetNoticeState(r.record.Job, state); err != nil {
 			return err
 		}
 		if last := len(r.steps) - 1; last >= 0 {

@@ -31,6 +31,8 @@ import (
 // afterFault is how long work waits when the store has failed it.
 const afterFault = 2 * time.Second
 
+var errShutDown = cause.Temporary(cause.New(sayShutDown))
+
 // Parts are what a Service works with. Its caller owns them.
 type Parts struct {
 	Rules     func() *access.Rules // those in force now
@@ -59,7 +61,8 @@ type Service struct {
 
 	projects *keyqueue.Tracked[string]
 	notices  *notify.Sender
-	alarm    *alarm.Alarm
+	alarm    *alarm.Alarm // for schedules
+	digests  *alarm.Alarm
 	inboxes  *inbox.Watcher
 
 	ctx   context.Context // of the steps; it ends when a shutdown can wait no longer
@@ -67,6 +70,11 @@ type Service struct {
 	// lastInherited is the last run that was stored before this process began.
 	// Queued runs up to it do not start until Recover, which only a gateway calls.
 	lastInherited atomic.Int64
+	// lastRetried is the run that Retry last asked for. It starts even if it is inherited.
+	lastRetried atomic.Int64
+
+	// noticeState is held from reading a job's state under notify_every to storing it.
+	noticeState sync.Mutex
 
 	mu    sync.Mutex
 	ended chan struct{} // closed and replaced whenever a run ends
@@ -83,6 +91,7 @@ func New(parts Parts) *Service {
 		agents:  agents{scheduler: parts.Scheduler, advise: parts.Advise},
 		onEnd:   parts.Ended,
 		alarm:   alarm.New(time.Now),
+		digests: alarm.New(time.Now),
 		ended:   make(chan struct{}),
 	}
 	s.ctx, s.abort = context.WithCancelCause(context.Background())
@@ -135,10 +144,11 @@ func (s *Service) Recover() error {
 	return s.notices.Resume()
 }
 
-// Serve follows the schedules and the inboxes until ctx ends.
+// Serve follows the schedules, the inboxes and the digests until ctx ends.
 func (s *Service) Serve(ctx context.Context) {
 	var wg sync.WaitGroup
 	wg.Go(func() { s.inboxes.Run(ctx) })
+	wg.Go(func() { s.digests.Run(ctx, s.sendDueDigests) })
 	s.alarm.Run(ctx, s.queueDue)
 	wg.Wait()
 }
@@ -146,6 +156,7 @@ func (s *Service) Serve(ctx context.Context) {
 // Reconfigure makes Serve follow the rules that are now in force.
 func (s *Service) Reconfigure() {
 	s.alarm.Kick()
+	s.digests.Kick()
 	s.inboxes.Kick()
 }
 
@@ -159,14 +170,14 @@ func (s *Service) Settle(ctx context.Context) {
 // Close begins no more runs, and lets those in progress finish until ctx ends.
 // The rest fail, and are rolled back and reported. Queued runs stay stored.
 func (s *Service) Close(ctx context.Context) {
-	defer context.AfterFunc(ctx, func() { s.abort(cause.New(sayShutDown)) })()
+	defer context.AfterFunc(ctx, func() { s.abort(errShutDown) })()
 	s.projects.Stop()
 	const forNotices = 3 * time.Second
 	notices, cancel := context.WithTimeout(context.Background(), forNotices)
 	defer cancel()
 	s.notices.Settle(notices)
 	s.notices.Close()
-	s.abort(cause.New(sayShutDown))
+	s.abort(errShutDown)
 }
 
 // Await returns once a run has ended and its notices have been tried, for which

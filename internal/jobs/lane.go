@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"wegate/internal/config"
+	"wegate/internal/jobs/alarm"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
 	"wegate/internal/store"
@@ -31,43 +32,47 @@ func (s *Service) workOnce(project string) (wait time.Duration, idle bool, err e
 	if err != nil {
 		return 0, false, err
 	}
-	record, found, err := s.next(project)
+	record, retryAt, err := s.next(project)
 	switch {
 	case err != nil:
 		return 0, false, err
-	case found:
+	case record.ID != 0:
 		return 0, false, s.execute(s.newRun(record))
 	case pending:
-		return rollbackRetry, true, nil
+		retryAt = alarm.Sooner(retryAt, time.Now().Add(rollbackRetry))
+	case retryAt.IsZero():
+		return 0, true, nil
 	}
-	return 0, true, nil
+	return max(time.Until(retryAt), time.Millisecond), true, nil
 }
 
 // next returns a project's next run. One that was cut off comes first, so that
-// no other builds on what it left, and then the oldest that is queued.
-func (s *Service) next(project string) (r store.Run, found bool, err error) {
+// no other builds on what it left. If none is to start now, the run is zero, and
+// retryAt is when a retry is due, if one waits.
+func (s *Service) next(project string) (r store.Run, retryAt time.Time, err error) {
 	open, err := s.store.OpenRuns()
 	if err != nil {
-		return r, false, err
+		return store.Run{}, time.Time{}, err
 	}
-	var queued int64
+	var queued []store.OpenRun
 	for _, o := range open {
 		switch {
 		case o.Project != project:
 		case o.Status == store.RunRunning:
 			r, err = s.store.Run(o.ID)
 			if err != nil || !s.awaitsFolder(r) {
-				return r, true, err
+				return r, time.Time{}, err
 			}
-		case queued == 0 && o.ID > s.lastInherited.Load():
-			queued = o.ID
+		case o.ID > s.lastInherited.Load() || o.ID == s.lastRetried.Load():
+			queued = append(queued, o)
 		}
 	}
-	if queued == 0 {
-		return r, false, nil
+	id, retryAt := nextQueued(queued, time.Now())
+	if id == 0 {
+		return store.Run{}, retryAt, nil
 	}
-	r, err = s.store.Run(queued)
-	return r, true, err
+	r, err = s.store.Run(id)
+	return r, time.Time{}, err
 }
 
 // awaitsFolder reports whether a run cannot be rolled back until its folder is
@@ -97,7 +102,7 @@ func (s *Service) execute(r *run) error {
 		r.record.Project = r.job.Project
 		defer s.projects.Wake(r.job.Project)
 		return r.save()
-	case t.Kind == store.BySchedule && r.record.Reuses == 0 && tooLate(r.job, t.At, time.Now()):
+	case t.Kind == store.BySchedule && r.record.Reuses == 0 && r.record.RetryOf == 0 && tooLate(r.job, t.At, time.Now()):
 		r.record.Status = store.RunSkipped
 		return s.finish(r, cause.New(sayTooLate, r.clock(t.At), gate.Span(r.job.LateLimit), t.Missed+1))
 	case t.Kind == store.BySchedule && time.Since(t.At) > time.Minute:
@@ -118,5 +123,5 @@ func (s *Service) recoverRun(r *run) error {
 	if last := r.unfinishedStep(); last != nil && last.Kind != string(config.CheckStep) {
 		last.Wrote = union(last.Wrote, r.record.State) // it may have written any of them
 	}
-	return s.finish(r, cause.New(sayCutOff))
+	return s.finish(r, cause.Temporary(cause.New(sayCutOff)))
 }

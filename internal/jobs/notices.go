@@ -27,40 +27,89 @@ func (r *run) addressedReport() notify.Report {
 	return report
 }
 
-// describeSuccess fills in the report, and returns the job's new state under notify_every.
+// describeSuccess fills in the report, and returns the job's new state.
 func (r *run) describeSuccess(report *notify.Report, state store.JobState) store.JobState {
+	state.Retrying = false
 	report.Text = r.record.Report
 	report.Answer = r.record.Report
 	report.Rank = store.GoodNews
-	if since := r.record.EndedAt.Sub(state.NotifiedAt); r.job != nil && since >= 0 && since < r.job.NotifyEvery {
+	switch {
+	case r.hasNothingToReport():
+		report.Targets = nil
+		report.Answer = agent.Paragraphs(r.rules.Language.Say(sayNothingToReport, r.record.Job), r.sources())
+	case inWindow(r.job, state, r.record.EndedAt) || state.Unreported > 0: // it joins those that wait for a digest
 		report.Throttled = true
 		state.Unreported++
-		return state
+		if state.NotifiedAt.After(r.record.EndedAt) { // the clock was set back
+			state.NotifiedAt = r.record.EndedAt
+		}
+	default:
+		state.NotifiedAt = r.record.EndedAt
 	}
-	if state.Unreported > 0 {
-		report.Text = agent.Paragraphs(r.rules.Language.Say(sayUnreported, r.record.Job, state.Unreported), report.Text)
-	}
-	if !r.record.Trigger.Guest { // an owner who asked gets this answer in place of the notice
-		report.Answer = report.Text
-	}
-	state.NotifiedAt = r.record.EndedAt
-	state.Unreported = 0
 	return state
 }
 
-// describeFailure names the job, the step and the cause, and what became of the files.
-func (r *run) describeFailure(report *notify.Report, why error) {
-	headline := r.failureHeadline(why)
+// hasNothingToReport reports whether the report step gave a blank, or only the word [SILENT].
+func (r *run) hasNothingToReport() bool {
+	return r.hasDraft() && (strings.TrimSpace(r.draft()) == "" || isSilentMark(r.draft()))
+}
+
+func isSilentMark(draft string) bool {
+	return strings.EqualFold(strings.Trim(draft, " \t\r\n*`.。"), "[SILENT]")
+}
+
+// describeFailure names the job, the step and the cause, and what became of the
+// files. It returns the job's new state.
+func (r *run) describeFailure(report *notify.Report, state store.JobState, why error) store.JobState {
+	headline := agent.Paragraphs(r.failureHeadline(why), r.retryLine())
 	report.Text = agent.Paragraphs(headline, r.failureDetails())
 	report.Rank = store.BadNews
 	report.Failure = string(cmp.Or(r.record.ErrorClass, failure.Other))
-	report.Answer = report.Text
-	if r.record.Trigger.Guest {
+	if r.job != nil {
+		report.Targets = r.job.NotifyFailures
+	}
+	switch {
+	case report.Asker != nil && !r.mayReadFailures(report.Asker):
+		report.Answer = agent.Paragraphs(r.rules.Language.Say(sayFailedBriefly, r.record.Job, r.record.ID), r.retryLine())
+	case r.record.Trigger.Guest:
 		report.Answer = headline // the names of the owner's files are not for a guest
+	default:
+		report.Answer = report.Text
 	}
-	if r.record.Trigger.Guest && r.record.ErrorClass != "" { // nor is the remedy for an agent's failure
-		report.Answer = r.rules.Language.Say(sayFailed, r.record.Job, r.rules.Language.Say(failure.Unavailable))
+	if r.record.RetryAt.IsZero() {
+		return state
 	}
+	if state.Retrying && len(failedRollbacks(r.record)) == 0 { // one notice tells of a whole outage
+		report.Targets = nil
+	}
+	if r.record.Retry > 0 && !r.record.RetriedByHand { // the asker has been told of the retries
+		report.Asker = nil
+	}
+	state.Retrying = true
+	return state
+}
+
+// mayReadFailures reports whether an asker is told the cause of a failure. With
+// notify_failures, only its targets and the owner's direct chats are.
+func (r *run) mayReadFailures(asker *store.Asker) bool {
+	if r.job == nil || !r.job.FailuresApart || r.rules.Caller(asker.Conversation, asker.Sender).Private {
+		return true
+	}
+	return slices.ContainsFunc(r.job.NotifyFailures, func(target config.Target) bool {
+		to, err := r.rules.Address(target)
+		return err == nil && to == asker.Conversation
+	})
+}
+
+// retryLine says that the run will be repeated, or that it has been in vain.
+func (r *run) retryLine() string {
+	switch {
+	case !r.record.RetryAt.IsZero():
+		return r.rules.Language.Say(sayWillRepeat, r.job.Retries-r.record.Retry, r.clock(r.record.RetryAt))
+	case r.record.Retry > 0:
+		return r.rules.Language.Say(sayRetriesUsed, r.record.Retry, r.record.ID)
+	}
+	return ""
 }
 
 func (r *run) failureHeadline(why error) string {

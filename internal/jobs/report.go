@@ -11,6 +11,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/changes"
 	"wegate/internal/config"
+	"wegate/internal/figures"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/store"
 	"wegate/internal/util/i18n"
@@ -34,11 +35,13 @@ func reportStep(job *config.Job) int {
 
 // draft returns the report without its sources, as far as the run came.
 func (r *run) draft() string {
-	if r.job == nil || reportStep(r.job) >= len(r.steps) {
+	if !r.hasDraft() {
 		return ""
 	}
 	return r.steps[reportStep(r.job)].Output
 }
+
+func (r *run) hasDraft() bool { return r.job != nil && reportStep(r.job) < len(r.steps) }
 
 // storeReport stores the report. From here on the run is published even after a crash.
 func (r *run) storeReport() error {
@@ -46,6 +49,9 @@ func (r *run) storeReport() error {
 		return err
 	}
 	r.record.Report = agent.Paragraphs(r.draft(), r.sources())
+	if isSilentMark(r.draft()) { // it must not replace a real report
+		r.record.Output = ""
+	}
 	if r.record.Output == "" {
 		return r.save()
 	}
@@ -111,6 +117,13 @@ func (r *run) sources() string {
 		if len(c.Gates) > 0 {
 			parts = append(parts, say(sayGates, strings.Join(c.Gates, ", ")))
 		}
+		if returnedNothing(c) {
+			parts = append(parts, say(sayReturnedNothing))
+		}
+		if len(c.Unsupported) > 0 {
+			parts = append(parts, say(sayUnsupported, figures.List(c.Unsupported, maxNamed)))
+		}
+		parts = append(parts, c.Remarks...)
 		if len(c.StoodIn) > 0 {
 			parts = append(parts, say(sayStoodIn))
 		}

@@ -39,6 +39,9 @@ type run struct {
 	gates     []gate.Gates       // for each step of the job
 	watch     *changes.Watch     // nil until something may change
 	resumeErr error              // why a run that was cut off has no watch
+	// stateAtStart has the text of each state file before the first step, if figures are checked.
+	stateAtStart     []string
+	providerResetsAt time.Time // when the provider that refused a step said to come back
 	// fileUnchanged says that the inbox file was the same at the start of the run
 	// as when it was queued.
 	fileUnchanged bool
@@ -151,6 +154,9 @@ func (r *run) begin(ctx context.Context) (err error) {
 	if r.record.Inbox != "" {
 		file, err := inbox.Read(r.record.Inbox)
 		r.fileUnchanged = err == nil && file.Digest == r.record.Trigger.Digest
+	}
+	if checksFigures(r.job) {
+		r.stateAtStart = r.stateTexts()
 	}
 	r.record.Status = store.RunRunning
 	return r.save()

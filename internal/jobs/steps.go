@@ -35,17 +35,22 @@ const (
 
 // step is one step in progress.
 type step struct {
-	spec       config.Step
-	gates      gate.Gates
-	position   int
-	checkpoint *store.Checkpoint // in run.steps
+	spec        config.Step
+	gates       gate.Gates
+	position    int
+	checkpoint  *store.Checkpoint // in run.steps
+	stateBefore []string          // the text of each state file, if the step has a figures gate
 }
 
 // nextStep begins the job's next step with the given checkpoint.
 func (r *run) nextStep(c store.Checkpoint) step {
 	i := len(r.steps)
 	r.steps = append(r.steps, c)
-	return step{spec: r.job.Steps[i], gates: r.gates[i], position: i, checkpoint: &r.steps[i]}
+	s := step{spec: r.job.Steps[i], gates: r.gates[i], position: i, checkpoint: &r.steps[i]}
+	if len(s.spec.Figures) > 0 {
+		s.stateBefore = r.stateTexts()
+	}
+	return s
 }
 
 func (r *run) runSteps(ctx context.Context) error {
@@ -102,7 +107,7 @@ func (r *run) perform(ctx context.Context, s step) (err error) {
 		c.Output = i18n.Clip(c.Output, keptOfExcess)
 		return cause.New(sayTooMuch, maxOutput>>20)
 	case err != nil && timedOut:
-		return cause.New(sayTimeout, gate.Span(s.spec.Timeout))
+		return cause.Temporary(cause.New(sayTimeout, gate.Span(s.spec.Timeout)))
 	}
 	return orShutdown(ctx, err)
 }
@@ -120,6 +125,9 @@ func (r *run) applyGates(s step) (err error) {
 	c := s.checkpoint
 	c.Gates, err = s.gates.Judge(c.Output, r.outputs(), time.Now().In(r.rules.Location))
 	if err != nil {
+		return err
+	}
+	if err := r.checkFigures(s); err != nil {
 		return err
 	}
 	c.Verdict = store.StepPassed
@@ -165,7 +173,11 @@ func (r *run) runCommand(ctx context.Context, s step) error {
 	c.Output = strings.TrimRight(stdout, "\n")
 	c.Stderr = result.Stderr
 	if exit, ok := errors.AsType[*proc.ExitError](err); ok {
-		return cause.New(sayExit, command[0], exit.Code, lastLines(r.secrets.Clean(exit.Stderr)))
+		err = cause.New(sayExit, command[0], exit.Code, lastLines(r.secrets.Clean(exit.Stderr)))
+		if exit.Code == exitTempFail {
+			return cause.Temporary(err)
+		}
+		return err
 	}
 	if errors.Is(err, agent.ErrNotFound) {
 		return cause.New(sayNoProgram, command[0])

@@ -58,8 +58,9 @@ func (s *Service) enqueue(also func(*store.Tx) error, runs ...store.Run) ([]int6
 }
 
 // Emit queues a run of each job that listens to an event and whose project the
-// sender reaches, and returns their ids. The payload is JSON, or empty.
-func (s *Service) Emit(from chat.Conversation, event, payload string) ([]int64, error) {
+// sender reaches, and returns their ids. The payload is JSON, or empty. An event
+// with a key that the sender has used for it before gets the ids of that time.
+func (s *Service) Emit(from chat.Conversation, event, payload, key string) ([]int64, error) {
 	if err := checkPayload(payload); err != nil {
 		return nil, err
 	}
@@ -86,7 +87,41 @@ func (s *Service) Emit(from chat.Conversation, event, payload string) ([]int64, 
 	case len(runs) == 0:
 		return nil, ErrOutOfReach
 	}
-	return s.enqueue(checkRoom, runs...)
+	if key == "" {
+		return s.enqueue(checkRoom, runs...)
+	}
+	return s.enqueueOnce(store.EventKey{From: from, Event: event, Key: key}, runs)
+}
+
+// enqueueOnce stores an event's runs with its key, unless that is known.
+func (s *Service) enqueueOnce(key store.EventKey, runs []store.Run) (ids []int64, err error) {
+	err = s.store.Commit(func(tx *store.Tx) error {
+		ids, err = tx.RunsOfEvent(key)
+		if err != nil || len(ids) > 0 {
+			return err
+		}
+		if err := checkRoom(tx); err != nil {
+			return err
+		}
+		for _, r := range runs {
+			id, err := tx.NewRun(r)
+			if err != nil {
+				return err
+			}
+			if err := tx.SetEventKey(id, key); err != nil {
+				return err
+			}
+			ids = append(ids, id)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range runs {
+		s.projects.Wake(r.Project)
+	}
+	return ids, nil
 }
 
 func checkPayload(payload string) error {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"wegate/internal/config"
+	"wegate/internal/figures"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
 	"wegate/internal/store"
@@ -45,6 +46,8 @@ func (r *run) value(name string) (string, error) {
 	switch field, isField := strings.CutPrefix(name, "event."); {
 	case name == "date":
 		return t.At.In(r.rules.Location).Format(time.DateOnly), nil
+	case name == "yesterday":
+		return t.At.In(r.rules.Location).AddDate(0, 0, -1).Format(time.DateOnly), nil
 	case name == "message" && t.Kind == store.ByMessage:
 		return t.Message, nil
 	case name == "file" && t.Kind == store.ByFile:
@@ -57,6 +60,20 @@ func (r *run) value(name string) (string, error) {
 		}
 	}
 	return "", cause.New(sayNoValue, name)
+}
+
+// valueForAgent is value, except that a step that returned nothing says so. A
+// model would fill a blank.
+func (r *run) valueForAgent(name string) (string, error) {
+	value, err := r.value(name)
+	if slices.ContainsFunc(r.steps, func(c store.Checkpoint) bool { return c.Name == name && returnedNothing(c) }) {
+		value = strings.TrimSpace(value + " (The step " + name + " returned nothing: there is no data.)")
+	}
+	return value, err
+}
+
+func returnedNothing(c store.Checkpoint) bool {
+	return c.Verdict == store.StepPassed && figures.IsEmpty(c.Output)
 }
 
 // mentions reports whether any step of a job uses a name.

@@ -32,11 +32,14 @@ var (
 	sayOutputLeaves = i18n.Phrase{ZH: "output 变成了 %q，不是项目里允许写入的路径", EN: "output became %q, which is outside its place in the project, or no usable path"}
 	sayCannotWrite  = i18n.Phrase{ZH: "报告写不进 %s：%v", EN: "the report cannot be written to %s: %v"}
 
-	sayTooMuch  = i18n.Phrase{ZH: "输出超过了 %d MB 的上限。请少输出一些，或把数据写进文件", EN: "the output is over the limit of %d MB; print less, or put the data in a file"}
-	sayTimeout  = i18n.Phrase{ZH: "timeout：超时了，%s 内没有完成", EN: "timeout: it did not finish within %s"}
-	sayExit     = i18n.Phrase{ZH: "%s 出错退出（状态码 %d）\n%s", EN: "%s failed with exit status %d\n%s"}
-	sayNoAnswer = i18n.Phrase{ZH: "%s 没有给出任何回答", EN: "%s gave no answer"}
-	sayNoData   = i18n.Phrase{ZH: "智能体两次都没有调用工具取数据，回答已丢弃", EN: "the agent twice answered without a tool call that fetches data"}
+	sayTooMuch         = i18n.Phrase{ZH: "输出超过了 %d MB 的上限。请少输出一些，或把数据写进文件", EN: "the output is over the limit of %d MB; print less, or put the data in a file"}
+	sayTimeout         = i18n.Phrase{ZH: "timeout：超时了，%s 内没有完成", EN: "timeout: it did not finish within %s"}
+	sayExit            = i18n.Phrase{ZH: "%s 出错退出（状态码 %d）\n%s", EN: "%s failed with exit status %d\n%s"}
+	sayNoAnswer        = i18n.Phrase{ZH: "%s 没有给出任何回答", EN: "%s gave no answer"}
+	sayNoData          = i18n.Phrase{ZH: "智能体两次都没有调用工具取数据，回答已丢弃", EN: "the agent twice answered without a tool call that fetches data"}
+	sayFiguresInOutput = i18n.Phrase{ZH: "figures：这些数字在 %s 里找不到：%s", EN: "figures: %s does not support these: %s"}
+	sayFiguresInState  = i18n.Phrase{ZH: "figures：写进 %s 的这些数字在 %s 里找不到：%s", EN: "figures: these were written to %s, and %s does not support them: %s"}
+	sayFiguresRefused  = i18n.Phrase{ZH: "智能体两次写出了查到的数据里没有的数字，回答已丢弃", EN: "the agent twice gave figures that are not in the data that it fetched"}
 	// sayEither takes a text in each language.
 	sayEither       = i18n.Phrase{ZH: "%[1]s", EN: "%[2]s"}
 	sayCheckerWrote = i18n.Phrase{
@@ -56,16 +59,18 @@ var (
 
 // A report's sources.
 var (
-	saySources   = i18n.Phrase{ZH: "来源（wegate 记录，任务 %s，run %d）", EN: "Sources (recorded by wegate; job %s, run %d)"}
-	sayFetched   = i18n.Phrase{ZH: "%s：%s，%s 取得", EN: "%s: %s, fetched %s"}
-	sayWritten   = i18n.Phrase{ZH: "%s：%s，%s 写成", EN: "%s: written by %s, %s"}
-	sayChecked   = i18n.Phrase{ZH: "%s：%s，%s 核对通过", EN: "%s: checked and passed by %s, %s"}
-	sayGates     = i18n.Phrase{ZH: "已通过 %s", EN: "passed %s"}
-	sayStoodIn   = i18n.Phrase{ZH: "首选的智能体不可用，由它顶替", EN: "standing in for an agent that failed"}
-	sayRefused   = i18n.Phrase{ZH: "有工具调用被拒绝", EN: "a tool call was refused"}
-	sayReused    = i18n.Phrase{ZH: "沿用 run %d 的结果", EN: "reused from run %d"}
-	sayRanLate   = i18n.Phrase{ZH: "延迟补跑：原定 %s，实际 %s", EN: "late: due at %s, run at %s"}
-	saySemicolon = i18n.Phrase{ZH: "；", EN: "; "}
+	saySources         = i18n.Phrase{ZH: "来源（wegate 记录，任务 %s，run %d）", EN: "Sources (recorded by wegate; job %s, run %d)"}
+	sayFetched         = i18n.Phrase{ZH: "%s：%s，%s 取得", EN: "%s: %s, fetched %s"}
+	sayWritten         = i18n.Phrase{ZH: "%s：%s，%s 写成", EN: "%s: written by %s, %s"}
+	sayChecked         = i18n.Phrase{ZH: "%s：%s，%s 核对通过", EN: "%s: checked and passed by %s, %s"}
+	sayGates           = i18n.Phrase{ZH: "已通过 %s", EN: "passed %s"}
+	sayStoodIn         = i18n.Phrase{ZH: "首选的智能体不可用，由它顶替", EN: "standing in for an agent that failed"}
+	sayRefused         = i18n.Phrase{ZH: "有工具调用被拒绝", EN: "a tool call was refused"}
+	sayReturnedNothing = i18n.Phrase{ZH: "没有返回任何数据", EN: "it returned nothing"}
+	sayUnsupported     = i18n.Phrase{ZH: "⚠️ 这些数字在数据里找不到：%s", EN: "⚠️ the data does not support these figures: %s"}
+	sayReused          = i18n.Phrase{ZH: "沿用 run %d 的结果", EN: "reused from run %d"}
+	sayRanLate         = i18n.Phrase{ZH: "延迟补跑：原定 %s，实际 %s", EN: "late: due at %s, run at %s"}
+	saySemicolon       = i18n.Phrase{ZH: "；", EN: "; "}
 )
 
 // Notices.
@@ -78,7 +83,17 @@ var (
 	sayFileFailed     = i18n.Phrase{ZH: "%s 会移到旁边的 failed/，放回去就会重新运行。", EN: "%s goes to failed/ beside it; put it back to run it again."}
 	sayDetail         = i18n.Phrase{ZH: "完整记录：`wegate jobs show %d`", EN: "The whole record: `wegate jobs show %d`"}
 	sayDetailReplaced = i18n.Phrase{ZH: "完整记录，包括回滚前的内容：`wegate jobs show %d`", EN: "The whole record, with the text that was rolled back: `wegate jobs show %d`"}
-	sayUnreported     = i18n.Phrase{ZH: "上次通知之后，%s 还成功运行了 %d 次。最新一次：", EN: "Since the last notice, %s has also passed %d more time(s). The latest:"}
+	sayFailedBriefly  = i18n.Phrase{ZH: "❌ 任务 %s 没有成功，这次没有报告（run %d）。", EN: "❌ The job %s failed, so there is no report (run %d)."}
+	sayWillRepeat     = i18n.Phrase{
+		ZH: "这多半是暂时的故障，会自动重试，最多 %d 次，下一次在 %s。这个任务后面的运行会排队等着，不会丢。",
+		EN: "This fault may pass, so the run will be repeated up to %d time(s), next at %s. Later runs of the job wait for it, and none is lost.",
+	}
+	sayRetriesUsed = i18n.Phrase{
+		ZH: "已经自动重试了 %d 次，不再重试。要再试，可以发 /retry，或运行 `wegate jobs retry %d`。",
+		EN: "That was retry %d, and the last. To try again, send /retry, or run `wegate jobs retry %d`.",
+	}
+	sayNothingToReport = i18n.Phrase{ZH: "任务 %s 已经运行完，没有要报告的内容。", EN: "The job %s has run, and has nothing to report."}
+	sayDigest          = i18n.Phrase{ZH: "任务 %s 自上次通知以来的 %d 份报告：", EN: "The job %s has %d report(s) since its last notice:"}
 )
 
 // /jobs.

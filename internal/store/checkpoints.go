@@ -34,6 +34,10 @@ type Checkpoint struct {
 	Verdict   Verdict   `json:"verdict"`
 	Gates     []string  `json:"gates,omitempty"` // those that it passed
 	Error     string    `json:"error,omitempty"`
+	// Unsupported lists the figures in its output that the data does not support.
+	Unsupported []string `json:"unsupported,omitempty"`
+	// Remarks are what wegate's checks said of its agent's answer.
+	Remarks []string `json:"remarks,omitempty"`
 	// ReusedFrom is the run in which the step really ran, if not in this one.
 	ReusedFrom int64 `json:"reused_from,omitempty"`
 

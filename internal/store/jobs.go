@@ -10,13 +10,15 @@ type JobState struct {
 	// NotifiedAt is its last notice of success, and Unreported counts the successes since.
 	NotifiedAt time.Time
 	Unreported int
+	// Retrying says that a notice has announced retries, and no run has passed since.
+	Retrying bool
 }
 
 // JobState returns the state of a job, known or not.
 func (q *queries) JobState(job string) (JobState, error) {
 	return orZero(one(q, func(s *JobState) []any {
-		return []any{&s.Schedule, asTime{&s.ServedTo}, asTime{&s.NotifiedAt}, &s.Unreported}
-	}, `SELECT schedule, served_to, notified_at, unreported FROM jobs WHERE name = ?`, job))
+		return []any{&s.Schedule, asTime{&s.ServedTo}, asTime{&s.NotifiedAt}, &s.Unreported, &s.Retrying}
+	}, `SELECT schedule, served_to, notified_at, unreported, retrying FROM jobs WHERE name = ?`, job))
 }
 
 // ServeSchedule notes that no time of a job's schedule up to the given one is owed.
@@ -32,8 +34,9 @@ func (tx *Tx) ForgetSchedules(except []string) error {
 		WHERE schedule != '' AND name NOT IN (SELECT value FROM json_each(?))`, asJSON{append([]string{}, except...)})
 }
 
-// SetThrottle stores a job's NotifiedAt and Unreported.
-func (tx *Tx) SetThrottle(job string, s JobState) error {
-	return tx.exec(`INSERT INTO jobs (name, notified_at, unreported) VALUES (?, ?, ?)
-		ON CONFLICT DO UPDATE SET notified_at = excluded.notified_at, unreported = excluded.unreported`, job, millis(s.NotifiedAt), s.Unreported)
+// SetNoticeState stores a job's NotifiedAt, Unreported and Retrying.
+func (tx *Tx) SetNoticeState(job string, s JobState) error {
+	return tx.exec(`INSERT INTO jobs (name, notified_at, unreported, retrying) VALUES (?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET notified_at = excluded.notified_at, unreported = excluded.unreported, retrying = excluded.retrying`,
+		job, millis(s.NotifiedAt), s.Unreported, s.Retrying)
 }

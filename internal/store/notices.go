@@ -1,6 +1,6 @@
 package store
 
-// Throttled is the state of a notice that notify_every left out.
+// Throttled is the state of a notice that notify_every held back for a digest.
 const Throttled SendState = "throttled"
 
 // Notice is the news of one run for one target.
@@ -18,6 +18,8 @@ type Notice struct {
 	Attempts int       `json:"attempts,omitempty"` // of a notifier
 	// StandsFor is the target that could not be reached, if this is its fallback.
 	StandsFor string `json:"stands_for,omitempty"`
+	// InDigestOf is the run whose notice was the digest with this Throttled one.
+	InDigestOf int64 `json:"in_digest_of,omitempty"`
 
 	// These are kept only while it is Pending.
 	Fallback string `json:"fallback,omitempty"`

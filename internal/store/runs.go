@@ -77,6 +77,17 @@ type Run struct {
 	From   string `json:"from,omitempty"`
 	Reuses int64  `json:"reuses,omitempty"`
 
+	// RetryOf is the first run with this trigger, if this one repeats it.
+	RetryOf int64 `json:"retry_of,omitempty"`
+	// Retry counts the job's retries that have been used, this run included.
+	Retry int `json:"retry,omitempty"`
+	// RetriedByHand says that a person asked for the repeat.
+	RetriedByHand bool `json:"retried_by_hand,omitempty"`
+	// NotBefore is when a queued retry may start.
+	NotBefore time.Time `json:"not_before,omitzero"`
+	// RetryAt is when a run that has failed is to be repeated.
+	RetryAt time.Time `json:"retry_at,omitzero"`
+
 	Status    RunStatus `json:"status"`
 	Late      bool      `json:"late,omitempty"`
 	StartedAt time.Time `json:"started_at,omitzero"`
@@ -118,21 +129,26 @@ type Replaced struct {
 // Ended reports whether the run's status is final.
 func (r Run) Ended() bool { return !r.EndedAt.IsZero() }
 
+// isAsked reports whether a person waits for the run.
+func (r Run) isAsked() bool {
+	return r.Trigger.Kind == ByHand || r.Trigger.Kind == ByMessage || r.Reuses != 0 || r.RetriedByHand
+}
+
 const selectRuns = `SELECT record, id, file FROM runs `
 
 func runColumns(r *Run) []any { return []any{asJSON{r}, &r.ID, &r.Inbox} }
 
 // NewRun stores a run, and returns its id.
 func (tx *Tx) NewRun(r Run) (int64, error) {
-	id, _, err := tx.run(`INSERT INTO runs (job, project, status, ended_at, file, record) VALUES (?, ?, ?, ?, ?, ?)`,
-		r.Job, r.Project, string(r.Status), millis(r.EndedAt), r.Inbox, asJSON{r})
+	id, _, err := tx.run(`INSERT INTO runs (job, project, status, ended_at, file, not_before, asked, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.Job, r.Project, string(r.Status), millis(r.EndedAt), r.Inbox, millis(r.NotBefore), r.isAsked(), asJSON{r})
 	return id, err
 }
 
 // SetRun stores a run's record.
 func (tx *Tx) SetRun(r Run) error {
-	return tx.exec(`UPDATE runs SET project = ?, status = ?, ended_at = ?, file = ?, record = ? WHERE id = ?`,
-		r.Project, string(r.Status), millis(r.EndedAt), r.Inbox, asJSON{r}, r.ID)
+	return tx.exec(`UPDATE runs SET project = ?, status = ?, ended_at = ?, file = ?, not_before = ?, asked = ?, record = ? WHERE id = ?`,
+		r.Project, string(r.Status), millis(r.EndedAt), r.Inbox, millis(r.NotBefore), r.isAsked(), asJSON{r}, r.ID)
 }
 
 // Run returns a run by its id.
@@ -175,12 +191,21 @@ type OpenRun struct {
 	ID           int64
 	Job, Project string
 	Status       RunStatus
+	NotBefore    time.Time
+	Asked        bool // a person waits for it
 }
 
 // OpenRuns lists the runs that are queued or running, oldest first.
 func (q *queries) OpenRuns() ([]OpenRun, error) {
-	return all(q, func(r *OpenRun) []any { return []any{&r.ID, &r.Job, &r.Project, &r.Status} },
-		`SELECT id, job, project, status FROM runs INDEXED BY runs_open WHERE ended_at = 0 ORDER BY id`)
+	return all(q, func(r *OpenRun) []any {
+		return []any{&r.ID, &r.Job, &r.Project, &r.Status, asTime{&r.NotBefore}, &r.Asked}
+	},
+		`SELECT id, job, project, status, not_before, asked FROM runs INDEXED BY runs_open WHERE ended_at = 0 ORDER BY id`)
+}
+
+// OpenRetry returns the queued or running run that repeats the given one.
+func (q *queries) OpenRetry(of int64) (Run, error) {
+	return one(q, runColumns, selectRuns+`INDEXED BY runs_open WHERE ended_at = 0 AND record ->> 'retry_of' = ? LIMIT 1`, of)
 }
 
 // FileTaken reports whether a run has taken an inbox file and not yet put it away.
@@ -196,7 +221,8 @@ func (q *queries) UntidyRuns() ([]Run, error) {
 // PruneRuns deletes the runs that ended before a time, with their checkpoints
 // and notices, and returns how many. Runs with work outstanding stay.
 func (tx *Tx) PruneRuns(before time.Time) (int64, error) {
-	const old = `(SELECT id FROM runs WHERE ended_at BETWEEN 1 AND ? AND file = '' AND id NOT IN (SELECT run FROM notices WHERE pending))`
+	const old = `(SELECT id FROM runs WHERE ended_at BETWEEN 1 AND ? AND file = '' AND id NOT IN (SELECT run FROM notices WHERE pending)
+		AND id NOT IN (SELECT runs.id` + fromHeldNotices + `))`
 	last := millis(before) - 1
 	if err := tx.steps(step(`DELETE FROM checkpoints WHERE run IN `+old, last), step(`DELETE FROM notices WHERE run IN `+old, last)); err != nil {
 		return 0, err

@@ -19,6 +19,8 @@ type RunView struct {
 // ViewRun adds a run's notices, and puts its times in a zone.
 func (q *queries) ViewRun(r Run, zone *time.Location) (RunView, error) {
 	r.Trigger.At, r.StartedAt, r.EndedAt = r.Trigger.At.In(zone), r.StartedAt.In(zone), r.EndedAt.In(zone)
+	r.NotBefore = r.NotBefore.In(zone)
+	r.RetryAt = r.RetryAt.In(zone)
 	v := RunView{Run: r, Notices: []Notice{}}
 	notices, err := q.Notices(r.ID)
 	worse := []SendState{Throttled, Accepted, Withdrawn, Unconfirmed, Failed, Waiting}

@@ -190,6 +190,9 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 		calls:    &t.calls,
 		hold:     checks.Hold(t.calls.seen()),
 	}
+	if objected != nil { // if it fetches the data again, what it says before that is dropped too
+		o.hold = checks.Hold(nil)
+	}
 	o.attend(&prompt, checks)
 	prompt.Limits = o.judge.limits()
 	promptText := prompt.Text()

@@ -72,7 +72,7 @@ func (r *Briefer) brief(req Request, name string) brief {
 	b := brief{Entry: limited.Agent(name).For(req.Attended, req.Models[name]), vault: req.Project.OpenVault(), tools: req.Tools.Offered()}
 	facts := b.vault.Facts(time.Now().In(req.Config.Location), b.vault.IsVault && b.HasObsidianCLI())
 	if b.Type != config.Command {
-		facts = agent.Paragraphs(facts, toolFacts(b.tools))
+		facts = agent.Paragraphs(facts, toolFacts(b.tools, req.Tools != nil && req.Tools.Job))
 	}
 	b.standing = r.loader.Load(briefing.Input{
 		Home: req.Config.Home, Dir: req.Project.Dir, Private: req.Private, Native: b.Native(), Facts: facts,
@@ -112,7 +112,7 @@ func (r *Briefer) AnswersTo(req Request, word string) bool {
 }
 
 // toolFacts names wegate's tools, since some agents hide MCP tools until asked.
-func toolFacts(tools []agent.Tool) string {
+func toolFacts(tools []agent.Tool, job bool) string {
 	if len(tools) == 0 {
 		return ""
 	}
@@ -120,6 +120,9 @@ func toolFacts(tools []agent.Tool) string {
 	for i, tool := range tools {
 		names[i] = tool.Name
 	}
-	return fmt.Sprintf("The user writes to you from a chat app, through wegate, and sees only your reply. The MCP server %q has these tools: %s.",
-		agent.OwnServer, strings.Join(names, ", "))
+	facts := fmt.Sprintf("The MCP server %q has these tools: %s.", agent.OwnServer, strings.Join(names, ", "))
+	if job {
+		return facts
+	}
+	return "The user writes to you from a chat app, through wegate, and sees only your reply. " + facts
 }

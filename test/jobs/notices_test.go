@@ -45,7 +45,7 @@ steps = [{ name = "s", run = ["do", "fail=all is lost"] }]
 	m.Eventually("the held notice counts as delivered", func() bool { return m.show(held.ID).Delivery == store.Accepted })
 }
 
-func TestTheThrottleCountsSuccessesAndSparesFailures(t *testing.T) {
+func TestWithoutAGatewayTheNextRunSendsTheDigest(t *testing.T) {
 	const config = `
 [notifiers.log]
 command = ["do", "keep=notices"]
@@ -58,10 +58,10 @@ steps = [{ name = "s", run = ["do", "{{event.do}}"] }]
 		m.run(store.RunPassed, "j", `{"do":"say=`+text+`"}`)
 	}
 	m.fails("s", "broken", "j", `{"do":"fail=broken"}`)
+	rig.Lacks(t, m.Read(".wegate/notices"), "second", "third")
 	m.configure(config + `notify_every = "1ms"`)
 	m.run(store.RunPassed, "j", `{"do":"say=fourth"}`)
-	rig.Contains(t, m.Read(".wegate/notices"), "first", "broken", "passed 2 more time(s). The latest:\n\nfourth")
-	rig.Lacks(t, m.Read(".wegate/notices"), "second", "third")
+	rig.Contains(t, m.Read(".wegate/notices"), "first", "broken", "3 report(s)", "second", "third", "fourth")
 }
 
 func TestANoticeThatANotifierRefusedIsKept(t *testing.T) {

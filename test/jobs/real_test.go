@@ -25,6 +25,6 @@ func TestRealSampleFeeds(t *testing.T) {
 	sample := exec.Command(m.Path("bin/python3"), "sample_feeds.py")
 	sample.Dir, sample.Env = m.Path("recap"), m.Env
 	must(t, sample.Run())
-	model.SetScript(analyst("3100.5", false))
+	model.SetScript(analyst("3100.5", "3100.5", false))
 	m.run(store.RunPassed, "recap")
 }

@@ -59,6 +59,10 @@ func do(args []string) (err error) {
 			for _, missing := os.Stat(arg); missing != nil; _, missing = os.Stat(arg) {
 				time.Sleep(10 * time.Millisecond)
 			}
+		case "needs": // a file, as one needs a service that may be down
+			if _, missing := os.Stat(arg); missing != nil {
+				os.Exit(75)
+			}
 		case "flood":
 			fmt.Print(strings.Repeat("x", 5<<20))
 		default:

@@ -28,17 +28,17 @@ func example(t *testing.T, name, python string) (machine, *modeltest.Server) {
 	must(t, err)
 	model := modeltest.New(t, modeltest.Say("ok"))
 	m.Env = append(m.Env, "DEEPSEEK_API_KEY=test-key-0123456789")
-	// The schedule must not fire by chance during the test.
-	m.Configure(strings.NewReplacer("https://api.deepseek.com", model.URL, "0 18 * * 1-5", "0 18 29 2 *").Replace(string(text)))
+	// Neither the schedule nor a retry must start a run by chance during the test.
+	m.Configure(strings.NewReplacer("https://api.deepseek.com", model.URL, "0 18 * * 1-5", "0 18 29 2 *", "retries = 3", "").Replace(string(text)))
 	return m, model
 }
 
-// analyst is a model that writes a true recap, puts the given close in STATE.md,
-// and as a checker compares the diff of STATE.md with the data.
-func analyst(stateClose string, hang bool) modeltest.Script {
+// analyst is a model that puts one close in the recap and one in STATE.md. As a
+// checker it passes all but a close that is the day's change in per cent.
+func analyst(reportClose, stateClose string, hang bool) modeltest.Script {
 	return func(req modeltest.Request) modeltest.Reply {
 		switch checking := strings.Contains(req.LastUser, "Verify this"); {
-		case checking && strings.Contains(req.LastUser, "+收盘 3100.5"):
+		case checking && !strings.Contains(req.LastUser, "+收盘 0.8"):
 			return modeltest.Reply{Text: "都一致。\nPASS"}
 		case checking:
 			return modeltest.Reply{Text: "FAIL: STATE.md 的收盘点位和数据不符"}
@@ -48,7 +48,7 @@ func analyst(stateClose string, hang bool) modeltest.Script {
 				{Name: "write_file", Args: map[string]string{"path": "STATE.md", "content": "收盘 " + stateClose + "\n"}},
 			}}
 		}
-		return modeltest.Reply{Text: "## 大盘\n\n收于 3100.5。\n\n## 明日关注\n\n量能。", Hang: hang}
+		return modeltest.Reply{Text: "## 大盘\n\n收于 " + reportClose + "。\n\n## 明日关注\n\n量能。", Hang: hang}
 	}
 }
 
@@ -93,18 +93,25 @@ func recapStory(t *testing.T, python string) {
 	}
 
 	feeds(usual, 0, "3100.2")
-	model.SetScript(analyst("3500", false))
+	model.SetScript(analyst("3289.45", "3289.45", false))
+	m.fails("report", "prices does not support these: 3289.45", "recap")
+	leftNothing()
+	model.SetScript(analyst("3100.5", "3289.45", false))
+	m.fails("report", "written to STATE.md, and prices does not support them: 3289.45", "recap")
+	leftNothing()
+
+	model.SetScript(analyst("3100.5", "0.8", false)) // a true figure under the wrong label is the checker's to find
 	wrong := m.fails("verify", "和数据不符", "recap")
 	m.Await(phone, "和数据不符")
 	leftNothing()
-	rig.Contains(t, m.Run("jobs", "show", fmt.Sprint(wrong.ID)), "replaced in STATE.md ──\n收盘 3500", "rejected draft ──\n## 大盘", "example-stock 1.0")
+	rig.Contains(t, m.Run("jobs", "show", fmt.Sprint(wrong.ID)), "replaced in STATE.md ──\n收盘 0.8", "rejected draft ──\n## 大盘", "example-stock 1.0")
 
-	model.SetScript(analyst("3100.5", true))
+	model.SetScript(analyst("3100.5", "3100.5", true))
 	phone.Say("/运行 recap")
 	m.Eventually("the agent's writes are on record", func() bool {
-		runs := m.ended(4)
+		runs := m.ended(6)
 		steps := m.show(runs[len(runs)-1].ID).Steps
-		return len(runs) == 5 && len(steps) == 3 && len(steps[2].Wrote) == 2 && m.Read("recap/STATE.md") != state
+		return len(runs) == 7 && len(steps) == 3 && len(steps[2].Wrote) == 2 && m.Read("recap/STATE.md") != state
 	})
 	m.Write("recap/ideas.md", "written during the run")
 	m.Kill()
@@ -113,13 +120,14 @@ func recapStory(t *testing.T, python string) {
 	leftNothing()
 	m.has("recap/ideas.md", "written during the run")
 
-	model.SetScript(analyst("3100.5", false))
+	model.SetScript(analyst("3100.5", "3100.5", false))
 	good := m.run(store.RunPassed, "recap")
 	m.has("recap/STATE.md", "收盘 3100.5\n")
 	report := m.Read("recap/daily/" + good.Trigger.At.Format(time.DateOnly) + "-复盘.md")
-	rig.Contains(t, report, "收于 3100.5", "MCP stock (example-stock 1.0), snapshot", "python3 second_source.py", "schema, fresh", "agree", "sections", "run 6",
+	rig.Contains(t, report, "收于 3100.5", "MCP stock (example-stock 1.0), snapshot", "python3 second_source.py", "schema, fresh", "agree", "sections, figures", "run 8",
 		good.Steps[0].EndedAt.Format("2006-01-02 15:04"))
 	m.Await(phone, "收于 3100.5")
+	rig.Lacks(t, m.Read("recap/STATE.md")+report, "3289.45")
 }
 
 func reviewStory(t *testing.T, python string) {
@@ -171,4 +179,9 @@ func reviewStory(t *testing.T, python string) {
 		rig.Contains(t, m.Ask(phone, question).Text, "还没有。")
 	}
 	rig.Contains(t, m.Ask(phone, "TEST-14 测完了，请评审").Text, "必须返工", "run 6")
+
+	// When the window ends, the reviews that it held back go out together.
+	m.Write(".wegate/config.toml", strings.Replace(m.Read(".wegate/config.toml"), `notify_every = "30m"`, `notify_every = "1s"`, 1))
+	rig.Contains(t, m.Await(phone, "2 份报告").Text, "TEST-13 holds", "TEST-14 必须返工")
+	rig.Contains(t, m.Run("jobs", "show", "2"), "digest of run 3")
 }

@@ -20,7 +20,7 @@ command = ["do", "keep=notices"]
 [jobs.stall]
 on_event = "stall"
 notify = ["log"]
-steps = [{ name = "s", run = ["do", "write=STATE.md:half done", "wait=../go"] }]
+steps = [{ name = "s", run = ["do", "write=STATE.md:half done", "wait=../go", "say=done"] }]
 [jobs.read]
 on_event = "read"
 notify = []

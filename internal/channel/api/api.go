@@ -38,8 +38,9 @@ type Options struct {
 	RateLimit int               // requests a minute for each client; zero is no limit
 	// Projects names the projects that a client reaches. Nil means none.
 	Projects func(client chat.Conversation) []string
-	// Emit stores an event. The payload is JSON, or empty. Nil means that no job listens.
-	Emit func(ctx context.Context, client chat.Conversation, event string, payload []byte) error
+	// Emit stores an event. The payload is JSON, or empty, and the key is the
+	// request's Idempotency-Key. Nil means that no job listens.
+	Emit func(ctx context.Context, client chat.Conversation, event string, payload []byte, key string) error
 	Log  *slog.Logger // nil discards
 }
 

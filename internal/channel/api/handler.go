@@ -149,9 +149,14 @@ func (h *handler) emit(event string) endpoint {
 		if len(payload) > 0 && !json.Valid(payload) {
 			return badRequest(`The body is not JSON. Send an object such as {"id": "TEST-12"}, or nothing.`)
 		}
+		const maxKey = 255
+		key := r.Header.Get("Idempotency-Key")
+		if len(key) > maxKey {
+			return badRequest("The Idempotency-Key is over %d bytes. Send a shorter one, such as a UUID.", maxKey)
+		}
 		err := ErrNoSuchEvent
 		if h.opts.Emit != nil {
-			err = h.opts.Emit(context.WithoutCancel(r.Context()), client, event, payload)
+			err = h.opts.Emit(context.WithoutCancel(r.Context()), client, event, payload, key)
 		}
 		switch {
 		case errors.Is(err, ErrNoSuchEvent):

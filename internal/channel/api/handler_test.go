@@ -95,7 +95,7 @@ func TestHealthzNeedsNoToken(t *testing.T) {
 
 func TestEvents(t *testing.T) {
 	var emitted []string
-	c := newChannel(Options{Emit: func(_ context.Context, client chat.Conversation, event string, payload []byte) error {
+	c := newChannel(Options{Emit: func(_ context.Context, client chat.Conversation, event string, payload []byte, _ string) error {
 		emitted = append(emitted, fmt.Sprint(client, " ", event, " ", string(payload)))
 		return map[string]error{"unheard": fmt.Errorf("x: %w", ErrNoSuchEvent), "private": ErrForbidden, "full": errors.New("/secret/path")}[event]
 	}})

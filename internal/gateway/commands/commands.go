@@ -136,6 +136,8 @@ type JobRun struct {
 	Job       *config.Job
 	Payload   string
 	OnMessage bool // the message fits the job's on_message, and is its payload
+	// Retries lists failed runs to repeat, in place of a new run of Job.
+	Retries []int64
 }
 
 func reply(text string) (Outcome, error) { return Outcome{Reply: text}, nil }

@@ -12,7 +12,15 @@ var retry = command{
 }
 
 // runRetry stops the last turn if it has not ended, and queues its messages again.
+// After a job's failure notice, it repeats that run instead.
 func runRetry(r *Request) (Outcome, error) {
+	failures, err := r.failedRunsMeant()
+	if err != nil {
+		return Outcome{}, err
+	}
+	if len(failures) > 0 {
+		return r.retryRuns(failures), nil
+	}
 	o, found, err := r.unfinishedOriginal()
 	if err == nil && !found {
 		o, err = r.originalToRetry()

@@ -168,6 +168,9 @@ func (in *Intake) startRun(m *incoming, outcome commands.Outcome) error {
 		}
 	}
 	run := outcome.Run
+	if len(run.Retries) > 0 {
+		return in.opts.Jobs.RetryForMessage(run.Retries, m.Message.Message, m.markDone)
+	}
 	if run.OnMessage {
 		return in.opts.Jobs.StartOnMessage(run.Job, m.Message.Message, m.markDone)
 	}

@@ -54,6 +54,7 @@ type Options struct {
 // Jobs stores a run together with also. The run's result will answer m.
 type Jobs interface {
 	StartOnMessage(job *config.Job, m chat.Message, also func(*store.Tx) error) error
+	RetryForMessage(runs []int64, m chat.Message, also func(*store.Tx) error) error
 	StartByName(job *config.Job, payload string, m chat.Message, also func(*store.Tx) error) error
 }
 

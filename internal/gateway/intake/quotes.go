@@ -3,7 +3,6 @@ package intake
 import (
 	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"wegate/internal/chat"
@@ -41,7 +40,7 @@ func (f quoteFinder) find(m store.Message) quoted {
 	}
 	q := f.byID(m.Conversation, m.Quote.ID)
 	if q == (quoted{}) {
-		q = f.byText(m.Conversation, m.Quote.Text)
+		q = f.byText(m.Conversation, *m.Quote)
 	}
 	q.text = cmp.Or(m.Quote.Text, q.text)
 	return q
@@ -74,16 +73,13 @@ func (f quoteFinder) amongSends(c chat.Conversation, id string) quoted {
 	return quoted{text: cmp.Or(s.File, s.Text), project: s.Project, session: s.Session}
 }
 
-func (f quoteFinder) byText(c chat.Conversation, text string) quoted {
-	// A chat app may shorten a quote, and change its white space.
-	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
-	needle := strings.TrimRight(squeeze(text), ".…")
-	if needle == "" {
+func (f quoteFinder) byText(c chat.Conversation, quote chat.Quote) quoted {
+	if quote.Text == "" {
 		return quoted{}
 	}
 	turns, _ := f.store.Turns(store.TurnFilter{Conversation: c, Limit: recentTurns, SkipCalls: true})
 	for _, t := range turns {
-		if strings.Contains(squeeze(t.SentText()), needle) || strings.Contains(squeeze(t.Text), needle) {
+		if quote.HasTextOf(t.SentText()) || quote.HasTextOf(t.Text) {
 			return quoted{project: t.Project, session: t.Session}
 		}
 	}

@@ -24,3 +24,16 @@ func Say(lang i18n.Language, err error) string {
 	}
 	return err.Error()
 }
+
+type temporary struct{ error }
+
+func (t temporary) Unwrap() error { return t.error }
+
+// Temporary marks err as a fault that may pass, so that a job's retries apply to it.
+func Temporary(err error) error { return temporary{err} }
+
+// IsTemporary reports whether err came from Temporary.
+func IsTemporary(err error) bool {
+	_, ok := errors.AsType[temporary](err)
+	return ok
+}

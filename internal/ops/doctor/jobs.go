@@ -43,6 +43,10 @@ func (e *exam) job(job *config.Job, f *findings) {
 			f.warn(detail, "unless an earlier step writes it, "+remedy)
 		}
 	}
+	if report, data := jobs.UngatedReport(job); len(data) > 0 {
+		f.warn(fmt.Sprintf("step %s: a figure that the data does not support is named in the report's sources, but still published", report.Name),
+			fmt.Sprintf(`to fail such a run, add figures = ["%s"] to the step at %s:%d`, strings.Join(data, `", "`), e.rules.Path, report.Line))
+	}
 	f.otherwise("its programs, scripts and schemas are there")
 }
 

@@ -89,3 +89,22 @@ CREATE TABLE menus (
     conversation TEXT PRIMARY KEY,
     record       TEXT NOT NULL                  -- JSON
 ) WITHOUT ROWID;
+
+-- A queued run that repeats a failed one waits until not_before. Meanwhile the
+-- other runs of its job wait too, unless a person has asked for them.
+ALTER TABLE runs ADD COLUMN not_before INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN asked INTEGER NOT NULL DEFAULT 0;
+-- A job whose retries have been announced, and that has not passed since.
+ALTER TABLE jobs ADD COLUMN retrying INTEGER NOT NULL DEFAULT 0;
+
+-- The Idempotency-Key of the event that queued a run.
+CREATE TABLE event_keys (
+    run    INTEGER PRIMARY KEY,
+    sender TEXT NOT NULL,
+    event  TEXT NOT NULL,
+    key    TEXT NOT NULL
+);
+CREATE INDEX event_keys_by_key ON event_keys (key);
+CREATE TRIGGER event_keys_go_with_their_run AFTER DELETE ON runs BEGIN
+    DELETE FROM event_keys WHERE run = old.id;
+END;

@@ -59,7 +59,6 @@ func (h *hermes) job(t tree, name string) (j Job, err error) {
 	}
 	if isYes(t.first("no_agent")) {
 		j.Prompt = ""
-		j.warn("Hermes was silent when the script printed nothing, but wegate reports every run: see `notify` and `notify_every`")
 	} else {
 		h.jobPrompt(&j, t)
 	}
@@ -113,9 +112,6 @@ func (h *hermes) jobPrompt(j *Job, t tree) {
 	j.Servers = h.serversNamedIn(strings.Join(instructions, "\n"))
 	if len(t.get("context_from").words()) > 0 {
 		j.warn("it no longer gets another job's output: give that job an `output` file, and name the file in this prompt")
-	}
-	if strings.Contains(j.Prompt, "[SILENT]") {
-		j.warn("[SILENT] does not hold a report back in wegate: see `notify` and `notify_every`")
 	}
 	own := h.choiceOf(t)
 	if own.ID == "" && own.Model == "" && own.BaseURL == "" {
