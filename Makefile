@@ -47,6 +47,7 @@ bench:
 	go test -run '^$$' -bench 'Cost' -benchtime 10x ./internal/agent/acp
 	go test -run '^$$' -bench 'Find|Clip' -benchtime 10x ./test/bench
 	go test -run '^$$' -bench 'ConfinedStart' -benchtime 200x ./test/bench
+	go test -run '^$$' -bench 'Check' -benchtime 1x ./internal/figures
 	go test -run '^$$' -bench 'LongRun|Record' -benchtime 1x -timeout 30m ./test/bench
 	go test -run '^$$' -bench . -timeout 30m ./internal/changes ./internal/notes/document
 
