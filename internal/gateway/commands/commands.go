@@ -31,6 +31,7 @@ var table = []command{
 	no,
 	note,
 	todo,
+	clipPage,
 	find,
 	show,
 	remember,
