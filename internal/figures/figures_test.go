@@ -214,3 +214,17 @@ func BenchmarkCheck(b *testing.B) {
 		}
 	}
 }
+
+func FuzzCheck(f *testing.F) {
+	for _, seed := range []string{"共 6 笔 ¥31,800，三成半", `[{"a": [1, "2万"]}]`, "[('a', Decimal('1'))]", "a,b\n\"1,200\",3", "(1 + 2%) / 3亿", "1e99万万"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var e Evidence
+		if unsupported := e.Unsupported(text); Any(text) != (len(unsupported) > 0) {
+			t.Errorf("with no evidence, %q are flagged", unsupported)
+		}
+		e.AddResult(text)
+		e.AddCalculation(text)
+	})
+}

@@ -255,3 +255,20 @@ steps = [{ name = "s", run = ["do", "say=ok"] }]`, listen, token, other))
 		t.Errorf("%d runs, want 5", len(runs))
 	}
 }
+
+func TestATimeoutAndAnUnreachableServerMayPass(t *testing.T) {
+	m := newMachine(t, fmt.Sprintf(`
+[mcp.down]
+url = "http://%s/mcp"
+[jobs.slow]
+retries = 1
+steps = [{ name = "s", run = ["do", "wait=never"], timeout = "50ms" }]
+[jobs.remote]
+retries = 1
+steps = [{ name = "s", mcp = { server = "down", tool = "t" } }]`, rig.FreeAddress(t)))
+	for _, job := range []string{"slow", "remote"} {
+		if r := m.run(store.RunFailed, job); r.RetryAt.IsZero() {
+			t.Errorf("%s is not retried after: %s", job, r.Error)
+		}
+	}
+}
