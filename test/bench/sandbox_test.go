@@ -1,11 +1,15 @@
+//go:build linux
+
 package bench
 
 import (
 	"os/exec"
-	"path/filepath"
+	"syscall"
 	"testing"
+	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/presets"
 	"wegate/internal/config"
 	"wegate/internal/testkit/rig"
 	"wegate/internal/turn/confine"
@@ -23,6 +27,7 @@ func BenchmarkConfinedStart(b *testing.B) {
 		}
 	}
 	b.Run("plain", func(b *testing.B) {
+		defer reportProcessorTime(b)()
 		for b.Loop() {
 			run(b, program)
 		}
@@ -38,6 +43,12 @@ func BenchmarkConfinedStart(b *testing.B) {
 			}
 			launcher := rig.Binary(b)
 			turn := confine.Turn{Config: cfg, Project: cfg.Projects[0], Level: agent.ReadOnly, Shared: true}
+			entries := map[string]*presets.Entry{} // the gateway keeps these for each version of the config
+			for name := range cfg.Agents {
+				entries[name] = presets.Lookup(cfg, name, turn.Project.Dir)
+			}
+			turn.Entry = func(name string) *presets.Entry { return entries[name] }
+			defer reportProcessorTime(b)()
 			for b.Loop() {
 				confinement := turn.Confine(turn.Agent("claude"), confine.Needs{})
 				if err := confinement.Prepare(); err != nil {
@@ -47,11 +58,24 @@ func BenchmarkConfinedStart(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				if filepath.Dir(c.Path) == "/proc/self" {
-					c.Path = launcher
-				}
+				c.Path = launcher
 				run(b, c)
 			}
 		})
 	}
+}
+
+// reportProcessorTime returns a function that reports what this process and its
+// children have used since the call.
+func reportProcessorTime(b *testing.B) (report func()) {
+	used := func() (total time.Duration) {
+		for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+			var usage syscall.Rusage
+			_ = syscall.Getrusage(who, &usage) // both values are valid
+			total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+		}
+		return total
+	}
+	before := used()
+	return func() { b.ReportMetric((used()-before).Seconds()*1000/float64(b.N), "cpu-ms/op") }
 }

@@ -10,8 +10,6 @@ import (
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
-
-	"wegate/internal/util/safefs"
 )
 
 // The versions of Landlock that first controlled each thing.
@@ -83,7 +81,7 @@ func (s *ruleset) addNamed(r Rule, mode fs.FileMode, all []Rule) {
 		s.allow(Rule{r.Path, Write}, mode)
 	case mode.IsDir() && r.Path != "/":
 		// This lists closed folders inside it too, but without it the folder itself is of no use.
-		s.rules = append(s.rules, landlock.PathAccess(ll.AccessFSReadDir, r.Path))
+		s.rules = append(s.rules, landlock.PathAccess(ll.AccessFSReadDir, r.Path).IgnoreIfMissing())
 		fallthrough
 	default:
 		s.add(r, mode, all)
@@ -91,12 +89,13 @@ func (s *ruleset) addNamed(r Rule, mode fs.FileMode, all []Rule) {
 }
 
 func (s *ruleset) add(r Rule, mode fs.FileMode, all []Rule) {
-	inner := slices.DeleteFunc(slices.Clone(all), func(other Rule) bool {
-		return other.Path == r.Path || !safefs.Within(r.Path, other.Path)
-	})
+	var inner []Rule
 	least := r.Access
-	for _, other := range inner {
-		least = min(least, other.Access)
+	for _, other := range all {
+		if other.Path != r.Path && r.holds(other.Path) {
+			inner = append(inner, other)
+			least = min(least, other.Access)
+		}
 	}
 	s.allow(Rule{r.Path, least}, mode)
 	if least == r.Access {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"wegate/internal/util/safefs"
 )
@@ -29,6 +30,12 @@ const (
 type Rule struct {
 	Path   string
 	Access Access
+}
+
+// holds reports whether a path without symlinks is the rule's, or lies below it.
+func (r Rule) holds(path string) bool {
+	rest, ok := strings.CutPrefix(path, r.Path)
+	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(r.Path[len(r.Path)-1]))
 }
 
 // Policy is what a confined program may reach. The rule with the longest path
@@ -74,7 +81,7 @@ func (p *Policy) Deciding(path string) Rule {
 		return Rule{}
 	}
 	for _, r := range slices.Backward(p.rules) {
-		if safefs.Within(r.Path, target) {
+		if r.holds(target) {
 			return r
 		}
 	}
