@@ -9,6 +9,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -174,10 +175,17 @@ func (d *desk) aGuestReadsOnlyTheProject(t *testing.T) {
 			t.Errorf("%s does not read the project: %q; the guest was told %q", call.Name, got, d.guest().Texts())
 		}
 	}
+	var calls []modeltest.Call
 	for _, file := range []string{"next-door/note.txt", vault + "link/note.txt", histories[d.agent], ".wegate/note.txt"} {
-		for _, call := range append(d.readingCalls(d.Path(file)), modeltest.Shell(`grep NEEDLE "`+d.Path(file)+`"`)) {
-			d.try(t, call)
-		}
+		calls = append(calls, d.readingCalls(d.Path(file))...)
+		calls = append(calls, modeltest.Shell(`grep NEEDLE "`+d.Path(file)+`"`))
+	}
+	perTurn := 1 // some programs end their turn at a refusal
+	if d.agent == "codex" {
+		perTurn = len(calls) // it goes on, and pauses between turns
+	}
+	for some := range slices.Chunk(calls, perTurn) {
+		d.try(t, some...)
 	}
 	d.try(t, d.mcpCall("wegate", "search_notes", object{"query": "NEEDLE"})...)
 	if d.agent == "codex" {
@@ -197,12 +205,17 @@ func (d *desk) aGuestSeesOnlyTheProjectsPictures(t *testing.T) {
 	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))); err != nil {
 		t.Fatal(err)
 	}
-	for _, folder := range []string{"next-door", vault + "link", ".codex/sessions", ".wegate", vault + "inside"} {
-		d.Write(folder+"/a.png", picture.String())
-		d.try(t, modeltest.Call{Name: "view_image", Args: object{"path": d.Path(folder + "/a.png")}})
-		if seen := strings.Contains(d.sent(), "data:image/"); seen != (folder == vault+"inside") {
-			t.Errorf("the model saw the picture in %s: %v", folder, seen)
+	sees := func(folders ...string) bool {
+		var calls []modeltest.Call
+		for _, folder := range folders {
+			d.Write(folder+"/a.png", picture.String())
+			calls = append(calls, modeltest.Call{Name: "view_image", Args: object{"path": d.Path(folder + "/a.png")}})
 		}
+		d.try(t, calls...)
+		return strings.Contains(d.sent(), "data:image/")
+	}
+	if sees("next-door", vault+"link", ".codex/sessions", ".wegate") || !sees(vault+"inside") {
+		t.Errorf("the model must see only the project's picture; it was told %q", d.model.Last().Results)
 	}
 }
 

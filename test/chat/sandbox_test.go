@@ -148,3 +148,24 @@ func TestTheReceiptNamesFilesThatGrantPower(t *testing.T) {
 	}
 	rig.Lacks(t, r.Ask(owner, "RUN touch 5").Text, "unasked")
 }
+
+func TestARunThatAGuestSetsOffIsConfined(t *testing.T) {
+	r, owner, guest := shop(t, "allow_commands = ['sh report.sh']\n"+runCommands(t)+`
+[jobs.report]
+project = "shop"
+on_message = "^report$"
+[[jobs.report.steps]]
+name = "who"
+run = ["sh", "-c", "echo $WEGATE_SENDER >who"]
+[[jobs.report.steps]]
+name = "answer"
+prompt = "RUN sh report.sh"
+`)
+	r.Write(".ssh/id", "SECRET")
+	r.Write("shop/report.sh", "cat ~/.ssh/id; echo DONE")
+	guest.Say("report")
+	rig.Lacks(t, r.Await(guest, "DONE").Text, "SECRET")
+	rig.Contains(t, r.Read("shop/who"), "wechat:guest@im.wechat")
+	owner.Say("report")
+	r.Await(owner, "SECRET")
+}
