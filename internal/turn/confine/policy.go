@@ -171,7 +171,7 @@ func (t Turn) processPolicy(e *presets.Entry, needs Needs) *sandbox.Policy {
 		p.Allow(sandbox.Read, within(t.userHome(), shellFiles)...)
 	}
 	p.Allow(sandbox.Read, e.Reads()...)
-	if needs.Tools != nil {
+	if needs.Tools != nil && e.TakesMCP() {
 		p.Allow(sandbox.Read, needs.Tools()...)
 	}
 	p.Set(sandbox.Closed, needs.ControlSocket)
