@@ -10,6 +10,7 @@ import (
 	"wegate/internal/gateway/intake"
 	"wegate/internal/testkit/modeltest"
 	"wegate/internal/testkit/rig"
+	"wegate/wecom/wecomtest"
 )
 
 // shop serves a project with the MCP server crm, and returns the owner's and a guest's phone.
@@ -168,4 +169,22 @@ prompt = "RUN sh report.sh"
 	rig.Contains(t, r.Read("shop/who"), "wechat:guest@im.wechat")
 	owner.Say("report")
 	r.Await(owner, "SECRET")
+}
+
+func TestTheOwnerIsConfinedInAGroup(t *testing.T) {
+	t.Parallel()
+	sim := wecomtest.New()
+	t.Cleanup(sim.Close)
+	robot := sim.NewRobot(wecomtest.RobotOptions{KeepOffline: true})
+	r := rig.New(t)
+	r.Env = append(r.Env, "PATH=/usr/bin:/bin")
+	r.Write("shop/", "")
+	r.Write("diary", "DIARY")
+	r.Configure("language = 'en'\nowners = ['wecom:office:mei']\n[projects.shop]\ndir = '~/shop'\npermissions = 'all'\n" +
+		"conversations = ['wecom:office:wrTeam']\n" + runCommands(t) + rig.Robot("office", robot))
+	r.Start()
+	robot.SayIn("wrTeam", "mei", "@Bot RUN cat ~/diary")
+	awaitText(t, &robot.Screen, "wrTeam", "Permission denied")
+	robot.Say("mei", "RUN cat ~/diary")
+	awaitText(t, &robot.Screen, "mei", "DIARY")
 }
