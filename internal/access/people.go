@@ -57,9 +57,6 @@ func (r *Rules) Find(text string) (chat.Conversation, error) {
 	if err != nil {
 		c, err = r.Named(text)
 	}
-	if errors.Is(err, config.ErrUnknownName) && strings.HasPrefix(text, "@") {
-		c, err = chat.Conversation{Channel: routing.WeChat, ID: text}, nil
-	}
 	if errors.Is(err, config.ErrUnknownName) {
 		return c, fmt.Errorf("%q is not a conversation, and %w in [people]: write a name, wechat:USER, wecom:NAME:ID, api:CLIENT or terminal", text, err)
 	}

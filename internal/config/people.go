@@ -32,9 +32,18 @@ func (e *AmbiguousNameError) Error() string {
 	return fmt.Sprintf("%q is the name of several: write one of %s", e.Name, strings.Join(e.Senders, ", "))
 }
 
-// Named returns the sender with a name, in any letter case or width, and with or
-// without a leading @. The error is ErrUnknownName or an *AmbiguousNameError.
+// Named returns the sender with a name in [people], in any letter case or width,
+// and with or without a leading @. Any other @name is that of a linked account.
+// The error is ErrUnknownName or an *AmbiguousNameError.
 func (c *Config) Named(name string) (routing.Conversation, error) {
+	sender, err := c.inPeople(name)
+	if errors.Is(err, ErrUnknownName) && len(name) > 1 && name[0] == '@' {
+		return routing.Conversation{Channel: routing.WeChat, ID: name}, nil
+	}
+	return sender, err
+}
+
+func (c *Config) inPeople(name string) (routing.Conversation, error) {
 	var found routing.Conversation
 	var senders []string
 	wanted := foldName(name)
@@ -75,7 +84,7 @@ func (l *loader) people(v value) {
 		if !IsPersonName(name) {
 			entry.reject("cannot be a name: use 1 to %d characters, with none of : * `", maxNameLength)
 		}
-		if _, err := l.c.Named(name); !errors.Is(err, ErrUnknownName) {
+		if _, err := l.c.inPeople(name); !errors.Is(err, ErrUnknownName) {
 			entry.warn("%q is also someone else's name, so commands will ask for the id: make the two differ", name)
 		}
 		l.c.People = append(l.c.People, Person{sender, name})

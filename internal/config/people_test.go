@@ -14,7 +14,7 @@ revoked = ["@Li Lei"]
 "wechat:wang" = "小王"
 "wechat:li" = "li lei"
 [alerts]
-to = ["小王"]
+to = ["小王", "@mum"]
 [agents.claude]
 price = { input = 2, output = 8.5, currency = "cny" }
 [projects.sales]
@@ -27,6 +27,7 @@ func TestANameStandsForItsSender(t *testing.T) {
 	c := load(t, staffed, "")
 	equal(t, []string{c.Owners[0].String(), c.Revoked[0].String(), c.AlertsTo[0].String(), c.Projects[0].Conversations[0]},
 		[]string{"wechat:boss", "wechat:li", "wechat:wang", "wechat:wang"})
+	equal(t, c.AlertsTo[1].String(), "wechat:@mum")
 	equal(t, *c.Agents["claude"].Price, Price{2, 8.5, "CNY"})
 	if _, err := c.Named("小李"); !errors.Is(err, ErrUnknownName) {
 		t.Errorf("error = %v", err)

@@ -13,8 +13,8 @@ var (
 		EN: "⚠️ The file %q could not be sent (it may be too large, or was refused). Open it on the computer.",
 	}
 	sayAnswerNotSent = i18n.Phrase{
-		ZH: "⚠️ 有一条回答被拒收了，没能发出。发 /more 再试一次，或在电脑上用 wegate turns 查看。",
-		EN: "⚠️ An answer was refused, and could not be sent. Send /more to try again, or read it with wegate turns.",
+		ZH: "⚠️ 有一条回答被拒收了，没能发出。发 /more 再试一次。",
+		EN: "⚠️ An answer was refused, and could not be sent. Send /more to try again.",
 	}
 	sayDigest = i18n.Phrase{ZH: "之前有 %d 条通知没能发出，合在一起给你：", EN: "%d notices could not be sent earlier. Here they are together:"}
 )

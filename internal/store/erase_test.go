@@ -93,32 +93,32 @@ func erase(t *testing.T, s *Store, sender chat.Conversation) Traces {
 
 func TestErasureReachesGroupsAndCopiesAndSparesOthers(t *testing.T) {
 	s, path := linked(t)
-	const secret = "我的身份证号是 110101199003077777"
+	const private = "我的身份证号是 110101199003077777"
 	li, li2, group, now := colleague("li"), colleague("li2"), colleague("group"), time.Now()
 	say := func(id string, in, sender chat.Conversation, text string) exchange {
 		return exchange{message: chat.Message{ID: id, Conversation: in, Sender: sender, Text: text}, answer: "answer " + id, at: now}
 	}
-	converse(t, s, say("1", group, li, secret))
+	converse(t, s, say("1", group, li, private))
 	unrelated := converse(t, s, say("2", group, li2, "三月的营收"))
 	withHistory := say("3", group, li2, "继续")
-	withHistory.prompt = "History: " + secret
+	withHistory.prompt = "History: " + private
 	converse(t, s, withHistory)
 	quoting := say("4", group, li2, "这是谁的")
 	quoting.message.Quote = &chat.Quote{Text: "110101199003077777"}
 	quoting.prompt = "Quote: 110101199003077777"
 	converse(t, s, quoting)
 	check(t, s.Write(func(tx *Tx) error {
-		run, _ := tx.NewRun(Run{Job: "lookup", EndedAt: now, Trigger: Trigger{Message: secret, Asker: &Asker{Conversation: group, Sender: li}}})
-		_ = tx.SetCheckpoint(run, 0, Checkpoint{Input: secret})
-		_, _ = tx.NewTurn(Turn{Job: "lookup", Run: run, Text: secret})
-		_, _ = tx.NewReminder(Reminder{To: li, Text: secret})
-		_ = tx.AddRequest(Request{Number: 1, Conversation: colleague("other"), Sender: li, Words: secret})
+		run, _ := tx.NewRun(Run{Job: "lookup", EndedAt: now, Trigger: Trigger{Message: private, Asker: &Asker{Conversation: group, Sender: li}}})
+		_ = tx.SetCheckpoint(run, 0, Checkpoint{Input: private})
+		_, _ = tx.NewTurn(Turn{Job: "lookup", Run: run, Text: private})
+		_, _ = tx.NewReminder(Reminder{To: li, Text: private})
+		_ = tx.AddRequest(Request{Number: 1, Conversation: colleague("other"), Sender: li, Words: private})
 		return tx.Enqueue([]Send{
-			{To: mei, Post: "about li", Purpose: chat.Notice, Text: "`wecom:office:li` asks: " + secret},
+			{To: mei, Post: "about li", Purpose: chat.Notice, Text: "`wecom:office:li` asks: " + private},
 			{To: mei, Post: "about li2", Purpose: chat.Notice, Text: "`wecom:office:li2` asks"},
 		})
 	}))
-	last := converse(t, s, say("5", li, li, secret))
+	last := converse(t, s, say("5", li, li, private))
 
 	traces := erase(t, s, li)
 	if len(traces.Messages) != 2 || len(traces.Turns) != 3 || len(traces.Sessions) != 1 || traces.Copies() != 4 {

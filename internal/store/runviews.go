@@ -3,6 +3,8 @@ package store
 import (
 	"slices"
 	"time"
+
+	"wegate/internal/chat"
 )
 
 // RunView is a run as it is shown. Status says whether it ran, and Delivery
@@ -11,9 +13,19 @@ type RunView struct {
 	Run
 	// Delivery is the state of its least delivered notice; empty if it has none.
 	Delivery SendState `json:"delivery,omitempty"`
-	Notices  []Notice  `json:"notices"`
+	// AskerName is what the sender who set it off is called, if that is known.
+	AskerName string   `json:"asker_name,omitempty"`
+	Notices   []Notice `json:"notices"`
 	// Steps has the checkpoints. Only ViewWholeRun fills it in.
 	Steps []Checkpoint `json:"steps,omitempty"`
+}
+
+// Named returns the view with the name that nameOf gives.
+func (v RunView) Named(nameOf func(chat.Conversation) string) RunView {
+	if asker := v.Trigger.Asker; asker != nil {
+		v.AskerName = nameOf(asker.Sender)
+	}
+	return v
 }
 
 // ViewRun adds a run's notices, and puts its times in a zone.

@@ -31,8 +31,8 @@ func (q *queries) CurrentSession(c chat.Conversation, project string) (Session, 
 	return orZero(one(q, sessionColumns, selectSessions+`WHERE conversation = ? AND project = ? ORDER BY id DESC LIMIT 1`, c.String(), project))
 }
 
-// Session returns a session by its id. The conversation is the one that asks.
-func (q *queries) Session(_ chat.Conversation, id int64) (Session, error) {
+// Session returns a session by its id.
+func (q *queries) Session(id int64) (Session, error) {
 	return one(q, sessionColumns, selectSessions+`WHERE id = ?`, id)
 }
 

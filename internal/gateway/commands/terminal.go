@@ -30,7 +30,7 @@ func runTerminal(r *Request) (Outcome, error) {
 	if r.Rules.Agents[t.Agent] == nil {
 		return reply(r.say(sayNoTerminal, t.Agent, t.Dir))
 	}
-	session, err := r.Services.Store.Session(t.Conversation, t.Session)
+	session, err := r.Services.Store.Session(t.Session)
 	if err != nil {
 		return Outcome{}, err
 	}

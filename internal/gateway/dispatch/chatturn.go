@@ -120,7 +120,7 @@ func (d *Dispatcher) run(t *chatTurn) error {
 // load reads what the store knows of the turn.
 func (t *chatTurn) load(st *store.Store) (err error) {
 	last := t.last()
-	t.session, err = st.Session(last.Conversation, last.Plan.Session)
+	t.session, err = st.Session(last.Plan.Session)
 	if err != nil {
 		return err
 	}

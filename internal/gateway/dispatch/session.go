@@ -59,7 +59,7 @@ func (t *chatTurn) saveSession(tx *store.Tx) error {
 	if !t.last().Plan.Capture {
 		return tx.SetSession(t.session)
 	}
-	current, err := tx.Session(t.session.Conversation, t.session.ID)
+	current, err := tx.Session(t.session.ID)
 	if err != nil {
 		return err
 	}

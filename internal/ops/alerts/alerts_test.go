@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -136,13 +137,11 @@ func (w *world) after(wait time.Duration, part string, to ...string) {
 	synctest.Wait()
 	var sent []string
 	w.change(func() { sent, w.sent = w.sent, nil })
-	if len(sent) != len(to) {
-		w.t.Fatalf("sent %q, want %q to %q", sent, part, to)
+	fits := func(text, target string) bool {
+		return strings.HasPrefix(text, target+": ") && strings.Contains(text, part)
 	}
-	for i, text := range sent {
-		if !strings.HasPrefix(text, to[i]+": ") || !strings.Contains(text, part) {
-			w.t.Errorf("sent %q, want %q to %s", text, part, to[i])
-		}
+	if !slices.EqualFunc(sent, to, fits) {
+		w.t.Fatalf("sent %q, want %q to %q", sent, part, to)
 	}
 }
 

@@ -84,5 +84,5 @@ func (s *Server) run(v *visit) (any, error) {
 	}
 	v.live = !view.Ended() || view.Delivery == store.Waiting
 	changes, err := s.compare(v, view.Receipt)
-	return runPage{view, changes}, err
+	return runPage{view.Named(v.rules.Name), changes}, err
 }

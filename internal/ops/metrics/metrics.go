@@ -5,6 +5,7 @@ package metrics
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/VictoriaMetrics/metrics"
@@ -114,8 +115,8 @@ var escapeLabel = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
 // name returns a series' name. labels are pairs of a name and a value.
 func name(family string, labels ...string) string {
 	var pairs []string
-	for i := 0; i < len(labels); i += 2 {
-		pairs = append(pairs, labels[i]+`="`+escapeLabel(labels[i+1])+`"`)
+	for label := range slices.Chunk(labels, 2) {
+		pairs = append(pairs, label[0]+`="`+escapeLabel(label[1])+`"`)
 	}
 	return family + "{" + strings.Join(pairs, ",") + "}"
 }
