@@ -25,7 +25,7 @@ func TestRealLooks(t *testing.T) {
 	b.open(c.link)
 	b.look("no-config")
 	r.Configure(`default_project = "notes"` + "\n[projects.notes]\ndir = \"~\"\nagent = \"scripted\"\n")
-	for _, page := range []string{"", "turns", "jobs"} {
+	for _, page := range []string{"", "turns", "usage", "jobs"} {
 		b.open(c.base + "/" + page)
 		b.look("empty-" + page)
 	}
@@ -41,7 +41,7 @@ func TestRealLooks(t *testing.T) {
 		latest := r.Turns()[0].ID
 		for name, path := range map[string]string{
 			"overview": "/", "turns": "/turns", "turn": fmt.Sprint("/turns/", latest), "failed-turn": fmt.Sprint("/turns/", latest-3),
-			"jobs": "/jobs", "run": "/jobs/1", "failed-run": "/jobs/2", "login": "/login", "missing": "/turns/0", "projects": "/route",
+			"usage": "/usage", "jobs": "/jobs", "run": "/jobs/1", "failed-run": "/jobs/2", "login": "/login", "missing": "/turns/0", "projects": "/route",
 		} {
 			b.open(c.base + path)
 			b.look(language + "-" + name)

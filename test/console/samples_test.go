@@ -89,7 +89,10 @@ func fillWithSamples(t *testing.T, r *rig.Rig) {
 func sampleTurns(tx *store.Tx, receipt changes.Receipt) error {
 	me := chat.Conversation{Channel: routing.WeChat, ID: "o9cq80x2Lm@im.wechat"}
 	done := func(kind agent.ToolKind, name, path string) agent.ToolCall {
-		return agent.ToolCall{Kind: kind, Name: name, Paths: []string{path}, Status: agent.Completed}
+		return agent.ToolCall{
+			Kind: kind, Name: name, Paths: []string{path}, Status: agent.Completed, Arguments: fmt.Sprintf(`{"file_path":%q}`, path),
+			Output: "ok", StartedAt: time.Now().Add(-time.Second), EndedAt: time.Now(),
+		}
 	}
 	kinds := []store.Turn{
 		{Project: "notes", Text: "把这周的读书笔记整理成一篇，按主题分组", Tools: []agent.ToolCall{done(agent.Read, "Read", "/home/me/notes/读书.md")}},
