@@ -8,6 +8,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/permission"
+	"wegate/internal/util/sandbox"
 )
 
 func symlink(t *testing.T, target, link string) {
@@ -103,4 +104,28 @@ func TestWhoMayWritePowerFiles(t *testing.T) {
 	check(t, owner, shell("obsidian create path=.git/hooks/pre-commit content=x"), never)
 	check(t, owner, files(agent.Read, dir+"/.wegate/.env"), never)
 	check(t, owner, files(agent.Read, dir+"/.git/config"), always)
+}
+
+func TestAReachTakesThePlaceOfTheProject(t *testing.T) {
+	dir, outside := project(t)
+	data := t.TempDir()
+	symlink(t, "id", dir+"/.ssh/link")
+	reach := new(sandbox.Policy)
+	reach.Set(sandbox.Write, dir, data)
+	reach.Set(sandbox.Closed, dir+"/.ssh")
+	p := permission.Policy{Dir: dir, Reach: reach, Guest: true}
+	check(t, p, files(agent.Read, dir+"/a.md", data+"/b"), always)
+	check(t, p, files(agent.Edit, data+"/b"), atEdits)
+	check(t, p, files(agent.Read, outside+"/a"), never)
+	check(t, p, files(agent.Read, dir+"/link/a"), never)
+	check(t, p, files(agent.Read, dir), never) // nothing keeps a search out of .ssh
+	p.Confined = true
+	check(t, p, files(agent.Read, dir), always)
+
+	p.Level = agent.All
+	for _, name := range []string{".ssh/id", ".env", "sub/.env.local"} {
+		if got := p.Decide(files(agent.Read, filepath.Join(dir, name))); got != permission.Deny {
+			t.Errorf("a guest reads %s: %s", name, got)
+		}
+	}
 }
