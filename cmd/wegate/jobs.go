@@ -162,16 +162,16 @@ func jobsShowCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "show RUN", Short: "Show one run: trigger, each step's input, output and verdict, files, notices", Args: cobra.ExactArgs(1)}
 	show := report(cmd, printRun)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		return readStore(*o, func(st *store.Store, zone *time.Location) error {
+		return readRecord(*o, func(home record) error {
 			id, _ := strconv.ParseInt(args[0], 10, 64) // no run has the id 0
-			r, err := st.ViewWholeRun(id, zone)
+			r, err := home.ViewWholeRun(id, home.zone)
 			if errors.Is(err, store.ErrNotFound) {
 				return fmt.Errorf("there is no run %q: `wegate jobs history` lists their ids", args[0])
 			}
 			if err != nil {
 				return err
 			}
-			return show(r)
+			return show(r.Named(home.rules.Name))
 		})
 	}
 	return cmd
@@ -204,7 +204,7 @@ func runFacts(r store.RunView) (f facts) {
 	f.add(true, "trigger", "%s, %s", strings.TrimSpace(string(t.Kind)+" "+t.Name), t.At.Format(i18n.TimeLayout))
 	f.add(t.Missed > 0, "missed", "%d earlier times as well", t.Missed)
 	if t.Asker != nil {
-		f.add(true, "sender", "%s", t.Asker.Sender)
+		f.add(true, "sender", "%s  %s", t.Asker.Sender, r.AskerName)
 	}
 	f.add(t.Guest, "guest", "yes")
 	f.add(r.From != "", "from", "%s, after the steps of run %d", r.From, r.Reuses)

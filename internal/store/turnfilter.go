@@ -62,9 +62,7 @@ func (f TurnFilter) clause() (clause string, args []any, err error) {
 	sender := f.Sender.String()
 	and(sender != "", "instr(record, ?) AND record ->> 'sender' = ?", inJSON(sender), sender)
 	for word := range strings.FieldsSeq(f.Search) {
-		hasCase := strings.ToLower(word) != strings.ToUpper(word)
-		and(hasCase, `record LIKE +? ESCAPE '!'`, containing(inJSON(word)))
-		and(!hasCase, `instr(record, ?)`, inJSON(word)) // much quicker than LIKE on Chinese
+		and(true, `record LIKE +? ESCAPE '!'`, containing(inJSON(word)))
 		and(true, `concat_ws(' ', record ->> 'text', record ->> 'answer', record ->> 'reply') LIKE +? ESCAPE '!'`, containing(word))
 	}
 	and(!f.Jobs, "job = ''")
