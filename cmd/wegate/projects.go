@@ -48,9 +48,10 @@ func projectsCommand(o *daemon.Options) *cobra.Command {
 		}
 		var views []projectView
 		for _, p := range cfg.Projects {
+			missing := turn.CheckFolder(p) != nil
 			views = append(views, projectView{
-				Name: p.Name, Dir: p.Dir, Default: p.Name == cfg.DefaultProject, Missing: turn.CheckFolder(p) != nil,
-				Vault: vaults.Open(p.Dir).IsVault, Description: p.Description, Agents: p.Agents, Permissions: p.Permissions,
+				Name: p.Name, Dir: p.Dir, Default: p.Name == cfg.DefaultProject, Missing: missing,
+				Vault: !missing && vaults.Open(p.Dir).IsVault, Description: p.Description, Agents: p.Agents, Permissions: p.Permissions,
 				Aliases: p.Aliases, Keywords: p.Keywords, Conversations: p.Conversations,
 			})
 		}

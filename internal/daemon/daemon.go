@@ -94,6 +94,7 @@ func open(o Options, serving bool, unlock func()) (*Daemon, error) {
 	h := &Daemon{Options: o, serving: serving, started: time.Now(), terminal: terminal.New(), unlock: unlock}
 	cfg, err := config.Load(string(o.Home), o.Env)
 	if err == nil {
+		changes.NewService(o.Home.Snapshots(), changes.Options{}).GiveRoom() // a full disk could keep the store shut
 		h.store, err = store.Open(o.Home.Store())
 	}
 	if err != nil {

@@ -140,8 +140,9 @@ func write(ctx context.Context, vault *vaults.Vault, m agent.Message, resumed bo
 	switch {
 	case err == nil:
 		call.End(agent.Completed, "")
-	case errors.Is(err, textfile.ErrNotDownloaded), errors.Is(err, safefs.ErrOutside):
-		call.End(agent.Denied, err.Error()) // before the note was touched
+	case errors.Is(err, textfile.ErrNotDownloaded), errors.Is(err, textfile.ErrEncoding),
+		errors.Is(err, safefs.ErrOutside), errors.Is(err, safefs.ErrFull), errors.Is(err, safefs.ErrReadOnly):
+		call.End(agent.Denied, err.Error()) // the note is as it was
 	default:
 		call.End(agent.Failed, err.Error())
 	}

@@ -35,11 +35,21 @@ func whileAnswering(ctx context.Context, dir string, work func() error, probe fu
 		return fmt.Errorf("%s: %w", dir, ErrNoAnswer)
 	}
 	done := make(chan error, 1)
-	go func() { done <- work() }()
+	panicked := make(chan any, 1)
+	go func() {
+		defer func() {
+			if p := recover(); p != nil {
+				panicked <- p
+			}
+		}()
+		done <- work()
+	}()
 	for {
 		select {
 		case err := <-done:
 			return err
+		case p := <-panicked:
+			panic(p) // where the caller can recover
 		case <-time.After(patience):
 		}
 		if !answers(dir, probe) {
