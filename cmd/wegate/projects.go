@@ -153,6 +153,7 @@ func addProject(ctx context.Context, o daemon.Options, p config.NewProject) erro
 	if p.Name == "" {
 		p.Name = config.ProjectName(cmp.Or(p.Vault, filepath.Base(p.Dir)))
 	}
+	p.ClipLinks = true
 	if err := config.AddProject(string(o.Home), o.Env, p); err != nil {
 		return err
 	}
