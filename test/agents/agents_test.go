@@ -38,8 +38,18 @@ func TestRealAgents(t *testing.T) {
 			t.Run("send_file", d.filesReachTheirOwnChat)
 			t.Run("refusals", d.refusalsAreReported)
 			t.Run("edit", d.editsReachTheSession)
+			t.Run("question", d.questionsWaitForTheOwner)
+			t.Run("plan", d.plansWaitForTheOwner)
+			t.Run("steering", d.wordsReachTheRunningTurn)
+			t.Run("background", d.backgroundWorkIsReported)
+			t.Run("cut", d.aCutAnswerIsMarked)
 			t.Run("kill", d.aKilledAgentResumes)
 			t.Run("terminal", d.theSessionOpensInATerminal)
+			t.Run("model", d.theModelIsSwitched)
+			t.Run("commands", d.compactsAndRunsItsOwnCommands)
+			t.Run("resume", d.aTerminalSessionIsResumed)
+			t.Run("photo", d.aRefusedPhotoEndsNothing)
+			t.Run("silence", d.silenceAgreesToNothing)
 			d.Stop()
 		})
 	}
@@ -204,6 +214,7 @@ func (d *desk) filesReachTheirOwnChat(t *testing.T) {
 }
 
 func (d *desk) refusalsAreReported(t *testing.T) {
+	before := d.agentProcesses()
 	const quota = `{"error":{"message":"You exceeded your current quota, please check your plan and billing details.","type":"insufficient_quota","code":"insufficient_quota"}}`
 	unpaid := modeltest.Reply{Status: http.StatusPaymentRequired, Body: `{"error":{"message":"Insufficient Balance"}}`}
 	for name, replies := range map[string][]modeltest.Reply{
@@ -222,6 +233,9 @@ func (d *desk) refusalsAreReported(t *testing.T) {
 		}
 	}
 	d.ask(t, d.owner, "I have paid")
+	if now := d.agentProcesses(); !slices.ContainsFunc(now, func(pid string) bool { return !slices.Contains(before, pid) }) {
+		t.Errorf("the processes were %q and are %q, so a new login would not be read", before, now)
+	}
 }
 
 func (d *desk) editsReachTheSession(t *testing.T) {
@@ -255,20 +269,23 @@ func (d *desk) aKilledAgentResumes(t *testing.T) {
 	d.wantCount(t, 1, marker{file: ".wegate/SOUL.md"}.word())
 }
 
+// The phone has a turn after /terminal, so wegate holds the session while the desk adds to it.
 func (d *desk) theSessionOpensInATerminal(t *testing.T) {
 	_, line, _ := strings.Cut(d.next(t, d.owner, "/terminal"), "cd ")
 	line, _, _ = strings.Cut("cd "+line, "\n")
-	d.play()
 	if d.agent == "codex" { // its resume has no one-shot form, but exec has the same word
-		line = strings.Replace(line, " resume ", " exec --skip-git-repo-check resume ", 1) + " hello"
+		line = strings.Replace(line, " resume ", " exec --skip-git-repo-check resume ", 1) + " DESK-WORDS"
 		// wegate lets go of the thread a moment after it answers.
 		line = "for try in $(seq 30); do " + line + " && exit; sleep 1; done; exit 1"
 	} else {
-		line += " " + oneShot[d.agent]
+		line += " " + strings.Replace(oneShot[d.agent], "hello", "DESK-WORDS", 1)
 	}
-	before := len(d.model.Requests())
-	if out := d.shell(t, line); len(d.model.Requests()) == before {
-		t.Fatalf("%s asked no model:\n%s", line, out)
-	}
+	d.ask(t, d.owner, "PHONE-WORDS")
+	d.play()
+	d.shell(t, line)
+	d.wantCount(t, 1, "PHONE-WORDS", "DESK-WORDS")
 	d.wantOwnHistory(t)
+
+	rig.Lacks(t, d.ask(t, d.owner, "back on the phone"), "copy", "lost")
+	d.wantCount(t, 1, "PHONE-WORDS", "DESK-WORDS")
 }
