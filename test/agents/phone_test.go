@@ -173,7 +173,7 @@ func (d *desk) compactsAndRunsItsOwnCommands(t *testing.T) {
 	}
 
 	command, has := ownCommands[d.agent]
-	if !has { // these two pass an unknown command to the model
+	if !has { // with these two, an unknown command reaches the model
 		d.ask(t, d.owner, "/unknown two words")
 		if words := d.model.Last().LastUser; !strings.HasSuffix(words, "/unknown two words") || strings.Contains(words, "this turn]") {
 			t.Errorf("the model got %q", words)

@@ -54,6 +54,8 @@ type Options struct {
 	PermitTimeout time.Duration
 	// TakesSecondPrompt says that a prompt sent during a turn joins that turn.
 	TakesSecondPrompt bool
+	// DropsUnknownCommands says that the agent ends the turn in silence on a command that it lacks.
+	DropsUnknownCommands bool
 	// StartTimeout bounds the start of the process, and again the opening of a
 	// session. It is a minute if zero.
 	StartTimeout time.Duration

@@ -66,6 +66,11 @@ func (s *session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (ag
 	blocks := append([]sdk.ContentBlock{sdk.TextBlock(out.Sent)}, s.pictures(p)...)
 	for {
 		err := s.run(ctx, blocks, p, o, &out)
+		if errors.Is(err, errUnknownCommand) {
+			out.Sent = asWords(out.Sent)
+			blocks[0] = sdk.TextBlock(out.Sent)
+			continue
+		}
 		why, interrupted := errors.AsType[interruption](err)
 		if !interrupted {
 			return out, err
@@ -125,8 +130,18 @@ func (s *session) run(ctx context.Context, blocks []sdk.ContentBlock, p agent.Pr
 	if err := cmp.Or(ctx.Err(), gaveUp, explain(err)); err != nil {
 		return err
 	}
-	return s.judge(t, r)
+	if err := s.judge(t, r); err != nil {
+		return err
+	}
+	command := agent.CommandName(blocks[0].Text.Text)
+	if s.conn.options.DropsUnknownCommands && command != "" && command != "compact" && !t.active && r.Usage == (tokens{}) {
+		return errUnknownCommand
+	}
+	return nil
 }
+
+// errUnknownCommand means that the agent did nothing with a prompt that starts with a slash.
+var errUnknownCommand = errors.New("the agent has no such command")
 
 // spent returns the tokens of the turn for which the agent gave these figures.
 func (s *session) spent(now tokens) (input, output int64) {
@@ -144,10 +159,13 @@ func (s *session) spent(now tokens) (input, output int64) {
 func textOf(p agent.Prompt) string {
 	text := p.Text()
 	if !p.Trusted && strings.HasPrefix(strings.TrimSpace(text), "/") {
-		return "The user wrote: " + text
+		return asWords(text)
 	}
 	return text
 }
+
+// asWords keeps an agent from taking the text for a command.
+func asWords(text string) string { return "The user wrote: " + text }
 
 // prompt waits for the agent's response even after ctx has ended, since only
 // then is the session free for another turn.

@@ -13,7 +13,9 @@ import (
 
 func opencodeACP(e *Entry) ([]string, acp.Options, error) {
 	env := []string{"OPENCODE_PERMISSION=" + e.opencodePermissions(), "OPENCODE_PRINT_LOGS=1", "OPENCODE_LOG_LEVEL=ERROR"}
-	return env, acp.Options{Stuck: opencodeStuck, Truncated: e.opencodeTruncated, ShellReads: true, TakesSecondPrompt: true}, nil
+	return env, acp.Options{
+		Stuck: opencodeStuck, Truncated: e.opencodeTruncated, ShellReads: true, TakesSecondPrompt: true, DropsUnknownCommands: true,
+	}, nil
 }
 
 type opencodeSettings struct {

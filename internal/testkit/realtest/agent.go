@@ -60,7 +60,8 @@ model_providers.mock = { name = "mock", base_url = "{{model}}/v1", wire_api = "r
 		},
 		files: map[string]string{".config/opencode/opencode.json": `{"model":"mock/m","autoupdate":false,"share":"disabled",
 "provider":{"mock":{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"{{model}}/v1","apiKey":"x"},
-"models":{"other":{"attachment":true,"modalities":{"input":["text","image"],"output":["text"]}},"m":{"attachment":true,"modalities":{"input":["text","image"],"output":["text"]}}}}}}`},
+"models":{"other":{"limit":{"context":200000,"output":8000},"attachment":true,"modalities":{"input":["text","image"],"output":["text"]}},
+"m":{"attachment":true,"modalities":{"input":["text","image"],"output":["text"]}}}}}}`},
 	},
 }
 
