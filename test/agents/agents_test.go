@@ -34,6 +34,7 @@ func TestRealAgents(t *testing.T) {
 			t.Run("denial", d.theOwnerDenies)
 			t.Run("write", d.editsNeedNoApproval)
 			t.Run("obsidian", d.obsidianNeedsNoApproval)
+			t.Run("undo", d.bothKindsOfWriteAreUndone)
 			t.Run("guest", d.aGuestCanOnlyRead)
 			t.Run("send_file", d.filesReachTheirOwnChat)
 			t.Run("refusals", d.refusalsAreReported)
