@@ -237,6 +237,7 @@ func (r *Result) addOutcome(outcome agent.Outcome) {
 	r.Transcript = outcome.Transcript
 	r.Usage.Add(outcome.Usage)
 	r.Truncated = outcome.Truncated
+	r.PromptCutTo = outcome.PromptCutTo
 	r.Forked = r.Forked || outcome.Forked
 	r.PicturesRefused = r.PicturesRefused || outcome.PicturesRefused
 }

@@ -40,6 +40,8 @@ func (r Result) Remarks(req Request) string {
 		add(true, sayNoText)
 	}
 	add(r.Truncated, sayTruncated)
+	add(r.PromptCutTo > 0, sayPromptCut, r.PromptCutTo)
+	add(r.PromptCutTo > 0 && !req.Header.Guest, sayRaiseContext, r.Agent)
 	add(r.Forked, sayForked, r.Agent)
 	add(r.PicturesRefused, sayPicturesRefused, r.Agent)
 	add(r.LeftPictureBehind, sayLeftPictureBehind)

@@ -137,6 +137,8 @@ type Result struct {
 	Unanswered *agent.Question
 	// Truncated and Forked are as in agent.Outcome.
 	Truncated, Forked bool
+	// PromptCutTo is as in agent.Outcome.
+	PromptCutTo int64
 	// PicturesRefused says that the model did not see the pictures, and LeftPictureBehind
 	// that it took a new session to get past one.
 	PicturesRefused, LeftPictureBehind bool

@@ -66,6 +66,14 @@ var (
 		ZH: "✂️ 回答到了模型的长度上限，没有写完。回复「继续」可以让它接着写。",
 		EN: "✂️ The answer was cut off at the model's limit. Ask it to go on for the rest.",
 	}
+	sayPromptCut = i18n.Phrase{
+		ZH: "⚠️ 模型只读到 %d 个 token，比发给它的少得多。规则或之前的内容可能被截掉了，这个回答未必可靠。",
+		EN: "⚠️ The model read only %d tokens, far fewer than it was sent. The rules or earlier words may have been cut, so this answer may be off.",
+	}
+	sayRaiseContext = i18n.Phrase{
+		ZH: "请调大模型服务的上下文（Ollama 是 OLLAMA_CONTEXT_LENGTH），并把 [agents.%s] 的 context_tokens 设成同一个数。",
+		EN: "Raise its server's context (for Ollama, OLLAMA_CONTEXT_LENGTH), and set context_tokens in [agents.%s] to the same number.",
+	}
 	sayForked = i18n.Phrase{
 		ZH: "ℹ️ 这个会话正开在终端里，%s 不允许两边同时用，所以这里接着聊的是一份副本，终端里看不到。下次离开电脑前先退出终端，就不会分开了。",
 		EN: "ℹ️ The session is open in a terminal, and %s cannot share it, so this chat goes on in a copy that the terminal does not see. " +

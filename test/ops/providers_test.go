@@ -5,9 +5,11 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"wegate/internal/ops/doctor"
+	"wegate/internal/testkit/modeltest"
 	"wegate/internal/testkit/rig"
 )
 
@@ -42,4 +44,15 @@ func TestARetiredModelIsNamedByDoctorAndInChat(t *testing.T) {
 
 	r.Configure(modelConfig(provider.URL, "qwen3") + headers)
 	rig.Contains(t, diagnose(t, r)[doctor.OK], "agent m: its provider answers")
+}
+
+func TestACutPromptIsSaidInChat(t *testing.T) {
+	provider := modeltest.New(t, func(modeltest.Request) modeltest.Reply { return modeltest.Reply{Text: "Hello.", InputTokens: 2050} })
+	r := newRig(t, "")
+	r.Configure(modelConfig(provider.URL+"/v1", "qwen3") + "extra_body = { max_tokens = 4096 }\n")
+	rig.Lacks(t, r.Run("chat", "hello"), "read only")
+	rig.Contains(t, string(provider.Last().Body), `"max_tokens":4096`)
+
+	r.Write("notes/AGENTS.md", strings.Repeat("每天的笔记都放在日记文件夹里。\n", 400))
+	rig.Contains(t, r.Run("chat", "hello"), "Hello.", "read only 2050 tokens", "OLLAMA_CONTEXT_LENGTH")
 }
