@@ -19,13 +19,12 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"wegate/internal/util/proxy"
 )
 
 // What a Client uses for a field that is left empty.
@@ -61,17 +60,20 @@ type Client struct {
 	keys        keyring
 }
 
-// sharedTransport speaks HTTP/1.1 only, where a call that times out takes its
-// dead connection with it. That matters after a laptop has slept.
-var sharedTransport = sync.OnceValue(func() http.RoundTripper {
+var sharedTransport = sync.OnceValue(func() http.RoundTripper { return NewTransport(http.ProxyFromEnvironment) })
+
+// NewTransport returns a transport like the default one, with the given choice of
+// proxy. It speaks HTTP/1.1 only, where a call that times out takes its dead
+// connection with it. That matters after a laptop has slept.
+func NewTransport(proxy func(*http.Request) (*url.URL, error)) http.RoundTripper {
 	return &http.Transport{
-		Proxy:               proxy.InForce,
+		Proxy:               proxy,
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		TLSHandshakeTimeout: 10 * time.Second,
 		MaxIdleConnsPerHost: 64,
 		IdleConnTimeout:     50 * time.Second,
 	}
-})
+}
 
 func (c *Client) transport() http.RoundTripper {
 	if c.Transport != nil {

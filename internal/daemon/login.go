@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"wegate/internal/access"
+	"wegate/internal/channel/wechat"
 	"wegate/internal/ops/login"
 	"wegate/internal/store"
 	"wegate/internal/util/proxy"
@@ -28,6 +29,7 @@ func (l Login) Run(ctx context.Context, o Options) (account Account, err error) 
 		options.KnownTokens = append(options.KnownTokens, a.Token)
 	}
 	proxy.Use(l.Rules.Proxy)
+	options.Transport = wechat.Transport()
 	result, err := login.Run(ctx, options)
 	if err != nil {
 		return account, err

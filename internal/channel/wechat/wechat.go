@@ -63,7 +63,7 @@ func New(opts Options) *Channel {
 		opts: opts,
 		client: &ilink.Client{
 			Token: opts.Token, BaseURL: opts.BaseURL, CDNURL: opts.CDNURL,
-			ChannelVersion: opts.ChannelVersion, Agent: agentName(opts.Version), Transport: opts.Transport,
+			ChannelVersion: opts.ChannelVersion, Agent: agentName(opts.Version), Transport: cmp.Or(opts.Transport, Transport()),
 		},
 		log:     cmp.Or(opts.Log, slog.New(slog.DiscardHandler)).With("channel", opts.Name),
 		health:  chat.Health{State: chat.Connecting},
