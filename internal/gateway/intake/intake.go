@@ -224,7 +224,7 @@ func (in *Intake) take(m *incoming, waiting *captions) error {
 	if !ready {
 		return nil
 	}
-	if outcome.Turn != nil && len(outcome.Turn.Plan.Repeats) == 0 {
+	if outcome.Turn != nil && len(outcome.Turn.Plan.Repeats) == 0 && m.Card == nil { // a card is no caption
 		m.media = waiting.claim(m.Sender)
 	}
 	if err := in.apply(m, outcome); err != nil {
