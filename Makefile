@@ -51,9 +51,9 @@ bench:
 	go test -run '^$$' -bench 'LongRun|Record' -benchtime 1x -timeout 30m ./test/bench
 	go test -run '^$$' -bench . -timeout 30m ./internal/changes ./internal/notes/document
 
-# Its govet runs every check of `go vet`.
 lint: install-lint
 	'$(GOLANGCI_DIR)/bin/golangci-lint' run ./...
+	go vet -tags real ./...
 
 install-lint: $(GOLANGCI_DIR)/bin/golangci-lint
 
