@@ -65,11 +65,16 @@ func appendWords(parts []string, text string) []string {
 }
 
 var requestPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[?？]|[吗呢]$|帮我|帮忙|^请|^(?:总结|概括|翻译|解释|分析|讲讲|看看|看一?下|读一?下)(?:[^得的]|$)|` +
+	return regexp.MustCompile(`(?i)[?？]|[吗呢]$|帮我|帮忙|^请(?:[^假客]|$)|^(?:总结|概括|翻译|解释|分析|讲讲|看看|看一?下|读一?下)(?:[^得的]|$)|` +
 		`^(?:please|summari[sz]e|translate|explain|review|fix|tl;?dr)\b`)
 })
 
+// sharedTitle is the page's title, as an app's share button puts it before the
+// link: in brackets, or followed by " - 知乎".
+var sharedTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`【[^】]*】|《[^》]*》|^.* - 知乎`) })
+
 // IsRequest reports whether the words ask for something, and so are for an agent.
 func (m Message) IsRequest() bool {
-	return utf8.RuneCountInString(m.Remark) > maxRemark || requestPattern().MatchString(m.Remark)
+	own := strings.TrimSpace(sharedTitle().ReplaceAllString(m.Remark, ""))
+	return utf8.RuneCountInString(m.Remark) > maxRemark || requestPattern().MatchString(own)
 }
