@@ -28,34 +28,33 @@ type article struct {
 	body        *html.Node // never nil
 }
 
-// extract finds the article in a page.
-func extract(p page) (article, error) {
+// parse reads a page in the encoding that it declares.
+func parse(p page) (*html.Node, error) {
 	if len(p.data) == 0 {
-		return article{}, fail(sayNoArticle)
+		return nil, fail(sayNoArticle)
 	}
 	if bytes.Count(p.data, []byte("<")) > maxTags {
-		return article{}, fail(sayTooLarge, maxPageMB, maxTags)
+		return nil, fail(sayTooLarge, maxPageMB, maxTags)
 	}
 	text, err := charset.NewReader(bytes.NewReader(p.data), p.contentType)
 	if err != nil {
-		return article{}, err
+		return nil, err
 	}
 	doc, err := html.Parse(text)
 	if err != nil {
-		return article{}, fail(sayUnreadable, err)
+		return nil, fail(sayUnreadable, err)
 	}
-	a, isWeChat, err := extractWeChat(doc, p.address)
+	return doc, nil
+}
+
+// extract finds the article in the page at an address.
+func extract(doc *html.Node, address *url.URL) (article, error) {
+	a, isWeChat, err := extractWeChat(doc, address)
 	if !isWeChat {
-		a, err = extractOther(doc, p.address)
+		a, err = extractOther(doc, address)
 	}
-	if err != nil {
-		return article{}, err
-	}
-	if isGarbled(a.body) {
-		return article{}, fail(sayGarbled)
-	}
-	a.address = p.address
-	return a, nil
+	a.address = address
+	return a, err
 }
 
 // useLazyPictures gives each picture the address that the page's script would give it.

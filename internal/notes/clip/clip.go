@@ -154,7 +154,19 @@ func (r Request) article(ctx context.Context, f *fetcher) (article, error) {
 	if err != nil {
 		return article{}, err
 	}
-	return extract(p)
+	address := p.address // so that the page's bytes are freed once they are parsed
+	doc, err := parse(p)
+	if err != nil {
+		return article{}, err
+	}
+	a, err := extract(doc, address)
+	switch {
+	case err != nil || !isGarbled(a.body):
+		return a, err
+	case r.Saved != nil:
+		return article{}, fail(sayGarbledCopy)
+	}
+	return article{}, fail(sayGarbled)
 }
 
 func (r Request) page(ctx context.Context, f *fetcher) (page, error) {

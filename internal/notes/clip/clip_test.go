@@ -84,8 +84,11 @@ func TestOtherSiteInItsOwnEncoding(t *testing.T) {
 	s := newSite(t)
 	address := mustParse(t, s.URL+"/garden/tomato")
 	c := newClipper(t, s, `{"useMarkdownLinks": true, "newLinkFormat": "relative", "attachmentFolderPath": "./img"}`)
-	if got := mustClipRequest(t, c, Request{Address: address, Saved: strings.NewReader(page)}); got.Failure == nil || got.Failure.phrase != sayGarbled {
+	if got := mustClipRequest(t, c, Request{Address: address, Saved: strings.NewReader(page)}); got.Failure == nil || got.Failure.phrase != sayGarbledCopy {
 		t.Errorf("a page that is not in its declared encoding gave %+v", got)
+	}
+	if got := mustClip(t, c, s.serve("/mislabelled", gbk), ""); got.Failure == nil || got.Failure.phrase != sayGarbled {
+		t.Errorf("a page that is not in the encoding of its header gave %+v", got)
 	}
 
 	got := mustClipRequest(t, c, Request{Address: address, Saved: strings.NewReader(gbk)})

@@ -2,8 +2,10 @@ package clip
 
 import (
 	"bytes"
+	"iter"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -58,7 +60,7 @@ func printable(r rune) rune {
 	return r
 }
 
-// toMarkdown converts a sanitized body. A picture is written as its entry in embeds.
+// toMarkdown converts a sanitized body, and leaves it empty. A picture is written as its entry in embeds.
 func toMarkdown(body *html.Node, embeds map[*html.Node]string) (string, error) {
 	conv := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
@@ -81,8 +83,42 @@ func toMarkdown(body *html.Node, embeds map[*html.Node]string) (string, error) {
 	conv.Register.EscapedChar('%')
 	conv.Register.UnEscaper(obsidianMarkup, converter.PriorityEarly)
 	conv.Register.TextTransformer(keepLegible, converter.PriorityLate)
-	text, err := conv.ConvertNode(body)
-	return string(text), err
+	var paragraphs []string
+	for part := range takeApart(body) {
+		text, err := conv.ConvertNode(part)
+		if err != nil {
+			return "", err
+		}
+		if len(text) > 0 {
+			paragraphs = append(paragraphs, string(text))
+		}
+	}
+	return strings.Join(paragraphs, "\n\n"), nil
+}
+
+// takeApart empties a box into parts that Markdown sets off by blank lines. The
+// converter holds several copies of its input, so it is given one at a time.
+func takeApart(box *html.Node) iter.Seq[*html.Node] {
+	return func(yield func(*html.Node) bool) {
+		part := newElement(atom.Div)
+		for n := box.FirstChild; n != nil; n = box.FirstChild {
+			box.RemoveChild(n)
+			if !slices.Contains([]string{"div", "section", "article", "main", "p"}, dom.NodeName(n)) {
+				part.AppendChild(n)
+				continue
+			}
+			if !yield(part) {
+				return
+			}
+			for inner := range takeApart(n) {
+				if !yield(inner) {
+					return
+				}
+			}
+			part = newElement(atom.Div)
+		}
+		yield(part)
+	}
 }
 
 // obsidianMarkup returns 1 if Obsidian could take the page's character at text[i]

@@ -62,7 +62,11 @@ func TestBodyStaysText(t *testing.T) {
 			}
 			body.WriteString(html.EscapeString(words[random.IntN(len(words))]))
 		}
-		a, err := extract(page{address: address, data: []byte(weChatPage("题", "字"+body.String()))})
+		doc, err := parse(page{data: []byte(weChatPage("题", "字"+body.String()))})
+		if err != nil {
+			t.Fatal(err)
+		}
+		a, err := extract(doc, address)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	readability "codeberg.org/readeck/go-readability/v2"
-	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 )
 
@@ -27,6 +26,8 @@ func extractOther(doc *html.Node, address *url.URL) (article, error) {
 	useLazyPictures(doc)
 	rebuildCodeBlocks(doc)
 	removeButtons(doc)
+	removeVideoLabels(doc)
+	removeStyling(doc)
 
 	parser := readability.NewParser()
 	found, err := parser.ParseAndMutate(doc, address)
@@ -41,6 +42,7 @@ func extractOther(doc *html.Node, address *url.URL) (article, error) {
 	a.author = found.Byline()
 	a.description = found.Excerpt()
 	a.body = found.Node
+	removeSpacers(a.body)
 	return a, nil
 }
 
@@ -63,15 +65,4 @@ func headline(doc *html.Node) string {
 		}
 	}
 	return ""
-}
-
-// removeButtons drops the small boxes for sharing and voting that sites put inside an article.
-func removeButtons(doc *html.Node) {
-	for _, box := range allNamed(doc, "div", "ul") {
-		names := strings.ToLower(attribute(box, "class") + " " + attribute(box, "id"))
-		isButton := strings.Contains(names, "share") && !strings.Contains(names, "shared") || strings.Contains(names, "vote")
-		if isButton && firstNamed(box, "img") == nil && firstNamed(box, "pre") == nil && firstNamed(box, "p") == nil {
-			dom.RemoveNode(box)
-		}
-	}
 }

@@ -39,6 +39,10 @@ var (
 		ZH: "网页的实际编码和它声明的不一致，读出来是乱码。请把网页存成文件，用 wegate clip --html 导入，并加上 --charset utf-8 或 --charset gbk。",
 		EN: "The page is not in the encoding that it declares, so its text is garbled. Give a saved copy to wegate clip --html, with --charset utf-8 or --charset gbk.",
 	}
+	sayGarbledCopy = i18n.Phrase{
+		ZH: "这个文件读出来是乱码：保存时多半转成了 UTF-8，里面却还声明着原来的编码。请加上 --charset utf-8 再运行一次；不行就试 --charset gbk。",
+		EN: "The file reads as garbled text: it was probably saved as UTF-8, but still declares another encoding. Run this again with --charset utf-8, or else --charset gbk.",
+	}
 	sayNotAPage     = i18n.Phrase{ZH: "链接指向的是文件（%s），不是网页。请下载后把文件发过来。", EN: "The link leads to a file (%s), not to a page. Download it, and send the file."}
 	sayTooLarge     = i18n.Phrase{ZH: "网页太大，上限是 %d MB、%d 个标签。请只剪藏其中一章。", EN: "The page is past the limit of %d MB or %d tags. Clip one part of it."}
 	sayUnreadable   = i18n.Phrase{ZH: "网页的 HTML 无法解析（%v）。请复制正文，用 /笔记 保存。", EN: "The page's HTML cannot be read (%v). Copy its text, and save that with /note."}
