@@ -1,6 +1,7 @@
 package check
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -17,6 +18,9 @@ func TestWhatNeedsNoData(t *testing.T) {
 	}{
 		{"谢谢", "不客气", true},
 		{"好的，谢谢啦！[抱拳]", "不客气，有需要随时找我。", true},
+		{"多谢啦，辛苦", "不客气～有需要我再帮你查。", true},
+		{"thanks", "If you need more, I'll check.", true},
+		{"查一下业绩", "为了查得准确，请告诉我具体日期。", true},
 		{"你好", "你好！想查点什么？", true},
 		{"Thanks a lot 👍", "You're welcome.", true},
 		{"查一下业绩", "你想查哪一天的？", true},
@@ -26,6 +30,7 @@ func TestWhatNeedsNoData(t *testing.T) {
 
 		{"不对吧", "好的，我去数据库重新查一下", false},
 		{"谢谢", "好的，我去数据库重新查一下", false},
+		{"谢谢", "有需要再找我。我这就去查昨天的。", false},
 		{"谢谢", "不客气，今天一共 6 笔。", false},
 		{"谢谢，那昨天呢", "昨天没有订单。", false},
 		{"好的", "今天没有订单。", false},
@@ -69,6 +74,19 @@ func TestWhichDayWasQueried(t *testing.T) {
 		}
 		if got := otherDayLine(i18n.English, []agent.Message{{Text: c.question, SentAt: now}}, queries, now); got != c.want {
 			t.Errorf("%s with %q: got %q", c.question, c.commands, got)
+		}
+	}
+}
+
+func TestTheSourceLineShowsNoPassword(t *testing.T) {
+	for _, command := range []string{
+		"curl -s -u admin:hunter2 orders", "curl 'orders?access_token=hunter2'", "curl -H 'Authorization: Basic hunter2' orders",
+		"MYSQL_PWD=hunter2 mysql orders", "DB_PASS='hunter2 x' orders", "redis-cli -h db -a hunter2 get orders", "sqlcmd -U sa -P hunter2 -Q orders",
+		"mongosh -u a -p hunter2 orders", "orders --api-token hunter2", `orders {"corpsecret": "hunter2"}`,
+	} {
+		got := describeCall(agent.ToolCall{Kind: agent.Execute, Command: command}, "/crm")
+		if strings.Contains(got, "hunter2") || !strings.Contains(got, "orders") {
+			t.Errorf("%s is shown as %s", command, got)
 		}
 	}
 }

@@ -15,6 +15,7 @@ type mannersWording struct {
 	greeting *regexp.Regexp // a whole message of greetings and thanks
 	assent   *regexp.Regexp // a whole message that may say yes to an offer to look
 	promise  *regexp.Regexp // to look something up
+	offer    *regexp.Regexp // a sentence from the point where it depends on the user's wish
 	options  *regexp.Regexp // a short list of choices; group 1 ends the question before it
 	sentence *regexp.Regexp
 	clause   *regexp.Regexp
@@ -34,10 +35,11 @@ var manners = sync.OnceValue(func() mannersWording {
 		greeting: regexp.MustCompile(`(?i)^(?:` + greeting + `|` + assent + `|` + filler + `)+$`),
 		assent:   regexp.MustCompile(`(?i)^(?:` + assent + `|[\s\pP了啦啊呀哈哦])*$`),
 		promise:  regexp.MustCompile(`(?i)(?:我去|我来|我再|我先|这就|马上|正在|稍等)[^，。！？\n]{0,10}[查看取]|\b(?:I['’]ll|I will|let me) (?:now )?(?:check|look|query|fetch)`),
+		offer:    regexp.MustCompile(`(?i)(?:[有如]需要?|需要的话|如果|要是|随时|\bif you\b)[^。！？!?.\n]*`),
 		options:  regexp.MustCompile(`([?？])(?:\s*\n(?:[-*]|\d[.、)]).{1,16})+`),
 		sentence: regexp.MustCompile(`[^。！？!?\n]+?(?:[。！？!?\n]+|\. |\.?$)`),
 		clause:   regexp.MustCompile(`[，,；;：:]`),
-		courtesy: regexp.MustCompile(`(?i)^(?:` + greeting + `|` + assent + `|` + filler + `|当然|没问题|抱歉|不好意思|请问|我?想?先?确认一下|sure|sorry|of course)*$`),
+		courtesy: regexp.MustCompile(`(?i)^(?:` + greeting + `|` + assent + `|` + filler + `|当然|没问题|抱歉|不好意思|请问|我?想?先?确认一下|为了.{1,12}|sure|sorry|of course)*$`),
 		question: regexp.MustCompile(`(?i)[?？]|[吗呢]$|告诉我|请(?:提供|说明|指定|确认)|^\s*(?:比如|例如)|` +
 			`^\s*(?:which|what|who|when|where|do you|did you|could you|would you|can you|please (?:tell|say|specify)|tell me|for example)\b`),
 	}
@@ -53,7 +55,8 @@ func needsNoData(messages []agent.Message, answer string) bool {
 	greeted := !slices.ContainsFunc(messages, func(m agent.Message) bool {
 		return len(m.Files) > 0 || !w.greeting.MatchString(m.Text) || w.assent.MatchString(m.Text)
 	})
-	return greeted && !w.promise.MatchString(answer) || w.onlyAsks(answer)
+	promises := w.promise.MatchString(w.offer.ReplaceAllString(answer, ""))
+	return greeted && !promises || w.onlyAsks(answer)
 }
 
 // onlyAsks reports whether an answer asks, and no sentence of it opens with a

@@ -74,10 +74,20 @@ func describeCall(call agent.ToolCall, dir string) string {
 	return text
 }
 
-// password matches one that a database's client is given. The groups are what
+// password matches a password or token that a client is given. The groups are what
 // stands around it.
 var password = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`((?i:password|passwd)"?(?:=|: ?| )|\bmysql\b[^|;]*? -p)(?:"[^"]*"|'[^']*'|\S+)|(://[^/:\s]+:)[^\s@/]+(@)`)
+	introductions := []string{
+		`(?i:password|passwd)"?(?:=|: ?| )`,
+		`(?i:pwd|_pass|token|secret|api[_-]?key)"?(?:=|: ?)`,
+		`(?i:--[\w-]*(?:token|secret|api-?key) |Authorization: \w+ )`,
+		`\b(?:mysql|mariadb)\b[^|;]*? -p`,
+		`\b(?:mongo|mongosh|sshpass)\b[^|;]*? -p ?`,
+		`\bredis-cli\b[^|;]*? -a `,
+		`\bsqlcmd\b[^|;]*? -P ?`,
+		`\bcurl\b[^|;]*? (?:-u|--user) [^\s:]+:`,
+	}
+	return regexp.MustCompile(`(` + strings.Join(introductions, "|") + `)(?:"[^"]*"|'[^']*'|\S+)|(://[^/:\s]+:)[^\s@/]+(@)`)
 })
 
 func describeResult(lang i18n.Language, q figures.Query) string {
