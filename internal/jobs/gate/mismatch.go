@@ -24,11 +24,12 @@ var mismatches = sync.OnceValue(func() mismatchWording {
 	return mismatchWording{
 		sentence: regexp.MustCompile(`[。;!\n]|\. `),
 		clause:   regexp.MustCompile(`,|但|不过|\b(?:but|however)\b`),
-		mismatch: regexp.MustCompile(`不相?符|不一致|不匹配|不吻合|对不上|有出入|有误|写错|编造|` +
+		mismatch: regexp.MustCompile(`不相?符|不一致|不匹配|不吻合|对不上|有出入|有误|写错|编造|(?:数据|来源)[中里]?(?:找不到|查不到|没有(?:这|该|此))|与.{1,8}数据不同|` +
 			`mismatch\w*|discrepanc\w+|inconsisten\w+|disagrees?|differs? from|(?:not|n['’]t) (?:match|agree)|(?:is|are) (?:wrong|incorrect)`),
 		contrast: regexp.MustCompile(number + `\D{0,20}(?:(?:[但而却]|\b(?:but|while|whereas)\b)\D{0,6}(?:数据|实际|data|source)|应[为是]|should be)\D{0,12}` + number),
-		denied:   regexp.MustCompile(`没|未|无|不存在|不是|是否|如果|若|\b(?:no|none|nothing|not|any|without|zero|whether|if|for)\b|n['’]t|(?:^| )0 `),
-		none:     regexp.MustCompile(`^[^:]{0,20}: ?(?:0|none|no|无|没有|未发现)(?:[^\d.]|$)`),
+		denied: regexp.MustCompile(`没|未(?:发现|见|检|查|出现|有|找|看)|无(?:任何|一|明显|数[字据值]|与)|[未无].{0,2}$|不存在|不是|是否|如果|若|` +
+			`\b(?:no|none|nothing|not|any|without|zero|whether|if)\b|\b(?:check|look|search|scann?)\w* (?:\w+ ){0,3}for\b|n['’]t|(?:^| )0 `),
+		none: regexp.MustCompile(`^[^:]{0,20}: ?(?:0|none|no|无|没有|未发现)(?:[^\d.]|$)`),
 	}
 })
 

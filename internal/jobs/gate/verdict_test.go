@@ -38,12 +38,14 @@ func TestAnythingElseFails(t *testing.T) {
 func TestACheckerThatNamesAMismatchHasFailed(t *testing.T) {
 	for _, finding := range []string{
 		"收盘价 3289.45 与数据不符。", "日期没有问题，但成交额对不上", "复盘写的是 3289.45，而数据是 3100.5。", "涨幅 1.8% 应为 0.8%", "没有大问题，只是收盘点位不一致",
+		"无锡分部的数字与数据不符。", "未付款金额对不上", "收盘价在数据中找不到。", "The close for the index does not match the data.",
 		"The close does not match the data.", "Found one discrepancy: the close.", "The report says 3289.45 but the data has 3100.5.", "- Mismatch: close 0.5 off",
 	} {
 		expect(t, finding, Verdict(finding+"\nPASS"), "names a mismatch")
 	}
 	for _, finding := range []string{
 		"没有发现不一致。", "未发现与数据不符的数字", "核对无误，不存在编造", "逐项检查了是否有出入。", "不一致之处：无", "复盘写 3,100.50，而数据是 3100.5，两者一致",
+		"无不一致之处。", "无任何数字与数据不符", "未见编造", "没有数据中找不到的数字", "I checked the report for mismatches.",
 		"No mismatch.", "I checked for discrepancies and found none.", "I didn't find any inconsistency.", "Mismatches: 0", "Nothing is wrong.",
 	} {
 		expect(t, finding, Verdict(finding+"\nPASS"), "")
