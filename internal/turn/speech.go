@@ -83,14 +83,22 @@ var (
 	announces = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)让我|我(?:们)?(?:先|来|去|再|将|会|要|需要|得|这就|马上|现在|帮|查|看|找|读)|接下来|正在|稍等|一下|看看|` +
 			`(?:^|[，,])(?:先|首先|现在|下面|然后|开始)|[:：…]$|\.\.\.$|` +
-			`\b(?:let me|let['’]s|i['’]ll|i will|i['’]m going to|i need to|one moment)\b|^(?:now|first|next|\w+ing)\b`)
+			`\b(?:let me|let['’]s|i['’]ll|i will|i['’]m going to|i need to|one moment)\b|^(?:now|first|next|to)\b|^为了|` +
+			`^(?:check|look|read|search|runn|fetch|query|writ|creat|updat|sav|open|load|list|edit|add|test|verify|try|gett)ing\b`)
+	})
+	// opening matches up to the end of the first clause that is more than a 好的 or "Sure".
+	opening = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:(?:\p{Han}{1,4}|[A-Za-z ]{1,8})[，,] ?)*[^，,]*`)
 	})
 	// secondSentence matches the end of a sentence that more follows.
 	secondSentence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[。！？；\n]|[.!?] )\s*[^\s。！？]`) })
 )
 
 // isLeadIn reports whether text is one short sentence that only announces a call, such
-// as 让我先看看文件。 One that may be the answer itself is not.
+// as 让我先看看文件。 One that opens with something else may hold the answer, and is not.
 func isLeadIn(text string) bool {
-	return utf8.RuneCountInString(text) <= maxLeadIn && !secondSentence().MatchString(text) && announces().MatchString(text)
+	if utf8.RuneCountInString(text) > maxLeadIn || secondSentence().MatchString(text) {
+		return false
+	}
+	return announces().MatchString(opening().FindString(text))
 }

@@ -7,9 +7,13 @@ import (
 
 func TestLeadIns(t *testing.T) {
 	for want, texts := range map[bool][]string{
-		true: {"让我先看看…", "好的，我来查一下销售数据。", "先读一下 a.md：", "Let me look at notes.md.", "I'll check.", "Checking the logs..."},
+		true: {
+			"找到了，现在改配置。", "为了确认原因，我先看看日志。", "Sure, let me look.",
+			"让我先看看…", "好的，我来查一下销售数据。", "先读一下 a.md：", "Let me look at notes.md.", "I'll check.", "Checking the logs...",
+		},
 		false: {
 			"这个词读作えき。", "It is 42.", "原因是索引失效。让我修一下。", "It failed. Let me look.", "让我看看\n两行",
+			"删除后无法恢复，我先备份一下。", "答案是 42，我再存到笔记里。", "Nothing is wrong with the config.", "The port is taken, so I'll use another.",
 			"让我" + strings.Repeat("慢慢", 60) + "看看",
 		},
 	} {

@@ -74,7 +74,7 @@ func Strip(text string) string {
 		}
 		switch {
 		case end != nil:
-			rest = rest[end[1]:]
+			rest = withoutAnswerMarks(rest[end[1]:])
 			sawBlock = true
 		case opens && atLineStart(kept.String()):
 			return kept.String()
@@ -86,6 +86,16 @@ func Strip(text string) string {
 			sawBlock = true
 		}
 	}
+}
+
+// withoutAnswerMarks takes off the marks that Hunyuan and GLM put around what
+// follows their thinking.
+func withoutAnswerMarks(text string) string {
+	answer, marked := strings.CutPrefix(text, "<answer>")
+	if !marked {
+		return text
+	}
+	return strings.TrimSpace(strings.Replace(answer, "</answer>", "", 1))
 }
 
 // hasMark is much quicker than the pattern, and most answers have none.

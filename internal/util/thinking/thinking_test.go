@@ -19,6 +19,7 @@ func TestStrip(t *testing.T) {
 	for text, want := range map[string]string{
 		"no opening mark</think>\n\n答案":              "答案",
 		"One.\n<think>a</think>Two.<think>b</think>": "One.\nTwo.",
+		"<think>a</think>\n<answer>\n答案\n</answer>":  "答案",
 		"Start.\n<think>never closed":                "Start.\n",
 	} {
 		if got := Strip(text); got != want {
