@@ -87,6 +87,31 @@ func TestUnclearAndLateAnswers(t *testing.T) {
 	})
 }
 
+func TestWordsAfterYesAndNo(t *testing.T) {
+	run(t, "", `agent = "a"`, func(b *fixture) {
+		for _, all := range []string{"/同意全部", "/yes 都行"} {
+			b.task(reply{command: "true 1"}, reply{command: "true 2"})
+			b.expect(b.say("go"), "true 1")
+			b.expect(b.say("/拒绝 用别的办法"), "still open", "!run out")
+			b.expect(b.say("/同意但是别删"), "still open", "!true 2")
+			b.expect(b.say(all), "Finished.", "!true 2")
+		}
+	})
+}
+
+func TestWaysToSayStopAndHowFar(t *testing.T) {
+	run(t, "", `agent = "a"`, func(b *fixture) {
+		for stop, howFar := range map[string]string{"停停停": "到哪啦", "暂停": "还在么？", "停！停！": "进展如何", "先别做了吧": "到哪一步了呀"} {
+			b.task(works(5))
+			b.say("go")
+			b.expect(b.say("停车费记一下"), "!Stopped.")
+			b.expect(b.say(howFar), "⏳ Working for")
+			b.expect(b.say(stop), "Stopped.")
+			b.after(time.Hour)
+		}
+	})
+}
+
 func TestOnlyAnOwnerAnswersInAGroup(t *testing.T) {
 	run(t, "", `agent = "a"`, func(b *fixture) {
 		guest := chat.Conversation{Channel: mei.Channel, Name: mei.Name, ID: "li"}

@@ -25,10 +25,10 @@ func (v Verdict) Agrees() bool { return v == Yes || v == YesToAll }
 
 // A verdict is made of nothing but these words, in any order and number.
 const (
-	yesWord = `(?:好|可以|允许|同意|确认|确定|批准|行|是|对|嗯|恩|继续|没问题|执行|开始|去|👌|👍|\[(?:ok|好的|强)\]|` +
-		`y|yes|yeah|yep|ok|okay|sure|goahead|continue|confirm)[的啊呀吧嘞哒]?`
+	yesWord = `(?:好|可以|允许|同意|确认|确定|批准|行|是|对|嗯呢?|恩|继续|没问题|执行|开始|去|动手|就这样|就这么[办做]|👌|👍|\[(?:ok|好的|强)\]|` +
+		`y|yes|yeah|yep|ok|okay|sure|goahead|continue|confirm)[的啊呀吧嘞哒滴哦啦]?(?:谢谢|thanks|please)?`
 	allWord = `(?:(?:全?都|全部)(?:行|可以|允许|同意|批准)|allowall|yes(?:to)?all)[的啊呀吧]?`
-	noWord  = `(?:不要|不|不行|不可以|不允许|不同意|不用|别|拒绝|否|算了|取消|n|no|nope)[了吧]?`
+	noWord  = `(?:不要|不|不行|不可以|不允许|不同意|不用|别|拒绝|否|算了|取消|n|no|nope)[了吧啦]?(?:谢谢|thanks)?`
 )
 
 var verdicts = sync.OnceValue(func() map[Verdict]*regexp.Regexp {

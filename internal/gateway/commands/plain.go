@@ -1,8 +1,10 @@
 package commands
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"wegate/internal/gateway/approval"
@@ -12,11 +14,13 @@ import (
 
 // Words that wegate answers by itself while a turn runs, if they are the whole message.
 var (
-	stopWords     = []string{"停", "停停", "停下", "停止", "停一下", "先停", "先停下", "停下来", "别做了", "stop"}
-	progressWords = []string{
-		"到哪了", "到哪儿了", "做到哪了", "还在吗", "在吗", "进度", "好了吗", "好了没", "怎么样了", "还要多久",
-		"progress", "still there", "are you there", "are you still there", "any progress", "done yet",
-	}
+	stopWords = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[先快]?(?:暂停|停止|停一?下来?|停|(?:别|不要|不用)做了|stop)[吧啊]?[\s\pP]*)+$`)
+	})
+	progressWords = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:(?:做|进行)?到哪(?:儿|里|一?步)?[了啦]|还?在[吗么嘛]|进[度展](?:如何|怎么样了?)?|[做弄]?好了[吗么没]有?|还没好[吗么]|怎么样[了啦]|还要多久)[呢啊呀]?$|` +
+			`^(?:(?:any )?progress|still there|are you (?:still )?there|done yet)$`)
+	})
 )
 
 // ParsePlain returns the command that words without a slash stand for, given what is
@@ -28,9 +32,9 @@ func ParsePlain(r *Request) (Call, bool) {
 	}
 	bare := strings.ToLower(strings.TrimFunc(m.Text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }))
 	switch {
-	case slices.Contains(stopWords, bare) && len(r.inProgress()) > 0:
+	case stopWords().MatchString(bare) && len(r.inProgress()) > 0:
 		return Call{command: stop}, true
-	case slices.Contains(progressWords, bare) && len(r.inProgress()) > 0:
+	case progressWords().MatchString(bare) && len(r.inProgress()) > 0:
 		return Call{command: progress}, true
 	case !r.Caller.Owner:
 		return Call{}, false
