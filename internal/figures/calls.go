@@ -126,12 +126,25 @@ func IsCalculation(c agent.ToolCall) bool {
 // the result of another.
 func (e *Evidence) AddCalculations(calls []agent.ToolCall) {
 	for _, c := range calls {
-		var args Calculation
-		if !IsCalculation(c) || json.Unmarshal([]byte(c.Arguments), &args) != nil {
+		if !IsCalculation(c) {
 			continue
 		}
-		for _, expression := range args.Expressions() {
+		for _, expression := range expressionsOf(c) {
 			e.AddCalculation(expression)
 		}
 	}
+}
+
+// expressionsOf returns what a call of CalculateTool worked out. If the agent does
+// not report its arguments, each line of the result starts with one.
+func expressionsOf(c agent.ToolCall) (expressions []string) {
+	var args Calculation
+	if json.Unmarshal([]byte(c.Arguments), &args) == nil && args.Expression != "" {
+		return args.Expressions()
+	}
+	for line := range strings.Lines(c.Output) {
+		expression, _, _ := strings.Cut(line, " = ")
+		expressions = append(expressions, expression)
+	}
+	return expressions
 }

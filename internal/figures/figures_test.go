@@ -103,6 +103,7 @@ func TestWhichCallsSupportAFigure(t *testing.T) {
 		{"a file with line numbers", []agent.ToolCall{done(agent.Read, "     1\tn,v\n     2\ta,31000\n     3\tb,800")}, true},
 		{"a command that failed", []agent.ToolCall{{Kind: agent.Execute, Status: agent.Failed, Output: "31800 failed"}}, true},
 		{"a chain of calculations", []agent.ToolCall{done(agent.MCP, "[2600, 50]"), calculate("2600+50; 2650*12")}, true},
+		{"a calculation whose arguments are hidden", []agent.ToolCall{done(agent.MCP, "2650"), {Server: agent.OwnServer, Name: CalculateTool, Output: "2650*12 = 31800"}}, true},
 		{"a result that was not captured", []agent.ToolCall{{Kind: agent.Read, Status: agent.Completed, OutputUnknown: true, Output: "31800"}}, false},
 		{"the sum of a cut result", []agent.ToolCall{{Kind: agent.MCP, Status: agent.Completed, OutputCut: true, Output: "31000\n800"}}, false},
 		{"an echo", []agent.ToolCall{{Kind: agent.Execute, Status: agent.Completed, Command: "echo 6 31800", Output: "6 31800"}}, false},

@@ -5,6 +5,7 @@ package figures
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -20,7 +21,9 @@ func TestRealAgentsAreHeldToTheData(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t)
 			s.Env = append(s.Env, realtest.Agent(t, name, s.Dir, s.model.URL)...)
+			must(t, os.Symlink(s.Path("bin/revenue"), s.Path("crm/revenue")))
 			s.serve(fmt.Sprintf("agent = %q\ncheck_figures = 'refuse'", name))
+			orders := modeltest.Shell("./revenue " + s.today) // a login shell has a PATH of its own
 			ask := func(question, answer string, calls ...modeltest.Call) string {
 				t.Helper()
 				var requests atomic.Int64
@@ -39,13 +42,13 @@ func TestRealAgentsAreHeldToTheData(t *testing.T) {
 				return bubbles[seen].Text
 			}
 
-			rig.Contains(t, ask("今天的业绩", invented, query(s.today)), "没有发给你", "revenue "+s.today+"`，1 行")
+			rig.Contains(t, ask("今天的业绩", invented, orders), "没有发给你", "revenue "+s.today+"`，1 行")
 			rig.Contains(t, s.model.Last().LastUser, "6 笔 / 31,800")
 
 			const withTax = honest + "，含税 ¥5,424"
-			calls := append([]modeltest.Call{query(s.today)}, calculate(name, "4800 * (1 + 13%)")...)
+			calls := append([]modeltest.Call{orders}, calculate(name, "4800 * (1 + 13%)")...)
 			if got := ask("按 13% 的税率再算一下", withTax, calls...); !strings.HasPrefix(got, withTax+"\n\n来源：") {
-				t.Errorf("got %q", got)
+				t.Errorf("got %q after:\n%s", got, s.Run("turns", "show", "2"))
 			}
 			s.Stop()
 		})

@@ -109,7 +109,7 @@ agents.spare = { type = "model", base_url = "%s/v1", model = "m" }
 mcp.crm.command = ["revenue", "--mcp"]
 [projects.sales]
 dir = "~/crm"
-allow_commands = ["revenue *"]
+allow_commands = ["revenue *", "./revenue *"]
 require_tools = ["*revenue*"]
 `, s.zone, s.model.URL, s.spare.URL) + config)
 	s.phone = s.Login(rig.Owner)
