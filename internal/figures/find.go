@@ -19,18 +19,19 @@ var (
 		"k": 1e3, "thousand": 1e3, "w": 1e4, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9,
 	}
 	// The digits in these names stand apart, as a figure's do.
-	indexNames = []string{"沪深300", "上证50", "科创50", "北证50", "中证500", "中证1000", "标普500", "日经225", "双11", "双12", "双十一", "双十二"}
+	indexNames = []string{"沪深300", "上证50", "科创50", "北证50", "中证500", "中证1000", "标普500", "日经225", "双11", "双12", "双十一", "双十二", "x86", "x64"}
 )
 
 // find returns the figures of a text, in order.
 func find(text string) []figure { return scan(withoutMarkup(text)) }
 
-// withoutMarkup returns a text with narrow digits, and without its programs and
-// the numbers of its lists.
+// withoutMarkup returns a text with narrow digits, and without its programs, its
+// spans of time and the numbers of its lists.
 func withoutMarkup(text string) string {
 	p := patterns()
 	text = p.wideNumber.ReplaceAllStringFunc(text, width.Narrow.String)
 	text = p.code.ReplaceAllString(text, "")
+	text = p.span.ReplaceAllString(text, " ")
 	text = p.rankTable.ReplaceAllStringFunc(text, func(table string) string { return p.rankCell.ReplaceAllString(table, "|") })
 	return p.listNumber.ReplaceAllStringFunc(text, func(item string) string {
 		last, _ := utf8.DecodeLastRuneInString(item) // the item's own first character
@@ -68,6 +69,9 @@ func readWord(before, text string) (figure, int) {
 	if len(word) >= nearby-1 {
 		word = p.word.FindString(head(text, longest))
 	}
+	if p.times.MatchString(word) {
+		return figure{}, len("x")
+	}
 	count, isCount := englishCounts[strings.ToLower(word)]
 	if !isCount {
 		return figure{}, len(word)
@@ -99,6 +103,12 @@ func isChineseFigure(n numeral, before, text string) bool {
 	switch {
 	case strings.HasSuffix(before, "百分之") || p.tenths.MatchString(after):
 		return true
+	case strings.TrimRight(written, "万亿") == "十" && p.several.MatchString(before):
+		return false
+	case n.number <= 6 && p.week.MatchString(before): // 周五人很多
+		return false
+	case strings.ContainsAny(written, formalDigits): // 陆 and 伍 are also in ordinary words
+		return n.number > 10
 	case written == "一":
 		return p.counting.MatchString(before) && hasAnyPrefix(after, "笔", "单")
 	case written == "两":
@@ -148,7 +158,12 @@ func isLabel(n numeral, before, written, after string) bool {
 		return false
 	}
 	name := strings.TrimSuffix(before, " ") + written
+	isMoney := hasAnyPrefix(strings.TrimPrefix(after, " "), "元", "块")
+	isCount := p.counter.MatchString(after)
 	return p.ordinal.MatchString(before) ||
+		n.number <= 100 && !isMoney && p.top.MatchString(before) ||
+		n.number <= 7 && !isMoney && !isCount && p.week.MatchString(before) ||
+		n.number < 10 && !isMoney && !isCount && p.choice.MatchString(before) ||
 		p.remarks.MatchString(after) ||
 		p.period.MatchString(after) && p.recent.MatchString(before) ||
 		n.number <= 24 && hasAnyPrefix(strings.TrimPrefix(after, " "), "点", "时") && p.timeOfDay.MatchString(before) ||

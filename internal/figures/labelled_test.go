@@ -29,10 +29,11 @@ func (s scene) evidence() *Evidence {
 // tally counts the answers under one label.
 type tally struct{ all, flagged int }
 
-// With -v this prints the rates of docs/figures.md, and each answer that is misjudged.
-func TestRatesOnLabelledAnswers(t *testing.T) {
-	files, _ := filepath.Glob("testdata/*.toml")
-	var honest, invented, unshown, mislabelled tally
+// judgeAll counts the honest and the invented answers in some files. With -v it
+// prints the rates of docs/figures.md, and each answer that is misjudged.
+func judgeAll(t *testing.T, pattern string) (honest, invented tally) {
+	files, _ := filepath.Glob(pattern)
+	var unshown, mislabelled tally
 	for _, file := range files {
 		var table struct{ Scene []scene }
 		meta, err := toml.DecodeFile(file, &table)
@@ -60,6 +61,19 @@ func TestRatesOnLabelledAnswers(t *testing.T) {
 		}
 	}
 	t.Logf("honest %+v, invented %+v, unshown %+v, mislabelled %+v", honest, invented, unshown, mislabelled)
+	return honest, invented
+}
+
+// One honest answer counts a subset, and one invented ratio looks like a date.
+func TestRatesOnHardAnswers(t *testing.T) {
+	honest, invented := judgeAll(t, "testdata/hard/*.toml")
+	if honest != (tally{all: 20, flagged: 1}) || invented != (tally{all: 24, flagged: 23}) {
+		t.Errorf("honest %+v, invented %+v", honest, invented)
+	}
+}
+
+func TestRatesOnLabelledAnswers(t *testing.T) {
+	honest, invented := judgeAll(t, "testdata/*.toml")
 	if honest.all+invented.all < 150 {
 		t.Error("there are fewer than 150 answers")
 	}

@@ -16,9 +16,15 @@ type numeral struct {
 	vague     bool // it is no one number, as 三五 and 一两 are not
 }
 
+// formalDigits are those of receipts and cheques.
+const formalDigits = "壹贰叁肆伍陆柒捌玖"
+
 var (
-	chineseDigits = map[rune]float64{'零': 0, '〇': 0, '一': 1, '二': 2, '两': 2, '三': 3, '四': 4, '五': 5, '六': 6, '七': 7, '八': 8, '九': 9}
-	chineseUnits  = map[rune]float64{'十': 10, '百': 100, '千': 1e3, '万': 1e4, '萬': 1e4, '亿': 1e8, '億': 1e8}
+	chineseDigits = map[rune]float64{
+		'零': 0, '〇': 0, '一': 1, '二': 2, '两': 2, '三': 3, '四': 4, '五': 5, '六': 6, '七': 7, '八': 8, '九': 9,
+		'壹': 1, '贰': 2, '叁': 3, '肆': 4, '伍': 5, '陆': 6, '柒': 7, '捌': 8, '玖': 9,
+	}
+	chineseUnits = map[rune]float64{'十': 10, '百': 100, '千': 1e3, '拾': 10, '佰': 100, '仟': 1e3, '万': 1e4, '萬': 1e4, '亿': 1e8, '億': 1e8}
 	// These start with a unit, and are not part of a number.
 	unitLookalikes = []string{"千克", "千米", "千卡", "千瓦", "千焦", "百分", "万一", "十分"}
 )
