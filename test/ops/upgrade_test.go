@@ -118,6 +118,27 @@ func TestAFormat2HomeCarriesOn(t *testing.T) {
 	}
 }
 
+func TestAFormat2ReceiptIsUndone(t *testing.T) {
+	r, phone := upgraded(t)
+	editStore(t, r, `UPDATE turns SET record = replace(record, '/home/mei', ?)`, r.Dir)
+	const edited = "- oat milk\n- mine\n" // as the second turn left it, and a line since
+	r.Write("notes/shopping.md", edited)
+	r.Start()
+	phone.Say("/undo")
+	r.Await(phone, "keeping other edits: shopping.md")
+	if got := r.Read("notes/shopping.md"); got != "- eggs\n- mine\n" {
+		t.Errorf("after /undo the note holds %q", got)
+	}
+	if second := r.Turns()[1]; !second.Undone || len(second.Tools) != 1 {
+		t.Errorf("the turn should be marked undone, and keep its call: %+v", second)
+	}
+
+	rig.Contains(t, r.Ask(phone, "/redo").Text, "Restored: shopping.md")
+	if got := r.Read("notes/shopping.md"); got != edited {
+		t.Errorf("after /redo the note holds %q", got)
+	}
+}
+
 func TestAFormat2BackupRestores(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)

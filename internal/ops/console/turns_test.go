@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/changes"
 	"wegate/internal/chat"
 	"wegate/internal/store"
 	"wegate/routing"
@@ -49,4 +50,24 @@ price = { input = 2, output = 8, currency = "CNY" }`, 1)+"[people]\n\"wecom:offi
 	w.get("/usage").says("小王 1 1,000,000 0 ¥2.00", "job:recap 1 0 0 $0.50", "terminal 1 0 0 unknown")
 	w.get("/usage?by=colour").is(http.StatusBadRequest)
 	w.get("/").says("¥2.00 + $0.50 + unknown")
+}
+
+func TestUndoneAndMovedTurnsAreMarked(t *testing.T) {
+	w := newWorld(t)
+	wrote := changes.Receipt{Dir: w.dir, Files: []changes.Change{{Path: "a.md", Kind: changes.Created}}}
+	turn := store.Turn{Conversation: chat.Terminal, Sender: chat.Terminal, Project: "notes", Status: store.TurnAnswered, Receipt: wrote}
+	w.addTurns(turn, turn, turn)
+	w.record(func(tx *store.Tx) error {
+		return tx.AddRevert(1, store.Revert{Message: 4, Whole: true, Receipt: wrote})
+	})
+	w.record(func(tx *store.Tx) error {
+		return tx.AddRevert(2, store.Revert{Message: 5, Whole: true, Receipt: wrote, MovedTo: "japanese"})
+	})
+	w.get("/turns").says("answered undone", "answered moved to japanese")
+	w.get("/turns/1").says("answered undone").lacks("moved to")
+	w.get("/turns/2").says("answered moved to japanese").lacks("answered undone")
+	w.get("/turns/3").lacks("answered undone", "moved to")
+
+	w.record(func(tx *store.Tx) error { return tx.ReverseRevert(1, 4, changes.Receipt{}) })
+	w.get("/turns").lacks("undone")
 }
