@@ -29,10 +29,26 @@ func (w *Watch) Writing() bool {
 	return len(w.reach) > 0
 }
 
+// SawChanges reports whether the looks so far have found a change of the turn's.
+// Unlike Receipt, it does not look at the folder again.
+func (w *Watch) SawChanges(ctx context.Context) bool {
+	var saw bool
+	err := w.locked(ctx, func() error {
+		saw = !w.sumUpLocked().Empty()
+		return nil
+	})
+	return err == nil && saw
+}
+
 func (w *Watch) receiptLocked(ctx context.Context) (Receipt, error) {
 	if _, err := w.look(ctx, true); err != nil {
 		return Receipt{}, err
 	}
+	return w.sumUpLocked(), nil
+}
+
+// sumUpLocked returns the receipt of the history.
+func (w *Watch) sumUpLocked() Receipt {
 	w.svc.using.RLock()
 	defer w.svc.using.RUnlock()
 	r := Receipt{Dir: w.folder.path, Partial: w.start.tree.partial || w.missed.Load()}
@@ -52,7 +68,7 @@ func (w *Watch) receiptLocked(ctx context.Context) (Receipt, error) {
 		r.Files = nil
 	}
 	r.Folders = w.foldersOf(r.Files)
-	return r, nil
+	return r
 }
 
 // describe adds to the turn's change of a file what its calls say about it.

@@ -66,7 +66,7 @@ func (w *Watch) startLocked(ctx context.Context, c Call) error {
 		return nil
 	}
 	w.svc.beginWriting(w, s)
-	found, err := w.look(ctx, s.needsScan())
+	found, err := w.look(ctx, s.needsScan() && !w.countsSinceLastScan(s))
 	if running != nil {
 		running.paths = append(running.paths, s.paths...)
 		running.folders = running.folders || s.folders
@@ -78,6 +78,20 @@ func (w *Watch) startLocked(ctx context.Context, c Call) error {
 		claimEarlyWrites(s, found)
 	}
 	return err
+}
+
+// countsSinceLastScan reports whether all that has changed since the last scan
+// is the turn's anyway, so that a call which starts now needs no scan before it:
+// the call may have begun before that scan, or an earlier one still lingers.
+func (w *Watch) countsSinceLastScan(s *span) bool {
+	if !s.anywhere || w.seen.partial || w.missed.Load() {
+		return false
+	}
+	if !s.from.IsZero() && !w.scanned.Before(s.from) {
+		return true
+	}
+	now := time.Now()
+	return slices.ContainsFunc(w.lingering, func(earlier *span) bool { return earlier.anywhere && earlier.holds(now) })
 }
 
 // claimEarlyWrites gives a call that was reported late what it wrote before. Of

@@ -23,8 +23,11 @@ func (t *turn) receipt(ctx context.Context) changes.Receipt {
 
 // nothingChanged reports whether it is certain that the turn has changed no file.
 func (t *turn) nothingChanged(ctx context.Context) bool {
+	if t.req.Watch != nil || t.watch.SawChanges(ctx) {
+		return false
+	}
 	receipt := t.receipt(ctx)
-	return t.req.Watch == nil && receipt.Empty() && !receipt.Partial
+	return receipt.Empty() && !receipt.Partial
 }
 
 // changed reports whether the turn has changed files so far. It may be called
