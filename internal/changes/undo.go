@@ -190,8 +190,19 @@ func (r Receipt) Has(name string) bool {
 	return len(lookUp(r.All(), name)) > 0
 }
 
-// lookUp returns the files that fit a name best: exactly, then as people type it.
-func lookUp(files []Change, name string) (found []int) {
+// quotationMarks are what people put around a file's name, wikilinks included.
+const quotationMarks = "\"'`“”‘’「」『』《》[]"
+
+// lookUp returns the files that fit a name, or else the name inside its quotation marks.
+func lookUp(files []Change, name string) []int {
+	if found := bestFits(files, name); len(found) > 0 {
+		return found
+	}
+	return bestFits(files, strings.Trim(name, quotationMarks))
+}
+
+// bestFits returns the files that fit a name best: exactly, then as people type it.
+func bestFits(files []Change, name string) (found []int) {
 	typed := path.Clean(strings.ReplaceAll(nfc(strings.TrimSpace(name)), `\`, "/"))
 	loosely := func(p string) bool {
 		return strings.EqualFold(p, typed) || strings.EqualFold(p, typed+".md")

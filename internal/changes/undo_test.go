@@ -96,6 +96,16 @@ func TestUndoByName(t *testing.T) {
 	p.wantText("x/Note.md", "2", "y/other.md", "4")
 }
 
+func TestUndoByQuotedName(t *testing.T) {
+	p := newProject(t, Options{})
+	r := p.turn(func() {
+		p.write("my note.md", "1", "日记.md", "2", "x/link.md", "3", "《书》.md", "4", "书.md", "5")
+	})
+	p.wantReport(p.undo(r, `"my note.md"`, "「日记」", "[[link]]", "《书》", `""`),
+		"removed my note.md", "removed x/link.md", "removed 《书》.md", "removed 日记.md", `not_on_receipt ""`)
+	p.wantText("书.md", "5")
+}
+
 func TestNameThatIsNotUTF8SurvivesJSON(t *testing.T) {
 	c := named("\xb1\xca.md", Change{})
 	p := newProject(t, Options{})
