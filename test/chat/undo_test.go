@@ -131,19 +131,52 @@ func TestUndoOfANoteThatGitIgnores(t *testing.T) {
 	}
 }
 
+func TestUndoAsksBeforeItPassesOverAWriteWithNoReceipt(t *testing.T) {
+	r, phone := serve(t, twoVaults+"[projects.notes.capture]\nformat = \"[today]\"\n")
+	r.Write("notes/today.md", "caf\xe9\n")
+	r.Ask(phone, "日语学习 {write=lesson.md:lesson}")
+	r.Ask(phone, "/use notes")
+	for _, message := range []string{"/记住不吃香菜", "/note 打错字了", "{tool=make}"} {
+		r.Ask(phone, message)
+		rig.Contains(t, r.Ask(phone, "/undo").Text, "nothing that /undo can take back", "created lesson.md", "/yes")
+		wantFiles(t, r, "japanese/lesson.md", "lesson\n")
+	}
+	rig.Contains(t, r.Ask(phone, "/yes").Text, "Removed: lesson.md")
+
+	r.Ask(phone, "/redo")
+	r.Ask(phone, "only a question")
+	rig.Contains(t, r.Ask(phone, "/undo").Text, "Removed: lesson.md")
+}
+
+func TestUndoWaitsForAFolderThatIsAway(t *testing.T) {
+	r, phone := serve(t, twoVaults)
+	r.Ask(phone, "{write=a.md:a}")
+	noError(t, os.Rename(r.Path("notes"), r.Path("away")))
+	rig.Contains(t, r.Ask(phone, "/undo").Text, "is missing", "Bring it back")
+	noError(t, os.Rename(r.Path("away"), r.Path("notes")))
+	rig.Contains(t, r.Ask(phone, "/undo").Text, "Removed: a.md")
+}
+
 func TestTheOwnerReversesAGuestsUndo(t *testing.T) {
 	r, owner := serve(t, twoVaults+`conversations = ["wechat:@mum"]`+"\n"+`guest_permissions = "edits"`)
 	guest := r.Login("mum@im.wechat", "--name", "mum")
+	r.Ask(owner, "/status") // WeChat delivers only to someone who has written
 	r.Ask(guest, "{write=one.md:one}")
 	r.Ask(guest, "{write=two.md:two}")
+	second := strconv.FormatInt(r.Turns()[0].ID, 10)
 	r.Ask(guest, "/undo")
+	rig.Contains(t, r.Await(owner, "two.md").Text, "mum has undone", "japanese", "/redo #"+second)
 	r.Ask(guest, "/undo")
 	r.Ask(guest, "/yes")
+	r.Await(owner, "one.md")
 	wantFiles(t, r, "japanese/one.md", "", "japanese/two.md", "")
 
-	rig.Contains(t, r.Ask(owner, "/redo #"+strconv.FormatInt(r.Turns()[0].ID, 10)).Text, "mum", "two.md")
+	rig.Contains(t, r.Ask(owner, "/重做 ＃"+second).Text, "mum", "two.md")
 	rig.Contains(t, r.Ask(owner, "/redo").Text, "mum", "one.md")
 	wantFiles(t, r, "japanese/one.md", "one\n", "japanese/two.md", "two\n")
+	if bubbles := owner.Bubbles(); len(bubbles) != 5 {
+		t.Errorf("the owner has %+v, want two notices and three replies", bubbles)
+	}
 }
 
 func TestWhatIsTypedWhileAnApprovalWaitsIsTheUsers(t *testing.T) {
@@ -165,7 +198,7 @@ func TestNothingIsWrittenToAnEmptyMountPoint(t *testing.T) {
 	r, phone := serve(t, twoVaults)
 	r.Ask(phone, "/note first")
 	noError(t, errors.Join(os.Rename(r.Path("notes"), r.Path("on the NAS")), os.Mkdir(r.Path("notes"), 0o755)))
-	for _, message := range []string{"/note second", "/remember this", "/undo", "hello"} {
+	for _, message := range []string{"/undo", "/note second", "/remember this", "hello"} {
 		rig.Contains(t, r.Ask(phone, message).Text, "is now empty", "put any file in it")
 	}
 	if names, _ := filepath.Glob(r.Path("notes/*")); len(names) > 0 {

@@ -106,6 +106,8 @@ type Outcome struct {
 
 	// Notice is sent at once, whatever becomes of the message.
 	Notice string
+	// ToOwner is a notice for the owner's direct chat. It commits together with Reply.
+	ToOwner string
 
 	// Turn queues the message for an agent. Reply then opens the agent's answer.
 	Turn *Turn

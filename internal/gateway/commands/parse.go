@@ -18,7 +18,12 @@ func Parse(m chat.Message, caller access.Caller) (Call, bool) {
 	if m.Voice && caller.Owner && isSpokenUndo(m.Text) {
 		return Call{command: undo}, true
 	}
-	text := strings.TrimLeftFunc(m.Text, unicode.IsSpace)
+	return parseIn(table, m.Text)
+}
+
+// parseIn returns the one of the commands that a text calls, if any.
+func parseIn(commands []command, text string) (Call, bool) {
+	text = strings.TrimLeftFunc(text, unicode.IsSpace)
 	slash, size := utf8.DecodeRuneInString(text)
 	if slash != '/' && slash != '／' {
 		return Call{}, false
@@ -26,12 +31,12 @@ func Parse(m chat.Message, caller access.Caller) (Call, bool) {
 	text = text[size:]
 	word, args := cutWord(text)
 	word = norm.NFKC.String(word)
-	for _, c := range table {
+	for _, c := range commands {
 		if strings.EqualFold(word, c.name) || word == c.alias {
 			return Call{Word: word, command: c, args: args}, true
 		}
 	}
-	return parseJoined(text)
+	return parseJoined(commands, text)
 }
 
 // isSpokenUndo allows for the punctuation and spelling of speech-to-text.
@@ -41,8 +46,8 @@ func isSpokenUndo(transcript string) bool {
 }
 
 // parseJoined finds a command that no space parts from its words.
-func parseJoined(text string) (Call, bool) {
-	for _, c := range table {
+func parseJoined(commands []command, text string) (Call, bool) {
+	for _, c := range commands {
 		if args, found := strings.CutPrefix(text, c.alias); found && c.runsOn && !strings.HasPrefix(args, "/") {
 			word, _ := cutWord(text)
 			c.yields = true

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"wegate/internal/changes"
 	"wegate/internal/gateway/dispatch"
 	"wegate/internal/store"
@@ -57,8 +59,8 @@ func runRedo(r *Request) (Outcome, error) {
 // turnToRedo returns store.ErrNotFound if no revert is on record.
 func (r *Request) turnToRedo() (t store.Turn, names []string, err error) {
 	st := r.Services.Store
-	number, marked := strings.CutPrefix(r.args, "#")
-	if id, err := strconv.ParseInt(number, 10, 64); err == nil && marked && r.Caller.Private {
+	number, marked := strings.CutPrefix(width.Fold.String(r.args), "#")
+	if id, err := strconv.ParseInt(strings.TrimSpace(number), 10, 64); err == nil && marked && r.Caller.Private {
 		if t, err = st.Turn(id); errors.Is(err, store.ErrNotFound) {
 			err = r.refuse(sayNothingToRedo)
 		}
@@ -85,7 +87,7 @@ func (r *Request) reverse(t store.Turn, revert store.Revert, names []string) Out
 		lines = []string{r.say(sayNoFileTaken)}
 	}
 	if t.Conversation != r.Caller.Conversation {
-		lines = slices.Insert(lines, 0, r.say(sayGuestsUndo, revert.By.String(), excerptOf(t)))
+		lines = slices.Insert(lines, 0, r.say(sayGuestsUndo, r.Rules.NameOrID(revert.By), excerptOf(t)))
 	}
 	if revert.MovedTo != "" {
 		lines = append(lines, r.say(sayMoveStays, revert.MovedTo))

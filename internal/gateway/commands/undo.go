@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"wegate/internal/agent"
 	"wegate/internal/changes"
+	"wegate/internal/chat"
 	"wegate/internal/gateway/dispatch"
 	"wegate/internal/store"
 	"wegate/internal/util/i18n"
@@ -29,7 +31,15 @@ var (
 		ZH: "上一轮已经撤销过了。再往前是 %s 的「%s」：\n%s\n发 /yes 把这一轮也撤销。",
 		EN: "The last turn has been undone already. The one before, at %s, was “%s”:\n%s\nSend /yes to undo that too.",
 	}
-	sayNotUndone = i18n.Phrase{ZH: "好，那一轮不撤销。", EN: "That turn stays as it is."}
+	sayUndoInstead = i18n.Phrase{
+		ZH: "上一条消息没有可以撤销的改动。最近一次能撤销的是 %s 的「%s」：\n%s\n发 /yes 撤销那一轮。",
+		EN: "The last message left nothing that /undo can take back. The last turn that did, at %s, was “%s”:\n%s\nSend /yes to undo that.",
+	}
+	sayNotUndone  = i18n.Phrase{ZH: "好，那一轮不撤销。", EN: "That turn stays as it is."}
+	sayGuestUndid = i18n.Phrase{
+		ZH: "↩️ %s 撤销了自己在 %s 里的改动。\n%s\n要恢复的话，发 `/redo #%d`。",
+		EN: "↩️ %s has undone their changes in %s.\n%s\nTo reverse that, send `/redo #%d`.",
+	}
 )
 
 func runUndo(r *Request) (Outcome, error) {
@@ -47,9 +57,40 @@ func runUndo(r *Request) (Outcome, error) {
 	case next.Settled():
 		return reply(r.say(sayAllUndone))
 	case len(turns) > 1:
-		return r.offerUndo(next)
+		return r.offerUndo(next, sayUndoEarlier)
+	}
+	doubtful, err := r.mayMeanSomethingLater(next)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if doubtful {
+		return r.offerUndo(next, sayUndoInstead)
 	}
 	return r.undoTurn(next)
+}
+
+// mayMeanSomethingLater reports whether /undo may be meant for something after t
+// that has no receipt: an edit of the memory, a turn that failed or was stopped,
+// or one that acted in another project.
+func (r *Request) mayMeanSomethingLater(t store.Turn) (bool, error) {
+	before, err := r.Services.Store.MessageBefore(r.Message)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return false, err
+	}
+	if r.editsMemory(before.Message) {
+		return true, nil
+	}
+	last, err := r.Services.Store.LastTurn(store.TurnFilter{Conversation: r.Caller.Conversation})
+	if err != nil || !last.Receipt.Empty() {
+		return false, err
+	}
+	actedElsewhere := last.Project != t.Project && slices.ContainsFunc(last.Tools, agent.ToolCall.MayHaveActed)
+	return last.Status != store.TurnAnswered || actedElsewhere, nil
+}
+
+func (r *Request) editsMemory(m chat.Message) bool {
+	call, ok := parseIn(r.table, m.Text)
+	return ok && (call.command.name == remember.name || call.command.name == forget.name)
 }
 
 // turnsToUndo returns the turns with a receipt, from the one that ended last back
@@ -132,7 +173,11 @@ func (r *Request) undoTurn(t store.Turn, names ...string) (Outcome, error) {
 		if err != nil {
 			return reply(label + dispatch.RestoreFailure(r.Rules.Language, t, err))
 		}
-		outcome := Outcome{Reply: label + report.Text(r.Rules.Language)}
+		done := report.Text(r.Rules.Language)
+		outcome := Outcome{Reply: label + done}
+		if !r.Caller.Owner && report.Touched() > 0 {
+			outcome.ToOwner = r.say(sayGuestUndid, r.Rules.NameOrID(r.Caller.Sender), t.Project, done, t.ID)
+		}
 		revert := store.Revert{
 			Message: r.Message.Row,
 			At:      time.Now(),
@@ -149,7 +194,7 @@ func (r *Request) undoTurn(t store.Turn, names ...string) (Outcome, error) {
 }
 
 // offerUndo names an earlier turn, and lets the sender's next message confirm it.
-func (r *Request) offerUndo(t store.Turn) (Outcome, error) {
+func (r *Request) offerUndo(t store.Turn, words i18n.Phrase) (Outcome, error) {
 	if err := r.mayRevert(t); err != nil {
 		return Outcome{}, err
 	}
@@ -158,7 +203,7 @@ func (r *Request) offerUndo(t store.Turn) (Outcome, error) {
 	offer.Plan.OffersUndo = t.ID
 	when := t.StartedAt.In(r.Rules.Location).Format(i18n.TimeLayout)
 	return Outcome{
-		Reply: dispatch.Label(r.Caller, t.Project) + r.say(sayUndoEarlier, when, excerptOf(t), t.Standing().Line(r.Rules.Language)),
+		Reply: dispatch.Label(r.Caller, t.Project) + r.say(words, when, excerptOf(t), t.Standing().Line(r.Rules.Language)),
 		Save:  func(tx *store.Tx) error { return tx.SetMessage(offer) },
 	}, nil
 }

@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"errors"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -56,6 +57,9 @@ func (d *Dispatcher) bringBackAttachments(t store.Turn) {
 func RestoreFailure(lang i18n.Language, t store.Turn, err error) string {
 	if fault, absent := turn.FolderFault(err); absent {
 		return lang.Say(fault, t.Project, t.Dir)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return lang.Say(sayFolderHasGone, t.Project, t.Dir)
 	}
 	return lang.Say(sayRestoreFailed, t.Project, err)
 }

@@ -16,7 +16,11 @@ var (
 
 var (
 	sayRestoreFailed = i18n.Phrase{ZH: "没能恢复 %s 里的文件：%v", EN: "The files in %s could not be restored: %v"}
-	sayInterrupted   = i18n.Phrase{
+	sayFolderHasGone = i18n.Phrase{
+		ZH: "那一轮改的是项目 %s 的文件夹 %s，现在它不在了，所以什么都没改。请把文件夹放回原处再试。",
+		EN: "That turn ran in %s, whose folder %s is missing now, so nothing was changed. Bring it back there, and try again.",
+	}
+	sayInterrupted = i18n.Phrase{
 		ZH: "处理「%s」时 wegate 被中断了两次，我先停下了。还要继续吗？要的话发 /retry。",
 		EN: "wegate was interrupted twice while working on %q, so I have stopped. Shall I go on? Send /retry if so.",
 	}

@@ -28,7 +28,7 @@ func (in *Intake) apply(m *incoming, outcome commands.Outcome) error {
 		err = in.startRun(m, outcome)
 	default:
 		post := outbox.Post{Text: outcome.Reply, Files: outcome.Files, Pictures: outcome.Pictures, Project: outcome.Project, Session: outcome.Session}
-		err = in.reply(m, post, outcome.Save)
+		err = in.reply(m, post, outcome.Save, in.toOwner(m, outcome.ToOwner)...)
 	}
 	if err != nil {
 		return err
@@ -177,18 +177,33 @@ func (in *Intake) startRun(m *incoming, outcome commands.Outcome) error {
 	return in.opts.Jobs.StartByName(run.Job, run.Payload, m.Message.Message, m.markDone)
 }
 
-// reply answers the message without a turn, and closes it. save commits together with that.
-func (in *Intake) reply(m *incoming, post outbox.Post, save func(*store.Tx) error) error {
+// toOwner returns the post of a notice, unless it is empty or the owner has no chat.
+func (in *Intake) toOwner(m *incoming, text string) []outbox.PreparedPost {
+	if text == "" {
+		return nil
+	}
+	owner, known := m.rules.OwnerChat()
+	if !known {
+		return nil
+	}
+	post := outbox.Post{To: owner, Purpose: chat.Notice, Text: in.opts.Secrets.Clean(text), Rank: store.GoodNews}
+	return []outbox.PreparedPost{in.opts.Outbox.Prepare(post)}
+}
+
+// reply answers the message without a turn, and closes it. save and the notices
+// commit together with that.
+func (in *Intake) reply(m *incoming, post outbox.Post, save func(*store.Tx) error, notices ...outbox.PreparedPost) error {
 	post.To = m.Conversation
 	post.Purpose = chat.Answer
 	post.InReplyTo = m.ID
 	post.Text = in.opts.Secrets.Clean(post.Text)
-	_, err := in.opts.Outbox.Send(post, func(tx *store.Tx) error {
+	posts := append([]outbox.PreparedPost{in.opts.Outbox.Prepare(post)}, notices...)
+	err := in.opts.Outbox.Commit(func(tx *store.Tx) error {
 		if err := m.markDone(tx); err != nil {
 			return err
 		}
 		return save(tx)
-	})
+	}, posts...)
 	if err != nil {
 		return err
 	}
