@@ -23,7 +23,7 @@ const listedNotes = 8
 var (
 	sayWhatToFind   = i18n.Phrase{ZH: "请在 /find 后面写上关键词，多个词用空格隔开。", EN: "Write the words to look for after /find."}
 	sayTooManyWords = i18n.Phrase{ZH: "关键词太多了，请只留最重要的几个。", EN: "That is too many words. Give only the key ones."}
-	sayNoneFound    = i18n.Phrase{ZH: "没有找到包含「%s」的笔记，可以少写几个词再试。", EN: "No note has “%s”. Try fewer words."}
+	sayNoneFound    = i18n.Phrase{ZH: "没有找到包含「%s」的笔记。可以少写几个词，词之间用空格隔开。", EN: "No note has “%s”. Try fewer words, with spaces between them."}
 	sayFound        = i18n.Phrase{ZH: "找到 %d 篇，回复编号看全文：", EN: "Notes found: %d. Reply with a number to read one."}
 	sayMoreFound    = i18n.Phrase{ZH: "还有 %d 篇没有列出，加一个关键词可以缩小范围。", EN: "Not listed: %d. Add a word to narrow it down."}
 	sayUnread       = i18n.Phrase{

@@ -59,9 +59,9 @@ func ParsePick(m store.Message, caller access.Caller, st *store.Store) (Call, bo
 	return Call{command: pick, args: m.Text}, true
 }
 
-// number reads a positive number, in digits of either width.
+// number reads a positive number, in digits of either width, with or without a full stop.
 func number(text string) (int, bool) {
-	text = strings.TrimSpace(text)
+	text = strings.TrimRight(strings.TrimSpace(text), ".．。、")
 	if len(text) > len("９９") {
 		return 0, false
 	}
@@ -83,7 +83,7 @@ func runShow(r *Request) (Outcome, error) {
 		if n, ok := number(r.args); ok && n <= len(list.Notes) {
 			return r.showNote(list.Notes[n-1])
 		}
-		if named, ok := r.noteNamed(r.args); ok {
+		if named, ok := r.noteNamed(search.Unquote(r.args)); ok {
 			return r.showNote(named)
 		}
 		result, err := r.search(ctx)

@@ -48,6 +48,9 @@ func (m *matcher) score(n *note) (score int, ok bool) {
 	text := n.text
 	if len(m.others) > 0 {
 		m.text = appendFolded(m.text[:0], text)
+		if bytes.IndexByte(m.phrase, '#') >= 0 {
+			m.text = appendPropertyTags(m.text)
+		}
 		text = m.text
 	}
 	if !m.hasAll(text, m.others) {
@@ -69,6 +72,16 @@ func (m *matcher) score(n *note) (score int, ok bool) {
 		score += wholeTitle
 	}
 	return score, true
+}
+
+// appendPropertyTags appends the tags in a note's properties as they are written in its text.
+func appendPropertyTags(text []byte) []byte {
+	properties, _ := splitFrontMatter(text)
+	tags := strings.Join(values(properties, "tags", "tag"), " ")
+	for tag := range strings.FieldsFuncSeq(tags, func(r rune) bool { return strings.ContainsRune(` ,[]"'#`, r) }) {
+		text = append(text, "\n#"+tag...)
+	}
+	return text
 }
 
 // hasAll reports whether each word is in text or in the title.

@@ -59,7 +59,10 @@ type Result struct {
 
 // Find searches the folders.
 func Find(ctx context.Context, folders []Folder, q Query) (Result, error) {
-	words := bytes.Fields(fold(q.Words))
+	var words [][]byte
+	for word := range strings.FieldsSeq(Unquote(q.Words)) {
+		words = append(words, bytes.Fields(fold(Unquote(word)))...)
+	}
 	switch {
 	case len(words) > maxWords || utf8.RuneCountInString(q.Words) > maxQueryRunes:
 		return Result{}, ErrTooLong
@@ -80,6 +83,18 @@ func Find(ctx context.Context, folders []Folder, q Query) (Result, error) {
 	slices.SortFunc(result.Hits, byRank)
 	result.Hits = result.Hits[:min(len(result.Hits), q.Limit)]
 	return result, err
+}
+
+// Unquote takes off the Chinese quotation or title marks that enclose text.
+func Unquote(text string) string {
+	for _, marks := range [][2]string{{"“", "”"}, {"「", "」"}, {"《", "》"}} {
+		rest, opens := strings.CutPrefix(text, marks[0])
+		inside, after, closes := strings.Cut(rest, marks[1])
+		if opens && closes && after == "" {
+			return inside
+		}
+	}
+	return text
 }
 
 // consider counts a note that matches, and keeps it if it is among the best.

@@ -51,10 +51,12 @@ func TestMatching(t *testing.T) {
 	f := newFolder(t, map[string]string{
 		"1.md": "狸猫在睡觉", "2.md": "用Kubernetes部署，版本ＶＥＲ２", "3.md": "日语，语法", "4.md": "日语语法 C++ a.*b",
 		"5.md": "ｶﾞｲﾄﾞ か\u3099くせい CAFE\u0301", "6.md": `\$12 \[1]`, "旅行.md": "京都",
+		"7.md": "---\ntags: [早餐, 菜谱]\n---\n", "8.md": "#菜谱", "9.md": "菜谱",
 	})
 	for words, want := range map[string]string{
 		"猫": "1.md", "UBERN": "2.md", "ｋｕｂｅ ver2": "2.md", "日语语法": "4.md", "语法\u3000日语": "3.md 4.md", "日语,语法": "3.md", "c++": "4.md",
 		".*": "4.md", "ガイド がくせい café": "5.md", "$12 [1]": "6.md", "旅行 京都": "旅行.md", "猫 京都": "", "md": "",
+		"#菜谱": "7.md 8.md", "“狸猫”": "1.md", "《旅行》 「京都」": "旅行.md", "“旅行 京都”": "旅行.md",
 	} {
 		if _, got := find(t, Query{Words: words}, f); strings.Join(got, " ") != want {
 			t.Errorf("%q found %q; want %q", words, got, want)
