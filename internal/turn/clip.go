@@ -8,6 +8,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/notes/clip"
+	"wegate/internal/notes/transcript"
 	"wegate/internal/util/i18n"
 )
 
@@ -36,7 +37,8 @@ func (t *turn) clip(ctx context.Context) error {
 	m := req.Messages[0] // a clip has a turn to itself
 	words := clip.ParseMessage(m.Text)
 	for _, link := range words.Links {
-		report, err := t.clipPage(ctx, clipper, clip.Request{Address: link, Remark: words.Remark, Files: m.Files, SentAt: m.SentAt})
+		page := clip.Request{Address: link, Label: transcript.CardTitle(m.Card), Remark: words.Remark, Files: m.Files, SentAt: m.SentAt}
+		report, err := t.clipPage(ctx, clipper, page)
 		if err != nil {
 			return err
 		}

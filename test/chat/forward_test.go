@@ -187,6 +187,33 @@ func TestALateRemarkDoesNotSaveARecordTwice(t *testing.T) {
 	rig.Contains(t, noteIn(t, r, "vault/Clippings/*.md"), "![[image-")
 }
 
+func TestACardIsClippedWhateverTheLastTopic(t *testing.T) {
+	t.Parallel()
+	site, _ := articleSite(t)
+	r, kf := serveKF(t, fmt.Sprintf("clip_links = true\n[clip]\nallow_hosts = [%q]\n", strings.TrimPrefix(site, "http://")))
+	kf.Say(me, "#work {say=at work}")
+	awaitText(t, &kf.Screen, me, "at work")
+	kf.Say(me, site+"/s/pasted {say=pasted}")
+	awaitText(t, &kf.Screen, me, "pasted")
+	kf.Push(me, wecomtest.KFLink("#好文 一篇", "", site+"/s/gone"))
+	awaitText(t, &kf.Screen, me, "has deleted the article")
+	if got := dailyNote(r); got != `\#好文 一篇 `+site+"/s/gone\n" {
+		t.Errorf("the day's note is %q", got)
+	}
+}
+
+func TestSpeechInARecordIsNotTheUsersWords(t *testing.T) {
+	t.Parallel()
+	r, kf := serveKF(t, "[converters]\namr = [\"/bin/echo\", \"transcribed\", \"{{file}}\"]\n[wechat]\ncaption_wait = \"10ms\"\n")
+	speech := []byte("#!AMR\nspeech")
+	kf.Push(me, wecomtest.KFRecord("周会", wecomtest.KFItem{Sender: "张三", Content: kf.Media("voice", "a.amr", speech)}))
+	rig.Lacks(t, awaitText(t, &kf.Screen, me, "周会"), "⚠️")
+	rig.Lacks(t, dailyNote(r), "transcribed")
+
+	kf.Push(me, kf.Media("voice", "b.amr", speech))
+	r.Eventually("the user's own speech is noted", func() bool { return strings.Contains(dailyNote(r), "transcribed") })
+}
+
 func dailyNote(r *rig.Rig) string {
 	found, _ := filepath.Glob(r.Path("vault/2*.md"))
 	if len(found) == 0 {

@@ -87,6 +87,7 @@ func TestClipFindShowAndUndo(t *testing.T) {
 		t.Errorf("the last send is %+v", picture)
 	}
 	rig.Contains(t, r.Ask(phone, "2").Text, "手冲咖啡 周末试试")
+	rig.Contains(t, r.Ask(phone, "2。").Text, "手冲咖啡 周末试试")
 	r.Ask(phone, "pick one")
 	r.Ask(phone, "2")
 	if len(r.Prompts()) != 3 {
@@ -172,6 +173,20 @@ func TestGuestsFindOnlyTheirOwnProjectAndCannotClip(t *testing.T) {
 	if slices.ContainsFunc(mum.Bubbles(), func(b ilinktest.Bubble) bool { return b.Data != nil }) {
 		t.Error("the guest was sent another project's picture")
 	}
+}
+
+func TestShowTakesATitleAsItIsWritten(t *testing.T) {
+	r, phone := serve(t, twoVaults)
+	r.Write("notes/红烧肉.md", "小火慢炖")
+	r.Write("notes/菜单.md", "周六做红烧肉")
+	rig.Contains(t, r.Ask(phone, "/看《红烧肉》").Text, "📄 红烧肉.md", "小火慢炖")
+}
+
+func TestABareNoteKeepsTheWordsThatItQuotes(t *testing.T) {
+	r, phone := serve(t, twoVaults)
+	answer := r.Ask(phone, "{say=水温要到 92 度}")
+	rig.Contains(t, r.Next(phone, func() { phone.Reply(answer.ID, "/笔记") }).Text, "Added to")
+	rig.Contains(t, vaultText(t, r, "notes"), "水温要到 92 度")
 }
 
 func TestShowStaysWithinTheSendBudget(t *testing.T) {

@@ -27,9 +27,8 @@ type forwards struct {
 // resolve saves each of m's chat records as a note. It returns m with links in
 // place of the records and their files, and with a card's title before its link.
 func (f *forwards) resolve(m agent.Message) (agent.Message, error) {
-	if m.Card != nil && m.Card.Title != "" {
-		title := strings.Join(strings.Fields(m.Card.Title), " ")
-		m.Text = transcript.Literal(title) + " " + m.Text
+	if title := transcript.CardTitle(m.Card); title != "" {
+		m.Text = title + " " + m.Text
 	}
 	for _, record := range m.Records {
 		daily, err := f.vault.DailyNote(m.SentAt)

@@ -24,7 +24,11 @@ var (
 // transcribe gives words to a voice message that came without, through a
 // converter. If it cannot, the user is told.
 func (t *chatTurn) transcribe(m *agent.Message) {
-	i := slices.IndexFunc(m.Files, agent.IsRecording)
+	var forwarded []string // in a chat record, and so not the user's words
+	for _, record := range m.Records {
+		forwarded = append(forwarded, record.Files()...)
+	}
+	i := slices.IndexFunc(m.Files, func(file string) bool { return agent.IsRecording(file) && !slices.Contains(forwarded, file) })
 	if i < 0 || strings.TrimSpace(m.Text) != "" {
 		return
 	}

@@ -48,18 +48,21 @@ func (d decider) plan(m *incoming, t *commands.Turn) (r routeDecision, plan stor
 	if err != nil {
 		return r, plan, false, err
 	}
-	clipsLink := !plan.Capture && m.isClippedOn(r.Route)
-	if clipsLink {
-		plan.Capture = true
-		plan.Clip = true
-	}
-	if plan.Capture && r.Reason == routing.ByFollowUp { // a note is seldom about the last topic
+	if r.Reason == routing.ByFollowUp {
 		afresh, _ := m.caller.Route(routing.Message{Text: t.Text, SentAt: m.SentAt}, routing.State{})
-		if !clipsLink || m.isClippedOn(afresh) {
+		mayBeClip := m.Card != nil || m.isClippedOn(r.Route)
+		if plan.Capture || mayBeClip && m.isClippedOn(afresh) { // what is kept is seldom about the last topic
 			r.Route = afresh
 		}
 	}
+	if !plan.Capture && m.isClippedOn(r.Route) {
+		plan.Capture = true
+		plan.Clip = true
+	}
 	plan.Words = r.Text
+	if plan.Capture && strings.TrimSpace(r.Text) == "" && m.caller.Private && r.quote.withFiles == 0 {
+		plan.Words = r.quote.text // a bare /note keeps the words that it quotes
+	}
 	plan.Quoted = r.quote.text
 	plan.QuotedWithFiles = r.quote.withFiles
 	empty = strings.TrimSpace(plan.Words) == "" && !m.HasMedia() && len(m.media) == 0 && plan.Quoted == ""

@@ -39,6 +39,7 @@ func New(cfg *config.Config, p *config.Project) Clipper {
 // Request is a page to clip.
 type Request struct {
 	Address *url.URL
+	Label   string    // Markdown that goes before the address in the day's note, if there is no clip
 	Remark  string    // the user's words about it
 	Files   []string  // that came with the words; absolute
 	SentAt  time.Time // in the user's zone
@@ -103,7 +104,7 @@ func (c Clipper) addLink(ctx context.Context, r Request, clip string) (string, e
 	if err != nil {
 		return "", err
 	}
-	link := inMarkdown(untracked(r.Address))
+	link := r.Label + " " + inMarkdown(untracked(r.Address))
 	if clip != "" {
 		link = c.vault.Link(clip, daily)
 	}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"wegate/internal/chat"
 )
 
 // webAddress ends at the first character that no address holds, such as a Chinese one.
@@ -30,4 +32,12 @@ func Literal(text string) string {
 	}
 	b.WriteString(escapes.Replace(text[end:]))
 	return b.String()
+}
+
+// CardTitle returns a card's title as one literal line. It is empty if c is nil.
+func CardTitle(c *chat.Card) string {
+	if c == nil {
+		return ""
+	}
+	return Literal(oneLine(c.Title))
 }

@@ -3,7 +3,9 @@ package kf
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"strings"
+	"unicode"
 
 	"wegate/internal/channel/wecom/common"
 	"wegate/internal/chat"
@@ -28,7 +30,7 @@ func translate(from chat.Conversation, m wecom.KFMessage, lang i18n.Language) ch
 	case m.Media != nil:
 		t.attach(*m.Media)
 	case m.Link != nil && isWebAddress(m.Link.URL):
-		t.message.Text = m.Link.URL
+		t.message.Text = asASCII(m.Link.URL)
 		t.message.Card = &chat.Card{Title: m.Link.Title, Description: m.Link.Description}
 	case m.Record != nil:
 		t.message.Record = t.record(m.Record)
@@ -43,6 +45,19 @@ func translate(from chat.Conversation, m wecom.KFMessage, lang i18n.Language) ch
 func isWebAddress(text string) bool {
 	isWeb := strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")
 	return isWeb && len(strings.Fields(text)) == 1
+}
+
+// asASCII escapes the Chinese in an address, which would be taken for a remark after it.
+func asASCII(address string) string {
+	var b strings.Builder
+	for _, r := range address {
+		if r > unicode.MaxASCII {
+			b.WriteString(url.PathEscape(string(r)))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
 }
 
 // harmless is for a line that counts as the sender's words, though a stranger

@@ -41,6 +41,10 @@ func TestWhatArrives(t *testing.T) {
 				wecomtest.KFLink("/yes", "#work", "https://mp.weixin.qq.com/s/abc"),
 				chat.Message{Text: "https://mp.weixin.qq.com/s/abc", Card: &chat.Card{Title: "/yes", Description: "#work"}},
 			},
+			"a card with Chinese in its address": {
+				wecomtest.KFLink("猫", "", "https://example.com/a猫?q=b猫"),
+				chat.Message{Text: "https://example.com/a%E7%8C%AB?q=b%E7%8C%AB", Card: &chat.Card{Title: "猫"}},
+			},
 			"a card whose address is a command": {wecomtest.KFLink("Hi", "", "/yes"), chat.Message{Text: "Link: Hi /yes"}},
 			"a location": {
 				raw("location", `{"latitude":31.2304167,"longitude":121.4737012,"name":"人民广场","address":"上海市黄浦区"}`),
