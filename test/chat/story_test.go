@@ -135,6 +135,8 @@ func TestRoutingCommands(t *testing.T) {
 	r, phone := serve(t, twoVaults)
 	for _, step := range [][2]string{
 		{"／帮助", "/undo"},
+		{"/help ／撤销", "/undo report.md"},
+		{"/help nothing", `no command "nothing"`},
 		{"/projects", "shopping and errands"},
 		{"/use nowhere", `no project "nowhere"`},
 		{"/use 日语", "japanese"},

@@ -13,7 +13,8 @@ import (
 
 var chooseAgent = command{
 	name: "agent", alias: "智能体", audience: owner, takes: words, yields: true, run: runAgent,
-	help: i18n.Phrase{ZH: "列出智能体，或换一个", EN: "lists the agents, or switches to one"},
+	help:    i18n.Phrase{ZH: "列出智能体，或换一个", EN: "lists the agents, or switches to one"},
+	example: i18n.Phrase{ZH: "/智能体 codex", EN: "/agent codex"},
 }
 
 var (

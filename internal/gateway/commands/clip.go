@@ -8,7 +8,8 @@ import (
 
 var clipPage = command{
 	name: "clip", alias: "剪藏", audience: everyone, takes: words, runsOn: true, yields: true, run: runClip,
-	help: i18n.Phrase{ZH: "把链接里的文章连同图片存成笔记", EN: "saves a link's article as a note, with its pictures"},
+	help:    i18n.Phrase{ZH: "把链接里的文章连同图片存成笔记", EN: "saves a link's article as a note, with its pictures"},
+	example: i18n.Phrase{ZH: "/剪藏 https://example.com/article 周末看", EN: "/clip https://example.com/article for the weekend"},
 }
 
 var (

@@ -15,48 +15,40 @@ import (
 	"wegate/internal/util/i18n"
 )
 
-// table lists the commands in the order in which /help shows them.
-var table = []command{
-	help,
-	status,
-	projects,
-	use,
-	auto,
-	newSession,
-	why,
-	stop,
-	retry,
-	more,
-	yes,
-	no,
-	note,
-	todo,
-	clipPage,
-	find,
-	show,
-	remember,
-	forget,
-	undo,
-	redo,
-	move,
-	diff,
-	chooseAgent,
-	chooseModel,
-	resume,
-	compact,
-	showUsage,
-	terminal,
-	jobs,
-	runJob,
-	reminders,
-	allow,
-	revoke,
+// groups lists the commands as /help shows them.
+var groups = []group{
+	{i18n.Phrase{ZH: "笔记", EN: "Notes"}, []command{note, todo, clipPage, find, show, remember, forget}},
+	{i18n.Phrase{ZH: "改动", EN: "Changes"}, []command{undo, redo, move, diff}},
+	{i18n.Phrase{ZH: "这一轮", EN: "The turn"}, []command{stop, retry, more, yes, no}},
+	{i18n.Phrase{ZH: "项目", EN: "Projects"}, []command{projects, use, auto, status, why}},
+	{i18n.Phrase{ZH: "会话", EN: "Sessions"}, []command{newSession, resume, chooseAgent, chooseModel, compact, showUsage, terminal}},
+	{i18n.Phrase{ZH: "任务", EN: "Jobs"}, []command{jobs, runJob, reminders}},
+	{i18n.Phrase{ZH: "成员", EN: "People"}, []command{allow, revoke}},
+	{i18n.Phrase{ZH: "帮助", EN: "Help"}, []command{help}},
 }
+
+// group is the commands on one line of /help.
+type group struct {
+	title    i18n.Phrase
+	commands []command
+}
+
+// allIn returns the commands of all the groups.
+func allIn(groups []group) []command {
+	var all []command
+	for _, g := range groups {
+		all = append(all, g.commands...)
+	}
+	return all
+}
+
+var table = allIn(groups)
 
 // command is one chat command.
 type command struct {
 	name, alias string
 	help        i18n.Phrase
+	example     i18n.Phrase // of a command that takes arguments
 	audience    audience
 	takes       arguments
 	// joined lists those of its names that Chinese words may follow with no
@@ -185,7 +177,7 @@ func (c Call) Run(r *Request) (Outcome, error) {
 	if cmd.takes != verbatim {
 		r.args = strings.TrimSpace(c.args)
 	}
-	r.table = table
+	r.groups = groups
 	outcome, err := cmd.run(r)
 	return c.complete(r, outcome, err)
 }

@@ -14,7 +14,8 @@ import (
 
 var find = command{
 	name: "find", alias: "找", audience: everyone, takes: words, joined: []string{"find"}, runsOn: true, yields: true, run: runFind,
-	help: i18n.Phrase{ZH: "按关键词找笔记", EN: "searches the notes"},
+	help:    i18n.Phrase{ZH: "按关键词找笔记", EN: "searches the notes"},
+	example: i18n.Phrase{ZH: "/找 房租", EN: "/find rent"},
 }
 
 // listedNotes is how many notes fit on a phone's screen or two.

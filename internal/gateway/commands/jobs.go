@@ -22,7 +22,8 @@ var jobs = command{
 
 var runJob = command{
 	name: "run", alias: "运行", audience: owner, takes: words, run: startJob,
-	help: i18n.Phrase{ZH: "马上运行一个任务", EN: "runs a job now"},
+	help:    i18n.Phrase{ZH: "马上运行一个任务", EN: "runs a job now"},
+	example: i18n.Phrase{ZH: "/运行 recap", EN: "/run recap"},
 }
 
 var (

@@ -8,7 +8,8 @@ import (
 
 var newSession = command{
 	name: "new", alias: "新会话", audience: everyone, takes: words, run: runNew,
-	help: i18n.Phrase{ZH: "在当前项目里开始新会话", EN: "starts a new session in the current project"},
+	help:    i18n.Phrase{ZH: "在当前项目里开始新会话", EN: "starts a new session in the current project"},
+	example: i18n.Phrase{ZH: "/新会话 换个话题", EN: "/new a different topic"},
 }
 
 var sayNewSession = i18n.Phrase{ZH: "已在 %s 开始新会话。", EN: "A new session has begun in %s."}

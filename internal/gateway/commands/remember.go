@@ -12,14 +12,16 @@ import (
 
 var remember = command{
 	name: "remember", alias: "记住", audience: owner, takes: words, joined: []string{"remember", "记住"},
-	run:  func(r *Request) (Outcome, error) { return editMemory(r, addEntry) },
-	help: i18n.Phrase{ZH: "记到当前项目的记忆里，加 -g 则记到全局", EN: "adds to this project's memory, or with -g the global one"},
+	run:     func(r *Request) (Outcome, error) { return editMemory(r, addEntry) },
+	help:    i18n.Phrase{ZH: "记到当前项目的记忆里，加 -g 则记到全局", EN: "adds to this project's memory, or with -g the global one"},
+	example: i18n.Phrase{ZH: "/记住 我的猫叫麻薯", EN: "/remember my cat is Mochi"},
 }
 
 var forget = command{
 	name: "forget", alias: "忘记", audience: owner, takes: words,
-	run:  func(r *Request) (Outcome, error) { return editMemory(r, removeEntry) },
-	help: i18n.Phrase{ZH: "从记忆里删掉一条", EN: "removes an entry from it"},
+	run:     func(r *Request) (Outcome, error) { return editMemory(r, removeEntry) },
+	help:    i18n.Phrase{ZH: "从记忆里删掉一条", EN: "removes an entry from it"},
+	example: i18n.Phrase{ZH: "/忘记 麻薯", EN: "/forget Mochi"},
 }
 
 var (

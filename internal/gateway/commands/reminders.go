@@ -19,7 +19,8 @@ type Reminders interface {
 
 var reminders = command{
 	name: "reminders", alias: "提醒", audience: ownersDirectChat, takes: words, run: runReminders,
-	help: i18n.Phrase{ZH: "列出提醒，加“取消 编号”可以取消", EN: "lists the reminders, or with `cancel NUMBER` cancels one"},
+	help:    i18n.Phrase{ZH: "列出提醒，加“取消 编号”可以取消", EN: "lists the reminders, or with `cancel NUMBER` cancels one"},
+	example: i18n.Phrase{ZH: "/提醒 取消 3", EN: "/reminders cancel 3"},
 }
 
 var sayRemindersUsage = i18n.Phrase{

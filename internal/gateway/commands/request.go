@@ -28,8 +28,9 @@ type Request struct {
 	// Route says where some words would go if they were the message's.
 	Route func(text string) (routing.Route, error)
 
-	args  string // what follows the command
-	table []command
+	args string // what follows the command
+	// groups is the package's table, which a handler cannot name since it is part of it.
+	groups []group
 }
 
 // Services are the parts of wegate that commands use.

@@ -23,7 +23,8 @@ import (
 
 var show = command{
 	name: "show", alias: "看", audience: everyone, takes: words, joined: []string{"show"}, runsOn: true, yields: true, run: runShow,
-	help: i18n.Phrase{ZH: "把一篇笔记连同图片发过来", EN: "sends you a note, with its pictures"},
+	help:    i18n.Phrase{ZH: "把一篇笔记连同图片发过来", EN: "sends you a note, with its pictures"},
+	example: i18n.Phrase{ZH: "/看 读书笔记", EN: "/show Reading list"},
 }
 
 // pickWindow is how long after /find a bare number picks a note.

@@ -17,7 +17,8 @@ import (
 
 var undo = command{
 	name: "undo", alias: "撤销", audience: everyone, takes: words, run: runUndo,
-	help: i18n.Phrase{ZH: "撤销上一次的文件改动，可以指定文件名", EN: "undoes the last changes to files, or to the one named"},
+	help:    i18n.Phrase{ZH: "撤销上一次的文件改动，可以指定文件名", EN: "undoes the last changes to files, or to the one named"},
+	example: i18n.Phrase{ZH: "/撤销 周报.md", EN: "/undo report.md"},
 }
 
 // undoDepth is how many turns with a receipt /undo goes back.
@@ -89,7 +90,7 @@ func (r *Request) mayMeanSomethingLater(t store.Turn) (bool, error) {
 }
 
 func (r *Request) editsMemory(m chat.Message) bool {
-	call, ok := parseIn(r.table, m.Text)
+	call, ok := parseIn(allIn(r.groups), m.Text)
 	return ok && (call.command.name == remember.name || call.command.name == forget.name)
 }
 

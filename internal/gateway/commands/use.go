@@ -10,7 +10,8 @@ import (
 
 var use = command{
 	name: "use", alias: "切换", audience: everyone, takes: words, joined: []string{"use", "切换"}, run: runUse,
-	help: i18n.Phrase{ZH: "固定使用某个项目", EN: "stays with one project"},
+	help:    i18n.Phrase{ZH: "固定使用某个项目", EN: "stays with one project"},
+	example: i18n.Phrase{ZH: "/切换 工作", EN: "/use work"},
 }
 
 var auto = command{

@@ -11,7 +11,8 @@ import (
 
 var yes = command{
 	name: "yes", alias: "同意", audience: owner, takes: words, joined: []string{"同意"}, run: runYes,
-	help: i18n.Phrase{ZH: "允许智能体的请求；/同意 全部 则这一轮都允许", EN: "allows the agent's request, or with all the rest of its turn"},
+	help:    i18n.Phrase{ZH: "允许智能体的请求；/同意 全部 则这一轮都允许", EN: "allows the agent's request, or with all the rest of its turn"},
+	example: i18n.Phrase{ZH: "/同意 全部", EN: "/yes all"},
 }
 
 var no = command{
