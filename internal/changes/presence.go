@@ -32,7 +32,16 @@ type presence struct {
 //
 // An empty folder counts as missing if it was a vault, or if it is not the same
 // folder as the one that held files.
-func (s *Service) Check(dir string) error {
+func (s *Service) Check(dir string) error { return s.check(dir, false) }
+
+// checkBeforeRestoring is like Check for a receipt that is about to be applied.
+// A vault may be empty if the receipt brings back its settings: a turn emptied it.
+func (s *Service) checkBeforeRestoring(r Receipt) error {
+	emptiedByTurn := slices.ContainsFunc(r.Folders, func(c Change) bool { return c.Kind == Created && c.Path == ".obsidian" })
+	return s.check(r.Dir, emptiedByTurn)
+}
+
+func (s *Service) check(dir string, vaultMayBeEmpty bool) error {
 	return safefs.WhileAnswering(context.Background(), dir, func() error {
 		path, err := filepath.EvalSymlinks(dir)
 		if err != nil {
@@ -47,7 +56,7 @@ func (s *Service) Check(dir string) error {
 		data, _ := os.ReadFile(file) // missing until the folder has held a file
 		known := json.Unmarshal(data, &was) == nil
 		switch {
-		case empty && known && (was.Vault || was.Inode != now.Inode):
+		case empty && known && (was.Vault && !vaultMayBeEmpty || was.Inode != now.Inode):
 			return fmt.Errorf("%s: %w", dir, ErrEmptied)
 		case empty && known:
 			_ = os.Remove(file) // it was emptied on purpose

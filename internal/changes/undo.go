@@ -138,7 +138,7 @@ func (s *Service) apply(r Receipt, names []string, o restoreOptions) (Report, er
 	if len(chosen) == 0 && len(r.Folders) == 0 {
 		return Report{Files: refused}, nil
 	}
-	if err := s.Check(r.Dir); err != nil {
+	if err := s.checkBeforeRestoring(r); err != nil {
 		return Report{}, err
 	}
 	// A restore that is given up must not go on when the folder comes back.

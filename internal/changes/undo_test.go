@@ -96,6 +96,26 @@ func TestUndoByName(t *testing.T) {
 	p.wantText("x/Note.md", "2", "y/other.md", "4")
 }
 
+func TestUndoRefillsAVaultThatTheTurnEmptied(t *testing.T) {
+	p := newProject(t, Options{}, ".obsidian/app.json", "{}", "a.md", "a")
+	p.must(p.Check(p.dir))
+	r := p.turn(func() {
+		p.remove(".obsidian")
+		p.remove("a.md")
+	})
+
+	p.must(os.Rename(p.dir, p.dir+".away"))
+	p.must(os.Mkdir(p.dir, 0o755))
+	if _, err := p.Undo(r); !errors.Is(err, ErrEmptied) {
+		t.Errorf("Undo in another, empty folder: %v", err)
+	}
+	p.must(os.Remove(p.dir))
+	p.must(os.Rename(p.dir+".away", p.dir))
+
+	p.wantReport(p.undo(r), "restored .obsidian/app.json", "restored a.md")
+	p.wantText("a.md", "a")
+}
+
 func TestUndoByQuotedName(t *testing.T) {
 	p := newProject(t, Options{})
 	r := p.turn(func() {
