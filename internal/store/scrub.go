@@ -16,13 +16,14 @@ import (
 // the copy that stayed behind when it once moved that row within a page, and the
 // write-ahead log has earlier versions of whole pages. VACUUM would clear both,
 // but stops every write for as long as it takes to copy the store.
+//
+// Only bytes that the file format calls unallocated are changed. Each page is read
+// and written through SQLite in one ordinary transaction, so a crash or a reader
+// finds it as it was before or after, with the same rows.
 func (s *Store) Scrub(ctx context.Context) error {
 	pages, err := one(s.queries, itself[int64], `SELECT page_count FROM pragma_page_count`)
 	if err != nil {
 		return err
-	}
-	if pages >= maxScrubbedPages {
-		return errors.New("the store is too large to be cleared of deleted text: stop wegate, and run VACUUM on it with sqlite3")
 	}
 	for first := int64(2); first <= pages; first += pruneBatch { // page 1 has only the schema
 		if err := ctx.Err(); err != nil {
@@ -32,12 +33,32 @@ func (s *Store) Scrub(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.emptyLog(ctx)
+	if err := s.emptyLog(ctx); err != nil {
+		return err
+	}
+	return s.checkVacuumed()
 }
 
-// maxScrubbedPages is 64 GB. Any page but a b-tree's starts with a page number,
-// and below this one its first byte cannot be taken for a b-tree page's type.
+// maxScrubbedPages is 64 GB.
 const maxScrubbedPages = 2 << 24
+
+var errNotScrubbable = errors.New("the store's file may still hold deleted text, because it has auto_vacuum on or is over 64 GB: " +
+	"stop wegate, and run `PRAGMA auto_vacuum = NONE; VACUUM` on wegate.db with sqlite3")
+
+// checkPageTypes fails unless a b-tree page can be told by its first byte.
+//
+// Overflow pages and the freelist's trunk pages start with a page number, whose first
+// byte is 0 or 1 below maxScrubbedPages. The freelist's leaves hold nothing that SQLite
+// reads. That leaves pointer-map pages, which may start like a b-tree's, and exist
+// only with auto_vacuum.
+func (tx *Tx) checkPageTypes() error {
+	distinct, err := one(tx.queries, itself[bool],
+		`SELECT auto_vacuum = 0 AND page_count < ? FROM pragma_auto_vacuum, pragma_page_count`, maxScrubbedPages)
+	if err == nil && !distinct {
+		return errNotScrubbable
+	}
+	return err
+}
 
 type page struct {
 	number int64
@@ -81,6 +102,9 @@ func (s *Store) scrubPages(first, last int64) error {
 		return err
 	}
 	return s.Write(func(tx *Tx) error {
+		if err := tx.checkPageTypes(); err != nil {
+			return err
+		}
 		pages, err := tx.pagesWithLeftovers(first, last) // they may have changed since
 		if err != nil {
 			return err
@@ -125,15 +149,4 @@ func (s *Store) emptyLog(ctx context.Context) error {
 			}
 		}
 	})
-}
-
-// scrubOlderFormat rewrites a store from before format 3, whose deleted and
-// replaced rows were not zeroed.
-func scrubOlderFormat(db *sql.DB) error {
-	const firstZeroed = 3
-	format, err := formatOf(db)
-	if err == nil && format > 0 && format < firstZeroed {
-		_, err = db.Exec(`VACUUM`)
-	}
-	return err
 }

@@ -62,12 +62,13 @@ func (s *Store) open(path string) error {
 	if err != nil {
 		return err
 	}
-	if err := scrubOlderFormat(db); err != nil {
+	if err := noteVacuumOwed(db); err != nil {
 		return err
 	}
 	if err := migrate(db); err != nil {
 		return err
 	}
+	_ = vacuumIfOwed(db) // the store works without, and Scrub reports that it is still owed
 	conn, err := db.Conn(background)
 	if err != nil {
 		return err
