@@ -103,6 +103,9 @@ func TestWord(t *testing.T) {
 				para("<w:ins>", run("四千"), "</w:ins><w:moveFrom>", run("旧"), "</w:moveFrom><w:moveTo>", run("元"), "</w:moveTo>"),
 			"月租四千元\n",
 		},
+		"a raised number": {
+			para(run("10"), `<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>-6</w:t></w:r>`, run(" 米")), "10⁻⁶ 米\n",
+		},
 		"hidden text and fields": {
 			para(`<w:r><w:rPr><w:vanish/></w:rPr><w:t>藏</w:t></w:r><w:r><w:instrText>PAGE</w:instrText></w:r>`, run("3")), "3\n",
 		},

@@ -110,7 +110,7 @@ func (w *wordReader) inline(e *element, b *strings.Builder) {
 		switch c.name {
 		case "pPr", "del", "moveFrom", "rt": // rt is a reading, printed above the text
 		case "t":
-			b.Write(c.text)
+			b.WriteString(textOfRun(e, c))
 		case "tab", "ptab":
 			b.WriteByte('\t')
 		case "br", "cr":
@@ -127,6 +127,19 @@ func (w *wordReader) inline(e *element, b *strings.Builder) {
 			}
 		}
 	}
+}
+
+// superscripts keep a raised number apart from the one before it: 10⁶ is not 106.
+var superscripts = strings.NewReplacer(
+	"0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹", "+", "⁺", "-", "⁻", "−", "⁻",
+)
+
+// textOfRun returns a piece of a run's text, as the run shows it.
+func textOfRun(run, piece *element) string {
+	if run.child("rPr", "vertAlign").attr("val") == "superscript" {
+		return superscripts.Replace(string(piece.text))
+	}
+	return string(piece.text)
 }
 
 // stylesOf returns a paragraph's style, and those on which that is based.
