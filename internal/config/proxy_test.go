@@ -35,7 +35,7 @@ func TestProxySettings(t *testing.T) {
 }
 
 func TestProgramsGetTheProxy(t *testing.T) {
-	const written, inherited = "http://me:pass-word@127.0.0.1:1", "http://127.0.0.1:2"
+	const written, inherited = "http://me:pass-word@127.0.0.1:1", "http://127.0.0.1:2" //nolint:gosec // made up
 	c := load(t, base, "https_proxy=me:pass-word@127.0.0.1:1\nHTTP_PROXY=127.0.0.1:3\nNO_PROXY=qq.com\n", "HTTP_PROXY="+inherited, "no_proxy=localhost")
 	env := Env{Vars: c.ChildEnv(nil)}
 	equal(t, []string{env.Get("HTTPS_PROXY"), env.Get("https_proxy"), env.Get("HTTP_PROXY")}, []string{written, written, inherited})

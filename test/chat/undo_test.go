@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,9 +18,9 @@ import (
 
 func wantFiles(t *testing.T, r *rig.Rig, namesAndTexts ...string) {
 	t.Helper()
-	for i := 0; i < len(namesAndTexts); i += 2 {
-		if got, want := r.Read(namesAndTexts[i]), namesAndTexts[i+1]; got != want {
-			t.Errorf("%s holds %q, want %q", namesAndTexts[i], got, want)
+	for pair := range slices.Chunk(namesAndTexts, 2) {
+		if got := r.Read(pair[0]); got != pair[1] {
+			t.Errorf("%s holds %q, want %q", pair[0], got, pair[1])
 		}
 	}
 }

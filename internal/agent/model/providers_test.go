@@ -23,7 +23,7 @@ func (p pausing) RoundTrip(req *http.Request) (*http.Response, error) {
 	go func() {
 		if strings.Contains(string(request), `"role":"tool"`) {
 			_, _ = io.WriteString(w, says("Saved."))
-			w.Close()
+			_ = w.Close()
 			return
 		}
 		_, _ = io.WriteString(w, delta(`"content":"Writing."`))

@@ -18,7 +18,7 @@ func filesOf(t *testing.T, dir string) (text string) {
 	t.Helper()
 	err := filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
 		if err == nil && d.Type().IsRegular() {
-			data, _ := os.ReadFile(path)
+			data, _ := os.ReadFile(path) //nolint:gosec // in the test's own folder
 			text += string(data)
 		}
 		return err

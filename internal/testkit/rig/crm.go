@@ -30,7 +30,7 @@ func serveCRMIfAsked() {
 	if len(os.Args) != 3 || os.Args[1] != crmArg {
 		return
 	}
-	log, err := os.OpenFile(os.Args[2], os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600) //nolint:gosec // the test's own file
+	log, err := os.OpenFile(os.Args[2], os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		os.Exit(1)
 	}
