@@ -36,9 +36,12 @@ func eraseCommand(o *daemon.Options) *cobra.Command {
 
 func printErasure(w io.Writer, e daemon.Erasure) {
 	who := strings.TrimSpace(e.Name + " " + e.Sender.String())
-	if e.Erased {
+	switch {
+	case e.Messages+e.Turns+e.Sessions+e.Sends+e.Runs+e.Reminders+e.Files+e.Copies == 0:
+		fmt.Fprintf(w, "The store has no record of %s. If you expected some, check the id, capitals included:\n", who)
+	case e.Erased:
 		fmt.Fprintf(w, "Erased the records of %s:\n", who)
-	} else {
+	default:
 		fmt.Fprintf(w, "Nothing was changed. With --yes, these records of %s would go:\n", who)
 	}
 	row := func(n int, what string) []string { return []string{"", strconv.Itoa(n), what} }

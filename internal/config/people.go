@@ -66,11 +66,13 @@ func foldName(name string) string {
 	return strings.TrimPrefix(cases.Fold().String(norm.NFKC.String(strings.Join(strings.Fields(name), " "))), "@")
 }
 
-// IsPersonName reports whether a text can be a name in [people].
+// IsPersonName reports whether a text can be a name in [people]. A number
+// cannot, since it would be taken for a request's.
 func IsPersonName(name string) bool {
 	odd := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(":*`", r) }
 	_, err := routing.ParseConversation(name)
-	return err != nil && foldName(name) != "" && len([]rune(name)) <= maxNameLength && !strings.ContainsFunc(name, odd)
+	notNumber := strings.Trim(foldName(name), "0123456789#+-") != ""
+	return err != nil && notNumber && len([]rune(name)) <= maxNameLength && !strings.ContainsFunc(name, odd)
 }
 
 func (l *loader) people(v value) {
@@ -82,7 +84,7 @@ func (l *loader) people(v value) {
 		}
 		name := strings.TrimSpace(entry.text())
 		if !IsPersonName(name) {
-			entry.reject("cannot be a name: use 1 to %d characters, with none of : * `", maxNameLength)
+			entry.reject("cannot be a name: use 1 to %d characters, not only digits, with none of : * `", maxNameLength)
 		}
 		if _, err := l.c.inPeople(name); !errors.Is(err, ErrUnknownName) {
 			entry.warn("%q is also someone else's name, so commands will ask for the id: make the two differ", name)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"wegate/internal/access"
 	"wegate/internal/chat"
@@ -149,6 +150,7 @@ func TestRefusedDecisionsChangeNothing(t *testing.T) {
 		{team, Grant{Who: "1", Project: "legal"}, "sales, hr"},
 		{team, Grant{Who: "1", Project: "sales", Name: "小王"}, "is taken"},
 		{team, Grant{Who: "1", Project: "sales", Name: "wechat:boss"}, "cannot be a name"},
+		{team, Grant{Who: "1", Project: "sales", Name: "００2"}, "not only digits"},
 	} {
 		o := newOffice(t)
 		o.writes("li", "hello")
@@ -185,5 +187,18 @@ func TestSomeoneAllowedAgainGetsOnlyThatProject(t *testing.T) {
 	o.must(err)
 	if got := o.reaches("wang"); !slices.Equal(got, []string{"hr"}) {
 		t.Errorf("reaches %q", got)
+	}
+}
+
+func TestAMisspeltIDIsPointedOut(t *testing.T) {
+	o := newOffice(t)
+	hello := chat.Message{ID: "1", Conversation: user("li"), Sender: user("li"), Text: "hello"}
+	o.must(o.store.Receive("wechat", chat.Batch{Messages: []chat.Message{hello}}, time.Now()))
+	for who, want := range map[string]bool{"wechat:Li": true, "wechat:li": false, "小王": false} {
+		d, err := o.Revoke(who)
+		o.must(err)
+		if said := d.Say(i18n.English); strings.Contains(said, "Check its spelling") != want {
+			t.Errorf("revoking %s: %s", who, said)
+		}
 	}
 }

@@ -29,15 +29,26 @@ type Decision struct {
 	Conversation chat.Conversation `json:"conversation"`
 	Name         string            `json:"name,omitempty"`
 	Project      string            `json:"project,omitempty"` // empty if they were revoked
+	// Unknown says that the id had no name and no chat of its own, so it may be misspelt.
+	Unknown bool `json:"unknown,omitempty"`
 }
 
 // Say confirms the decision to the owner.
 func (d Decision) Say(lang i18n.Language) string {
 	who := strings.TrimSpace(d.Name + " `" + d.Conversation.String() + "`")
-	if d.Project == "" {
-		return lang.Say(sayRevoked, who)
+	text := lang.Say(sayRevoked, who)
+	if d.Project != "" {
+		text = lang.Say(sayAllowed, who, d.Project)
 	}
-	return lang.Say(sayAllowed, who, d.Project)
+	if d.Unknown {
+		text += "\n\n" + lang.Say(sayUnknown)
+	}
+	return text
+}
+
+func (s *Service) isUnknown(rules *access.Rules, c chat.Conversation) bool {
+	window, err := s.opts.Store.SendWindow(c)
+	return err == nil && window.Heard == 0 && rules.Name(c) == "" && channel.TraitsOf(c).Messenger
 }
 
 // Allow adds a conversation to a project in the config, lifts any revocation of
@@ -76,7 +87,7 @@ func (s *Service) Allow(g Grant) (Decision, error) {
 	if err != nil {
 		return Decision{}, err
 	}
-	decision := Decision{Conversation: c, Name: s.opts.Rules().Name(c), Project: project}
+	decision := Decision{Conversation: c, Name: s.opts.Rules().Name(c), Project: project, Unknown: s.isUnknown(rules, c)}
 	if reached {
 		return decision, nil
 	}
@@ -166,5 +177,5 @@ func (s *Service) Revoke(who string) (Decision, error) {
 		return Decision{}, err
 	}
 	err = s.opts.Store.Write(func(tx *store.Tx) error { return tx.DeleteRequest(c) })
-	return Decision{Conversation: c, Name: rules.Name(c)}, err
+	return Decision{Conversation: c, Name: rules.Name(c), Unknown: s.isUnknown(rules, c)}, err
 }

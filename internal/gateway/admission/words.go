@@ -31,6 +31,10 @@ var (
 var (
 	sayAllowed = i18n.Phrase{ZH: "已开通：%s 现在可以使用项目 %s。", EN: "%s may now use the project %s."}
 	sayRevoked = i18n.Phrase{ZH: "已移除 %s，私聊和群里都不能再用了。", EN: "%s is revoked, in groups too."}
+	sayUnknown = i18n.Phrase{
+		ZH: "注意：这个 id 没有名字，也没有来过私聊。请核对拼写，大小写也要一致。",
+		EN: "This id has no name, and has never written in a direct chat. Check its spelling, capitals included.",
+	}
 	sayWelcome = i18n.Phrase{
 		ZH: "主人已经同意，现在可以使用 %s 了。之前的消息没有处理，请再发一次。",
 		EN: "The owner has admitted you to %s. What you wrote before was not run, so please send it again.",
@@ -51,7 +55,7 @@ var (
 	sayIsOwner       = i18n.Phrase{ZH: "%s 是主人，什么都没改。主人由配置里的 owners 和最先绑定的微信决定。", EN: "%s is an owner, so nothing was changed. Owners are those in `owners`, and the first to link WeChat."}
 	sayNotOneSender  = i18n.Phrase{ZH: "%s 写进配置会匹配到别人，所以什么都没改。通配符请直接在配置里写。", EN: "In the config, %s would stand for others too, so nothing was changed. Write a wildcard there yourself."}
 	sayNoSuchProject = i18n.Phrase{ZH: "没有叫「%s」的项目。可以用的有：%s", EN: "There is no project %q. There are: %s"}
-	sayBadName       = i18n.Phrase{ZH: "「%s」不能用作名字：最多 64 个字，不能有冒号、星号和反引号。", EN: "%q cannot be a name: use at most 64 characters, with no colon, asterisk or backquote."}
+	sayBadName       = i18n.Phrase{ZH: "「%s」不能用作名字：最多 64 个字，不能只有数字，也不能有冒号、星号和反引号。", EN: "%q cannot be a name: use at most 64 characters, not only digits, with no colon, asterisk or backquote."}
 	sayNameTaken     = i18n.Phrase{ZH: "「%s」这个名字已经给了 %s，请换一个。", EN: "The name %q is taken by %s. Choose another."}
 	sayConfigBroken  = i18n.Phrase{ZH: "配置文件有错，所以什么都没改。请先改好再试：\n\n%v", EN: "The config has an error, so nothing was changed. Mend it, and try again:\n\n%v"}
 	sayJustEdited    = i18n.Phrase{
