@@ -75,7 +75,7 @@ func faultOf(rules *access.Rules, record store.Turn, failed turn.Failure) (f fau
 // informedOf returns who reads of a turn's failures in its reply, or in its job's notice.
 func informedOf(rules *access.Rules, record store.Turn) []config.Target {
 	if job := rules.Job(record.Job); job != nil && record.Status == store.TurnFailed {
-		return job.Notify
+		return job.NotifyFailures
 	}
 	caller := rules.Caller(record.Conversation, record.Sender)
 	if !caller.Private && (!caller.Owner || record.Status != store.TurnFailed) {

@@ -33,6 +33,9 @@ bot_id = "bot"
 secret = "secret"
 [notifiers.bell]
 command = ["true"]
+[jobs.recap]
+notify_failures = ["bell"]
+steps = [{ name = "report", prompt = "Sum up." }]
 [alerts]
 to = ["owner", "bell"]
 `
@@ -179,6 +182,14 @@ func TestTheOwnerIsNotToldWhatAReplyHasSaid(t *testing.T) {
 		w.after(0, "Top up", "bell")
 		w.turn(boss, "")
 		w.after(0, "answers again", "bell")
+	})
+}
+
+func TestAJobsFailureAlertsThoseWhomItsNoticeMisses(t *testing.T) {
+	inWorld(t, func(w *world) {
+		unpaid := turn.Failure{Agent: "claude", Err: &failure.Error{Class: failure.Billing}}
+		w.TurnEnded(store.Turn{Job: "recap", Status: store.TurnFailed}, []turn.Failure{unpaid})
+		w.after(0, "Top up", "wechat:boss")
 	})
 }
 
