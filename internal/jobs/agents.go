@@ -120,6 +120,9 @@ func (r *run) ask(ctx context.Context, s step, req turn.Request) error {
 		Dir:     r.project.Dir,
 		Text:    r.secrets.Clean(req.Messages[0].Text),
 	}
+	if t := r.record.Trigger; t.Guest && t.Asker != nil {
+		record.Sender = t.Asker.Sender // it counts against their caps
+	}
 	req.Subscribers = append(req.Subscribers, r.trackWrites(s))
 	result, err := r.agents.scheduler.RunForJob(ctx, record, req, s.spec.Timeout)
 

@@ -15,7 +15,7 @@ func (tx *Tx) recordUsage(t Turn) error {
 // Usage sums up ended turns that are alike in who asked, where, and who answered,
 // and in which figures the agent gave.
 type Usage struct {
-	Sender  chat.Conversation // zero for a job, and for someone who was erased
+	Sender  chat.Conversation // zero for a job that no guest set off, and for someone who was erased
 	Job     string
 	Project string
 	Agent   string
@@ -54,6 +54,12 @@ func (q *queries) SpentBy(sender chat.Conversation, project string, from, to tim
 	return one(q, func(s *Spent) []any { return []any{&s.Turns, &s.Tokens} },
 		`SELECT count(*) FILTER (WHERE status NOT IN ('failed', 'handed-over')), coalesce(sum(input_tokens + output_tokens), 0)
 		FROM usage WHERE started_at >= ? AND started_at < ? AND sender = ? AND project = ?`, millis(from), millis(to), sender.String(), project)
+}
+
+// OpenRunsAskedBy counts the queued and running runs that a sender has set off in a project.
+func (q *queries) OpenRunsAskedBy(sender chat.Conversation, project string) (int64, error) {
+	return one(q, itself[int64], `SELECT count(*) FROM runs INDEXED BY runs_open
+		WHERE ended_at = 0 AND project = ? AND record ->> '$.trigger.asker.sender' = ?`, project, sender.String())
 }
 
 // CapReportedAt returns the start of the last day on which the owner heard that a

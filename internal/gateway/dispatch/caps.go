@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"slices"
 	"time"
 
 	"wegate/internal/access"
@@ -41,12 +42,38 @@ func findCap(st *store.Store, rules *access.Rules, m store.Message) (*reachedCap
 	if caller.Owner || m.Turn != 0 || m.Plan.Stopped || !hasCap(p) {
 		return nil, nil
 	}
+	return capReachedBy(st, rules, m.Sender, p, 0)
+}
+
+// RefuseJobAtCap closes messages that would set a job off, if their sender is a guest
+// who has reached a cap. A job that asks no agent is never refused.
+func (d *Dispatcher) RefuseJobAtCap(rules *access.Rules, job *config.Job, batch []store.Message) (refused bool, err error) {
+	sender := batch[len(batch)-1].Sender
+	p := rules.Project(job.Project)
+	if rules.IsOwner(sender) || !hasCap(p) || !slices.ContainsFunc(job.Steps, asksAgent) {
+		return false, nil
+	}
+	openRuns, err := d.opts.Store.OpenRunsAskedBy(sender, p.Name)
+	if err != nil {
+		return false, err
+	}
+	reached, err := capReachedBy(d.opts.Store, rules, sender, p, openRuns)
+	if reached == nil {
+		return false, err
+	}
+	return true, d.refuseAtCap(rules, batch, reached)
+}
+
+func asksAgent(s config.Step) bool { return s.Kind == config.PromptStep || s.Kind == config.CheckStep }
+
+// capReachedBy returns the cap that a guest has reached with today's turns and some that are to come, or nil.
+func capReachedBy(st *store.Store, rules *access.Rules, sender chat.Conversation, p *config.Project, toCome int64) (*reachedCap, error) {
 	now := time.Now().In(rules.Location)
 	c := &reachedCap{project: p.Name, start: calendar.DayStart(now, 0), end: calendar.DayStart(now, 1)}
-	switch spent, err := st.SpentBy(m.Sender, p.Name, c.start, c.end); {
+	switch spent, err := st.SpentBy(sender, p.Name, c.start, c.end); {
 	case err != nil:
 		return nil, err
-	case p.GuestDailyTurns > 0 && spent.Turns >= int64(p.GuestDailyTurns):
+	case p.GuestDailyTurns > 0 && spent.Turns+toCome >= int64(p.GuestDailyTurns):
 		c.key, c.limit = "guest_daily_turns", p.GuestDailyTurns
 	case p.GuestDailyTokens > 0 && spent.Tokens >= int64(p.GuestDailyTokens):
 		c.key, c.limit = "guest_daily_tokens", p.GuestDailyTokens

@@ -172,6 +172,9 @@ func (in *Intake) startRun(m *incoming, outcome commands.Outcome) error {
 		return in.opts.Jobs.RetryForMessage(run.Retries, m.Message.Message, m.markDone)
 	}
 	if run.OnMessage {
+		if refused, err := in.opts.Dispatcher.RefuseJobAtCap(m.rules, run.Job, m.withMedia()); refused || err != nil {
+			return err
+		}
 		return in.opts.Jobs.StartOnMessage(run.Job, m.Message.Message, m.markDone)
 	}
 	return in.opts.Jobs.StartByName(run.Job, run.Payload, m.Message.Message, m.markDone)
