@@ -65,6 +65,9 @@ func (t *turn) clipPage(ctx context.Context, clipper clip.Clipper, page clip.Req
 	t.record(call)
 
 	result, err := clipper.Clip(ctx, page)
+	if t.req.Header.Guest {
+		result.Failure = result.Failure.ForGuest()
+	}
 	if err != nil {
 		call.End(agent.Failed, err.Error())
 	} else {

@@ -43,7 +43,8 @@ func (r Result) Remarks(req Request) string {
 	add(r.PromptCutTo > 0, sayPromptCut, r.PromptCutTo)
 	add(r.PromptCutTo > 0 && !req.Header.Guest, sayRaiseContext, r.Agent)
 	add(r.Forked, sayForked, r.Agent)
-	add(r.PicturesRefused, sayPicturesRefused, r.Agent)
+	add(r.PicturesRefused && !req.Header.Guest, sayPicturesRefused, r.Agent)
+	add(r.PicturesRefused && req.Header.Guest, sayPicturesUnseen)
 	add(r.LeftPictureBehind, sayLeftPictureBehind)
 	add(r.SessionLost, saySessionLost, r.Agent)
 	add(len(r.Withheld) > 0, sayWithheld, strings.Join(r.Withheld, ", "), r.Agent)
@@ -59,7 +60,7 @@ func (r Result) Remarks(req Request) string {
 	add(r.ToolsError != nil && req.Private, sayNoToolsBecause, r.ToolsError)
 	add(r.ToolsError != nil && !req.Private, sayNoTools)
 	saved := !r.Receipt.Empty() || len(req.Attached) > 0 // where the settings say
-	add(saved && len(r.BrokenSettings) > 0, sayBrokenSettings, strings.Join(r.BrokenSettings, ", "))
+	add(saved && len(r.BrokenSettings) > 0 && !req.Header.Guest, sayBrokenSettings, strings.Join(r.BrokenSettings, ", "))
 	for _, p := range r.Prepared {
 		if p.Remark != "" {
 			lines = append(lines, p.Remark)
@@ -79,7 +80,7 @@ func (r Result) FailureText(req Request, err error) string {
 	refusal, refused := errors.AsType[*check.Refusal](err)
 	fault, absent := FolderFault(err)
 	switch {
-	case req.Header.Guest && (absent || errors.Is(err, ErrNoFolder)):
+	case req.Header.Guest && (absent || errors.Is(err, ErrNoFolder) || errors.Is(err, sandbox.ErrUnavailable)):
 		lines = append(lines, lang.Say(failure.Unavailable))
 	case absent:
 		lines = append(lines, lang.Say(fault, req.Project.Name, req.Project.Dir), lang.Say(sayThenRetry))

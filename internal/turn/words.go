@@ -83,6 +83,10 @@ var (
 		ZH: "🖼️ %s 现在的模型不接受图片，所以它没有看到图。可以用 /model 换一个能看图的。",
 		EN: "🖼️ The model of %s does not take pictures, so it saw none. /model can switch to one that does.",
 	}
+	sayPicturesUnseen = i18n.Phrase{
+		ZH: "🖼️ 助手现在看不了图片，请用文字描述一下。",
+		EN: "🖼️ The assistant cannot see pictures just now, so please describe them in words.",
+	}
 	sayLeftPictureBehind = i18n.Phrase{
 		ZH: "ℹ️ 图片卡在了原来的会话里，已带上最近的对话重新开始。",
 		EN: "ℹ️ The picture was stuck in the session, so the agent began afresh with the recent history.",

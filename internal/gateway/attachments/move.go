@@ -49,6 +49,17 @@ func (p Problem) Say(lang i18n.Language, limit int64) string {
 	return lang.Say(sayNotSaved, p.Name)
 }
 
+// SayToGuest is Say for someone who can mend neither the config nor the disk.
+func (p Problem) SayToGuest(lang i18n.Language, limit int64) string {
+	switch err := safefs.NameFault(p.Err); {
+	case errors.Is(err, ErrTooLarge):
+		return lang.Say(sayTooLargeToGuest, p.Name, humanize.IBytes(uint64(max(limit, 0))))
+	case errors.Is(err, safefs.ErrFull), errors.Is(err, safefs.ErrReadOnly):
+		return lang.Say(sayUnwritableToGuest, p.Name)
+	}
+	return p.Say(lang, limit)
+}
+
 // MoveInto waits for a message's attachments, and moves them into a project's
 // attachment folder, also out of another project. It returns a path for each,
 // which is empty for one with a Problem. The error is ctx's or the store's.

@@ -91,7 +91,11 @@ func (t *chatTurn) failureText(cause error) string {
 func (t *chatTurn) remarks(lines ...string) string {
 	lines = append(lines, t.warnings...)
 	for _, p := range t.problems {
-		lines = append(lines, p.Say(t.rules.Language, t.rules.MaxAttachment))
+		say := p.SayToGuest
+		if t.caller.Owner {
+			say = p.Say
+		}
+		lines = append(lines, say(t.rules.Language, t.rules.MaxAttachment))
 	}
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }

@@ -15,6 +15,10 @@ var (
 		ZH: "⚠️ 这条语音没有附带文字，wegate 听不了，只保存了音频。请再说一遍或改用打字；也可以在配置的 [converters] 里给 %s 设一个转写命令。",
 		EN: "⚠️ The voice message came with no transcript, so only its audio is saved. Say it again or type it, or set a command for %s under [converters] in the config.",
 	}
+	sayNoTranscriptToGuest = i18n.Phrase{
+		ZH: "⚠️ 这条语音没能转成文字，只保存了音频。请再说一遍或改用打字。",
+		EN: "⚠️ The voice message could not be turned into text, so only its audio is saved. Say it again, or type it.",
+	}
 	sayNotTranscribed = i18n.Phrase{
 		ZH: "⚠️ 这条语音没能转成文字（%v），只保存了音频。请再说一遍或改用打字。",
 		EN: "⚠️ The voice message could not be transcribed (%v), so only its audio is saved. Say it again, or type it.",
@@ -35,14 +39,23 @@ func (t *chatTurn) transcribe(m *agent.Message) {
 	recording := m.Files[i]
 	reader := document.NewReader(t.rules.Config)
 	if !reader.Reads(recording) {
-		t.warnings = append(t.warnings, t.rules.Language.Say(sayNoTranscript, filepath.Ext(recording)[1:]))
+		t.warnOfVoice(sayNoTranscript, filepath.Ext(recording)[1:])
 		return
 	}
 	transcript, err := reader.Text(t.scheduled.Context(), recording)
 	if err != nil {
-		t.warnings = append(t.warnings, t.rules.Language.Say(sayNotTranscribed, err))
+		t.warnOfVoice(sayNotTranscribed, err)
 		return
 	}
 	m.Text = strings.TrimSpace(transcript)
 	t.transcribed = true
+}
+
+// warnOfVoice says that a voice message has no words. Only the owner is told the cause.
+func (t *chatTurn) warnOfVoice(cause i18n.Phrase, detail any) {
+	warning := t.rules.Language.Say(sayNoTranscriptToGuest)
+	if t.caller.Owner {
+		warning = t.rules.Language.Say(cause, detail)
+	}
+	t.warnings = append(t.warnings, warning)
 }

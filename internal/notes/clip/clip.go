@@ -74,6 +74,14 @@ func fail(phrase i18n.Phrase, args ...any) error { return &Failure{phrase: phras
 // Say gives the reason in a language.
 func (f *Failure) Say(lang i18n.Language) string { return lang.Say(f.phrase, f.args...) }
 
+// ForGuest returns the failure, which may be nil, without a remedy that only the owner has.
+func (f *Failure) ForGuest() *Failure {
+	if f != nil && f.phrase == sayPrivate {
+		return &Failure{phrase: sayPrivateToGuest, args: f.args}
+	}
+	return f
+}
+
 func (f *Failure) Error() string { return f.Say(i18n.English) }
 
 // Clip saves the page, unless it has been saved before, and adds a link and the

@@ -43,6 +43,8 @@ func TestPrivateAddressesAreRefused(t *testing.T) {
 		for _, address := range []string{secret, strings.Replace(secret, "127.0.0.1", "localhost", 1), allowed.URL + "/away", proxy.URL} {
 			if got := mustClip(t, c, address, ""); got.Failure == nil || got.Failure.phrase != sayPrivate {
 				t.Errorf("%s gave %v", address, got.Failure)
+			} else if said := got.Failure.ForGuest().Error(); strings.Contains(said, "config") {
+				t.Errorf("a guest is told %q", said)
 			}
 		}
 		if got := mustClip(t, c, page, ""); got.FailedPictures != 1 {

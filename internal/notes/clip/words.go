@@ -18,6 +18,10 @@ var (
 		ZH: "%[1]s 是内网或本机地址。确实要剪藏它，请在配置的 [clip] 下写 allow_hosts = [%[1]q]。",
 		EN: "%[1]s is a private address. To clip from it, put allow_hosts = [%[1]q] under [clip] in the config.",
 	}
+	sayPrivateToGuest = i18n.Phrase{
+		ZH: "%s 是内网或本机地址，不能剪藏。请把需要的文字直接发来。",
+		EN: "%s is a private address, which cannot be clipped. Send the text that you need instead.",
+	}
 	sayBadRedirect = i18n.Phrase{ZH: "链接跳转次数太多，或者跳到了网页以外的地方。请在浏览器里打开，再复制最终的链接。", EN: "The link redirects too often, or away from the web. Open it in a browser, and copy the address there."}
 	sayUnreachable = i18n.Phrase{ZH: "连不上这个网站（%v）。请检查链接和网络后重试。", EN: "The site cannot be reached (%v). Check the link and the network, and try again."}
 	sayTimeout     = i18n.Phrase{ZH: "网页 %d 秒内没有加载完，请稍后重试。", EN: "The page did not load in %d seconds. Try again later."}

@@ -26,7 +26,19 @@ func Explain(lang i18n.Language, name string, err error) string {
 	return lang.Say(sayDamaged, name)
 }
 
+// ExplainToGuest is Explain for someone who cannot install a converter.
+func ExplainToGuest(lang i18n.Language, name string, err error) string {
+	if converter, ok := errors.AsType[*converterError](err); ok && converter.missing {
+		return lang.Say(sayKindNotRead, name)
+	}
+	return Explain(lang, name, err)
+}
+
 var (
+	sayKindNotRead = i18n.Phrase{
+		ZH: "⚠️ 「%s」已保存，但这种文件暂时读不了。请把需要的文字直接发来。",
+		EN: "⚠️ %q is saved, but files of its kind cannot be read just now. Send the text that you need instead.",
+	}
 	sayEncrypted = i18n.Phrase{
 		ZH: "⚠️ 「%s」已保存，但读不出文字：文件加了密，或者其实是旧版格式。请去掉密码，另存一份再发。",
 		EN: "⚠️ %q is saved, but its text cannot be read: it is encrypted, or really in an older format. Save a copy without a password, and send that.",

@@ -30,6 +30,10 @@ func readDocuments(ctx context.Context, t Turn) (agent.Preparation, error) {
 		budget = min(budget, t.Agent.ContextTokens) // a token has about three bytes, so a third of the window
 	}
 	reader := document.NewReader(t.Config)
+	explain := document.Explain
+	if t.Guest {
+		explain = document.ExplainToGuest
+	}
 	var texts, remarks []string
 	for _, path := range files {
 		if agent.IsRecording(path) || !reader.Reads(path) {
@@ -42,7 +46,7 @@ func readDocuments(ctx context.Context, t Turn) (agent.Preparation, error) {
 		name := filepath.Base(path)
 		if err != nil {
 			texts = append(texts, fmt.Sprintf("wegate could not get the text of the attachment %q: %q. The user is told so.", name, err))
-			remarks = append(remarks, document.Explain(t.Config.Language, name, err))
+			remarks = append(remarks, explain(t.Config.Language, name, err))
 			continue
 		}
 		quoted, size := quoteDocument(name, document.Parts(text), budget)

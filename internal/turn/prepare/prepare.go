@@ -31,6 +31,7 @@ type Turn struct {
 	Project  *config.Project
 	Agent    *config.Agent // the first of the chain
 	Messages []agent.Message
+	Guest    bool // a guest wrote them
 }
 
 // Run returns what the preparers add to a turn. A preparer whose output is in
