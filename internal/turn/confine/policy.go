@@ -51,7 +51,7 @@ type Needs struct {
 	Skills  []briefing.Skill
 	// Tools, if set, returns the program and the socket through which wegate's tools are reached.
 	Tools func() []string
-	// ControlSocket is closed. It lies outside wegate's home if that has a long path.
+	// ControlSocket is closed, with its folder. It lies outside wegate's home if that has a long path.
 	ControlSocket string
 }
 
@@ -71,11 +71,8 @@ func within(dir string, names []string) (paths []string) {
 
 // keyPaths are closed unless sandbox_paths names them.
 func (t Turn) keyPaths() []string {
-	paths := slices.Concat(within(t.userHome(), keys), within(t.getenv("XDG_RUNTIME_DIR"), sessionServices))
-	if socket := t.getenv("SSH_AUTH_SOCK"); socket != "" {
-		paths = append(paths, socket)
-	}
-	return paths
+	sshAgent := existing([]string{t.getenv("SSH_AUTH_SOCK")})
+	return slices.Concat(within(t.userHome(), keys), within(t.getenv("XDG_RUNTIME_DIR"), sessionServices), sshAgent)
 }
 
 // privatePaths are closed whatever sandbox_paths says.
@@ -119,14 +116,14 @@ func (t Turn) editAccess() sandbox.Access {
 }
 
 // openProject opens the project and sandbox_paths, and closes what is secret.
-func (t Turn) openProject(p *sandbox.Policy, project sandbox.Access) {
+func (t Turn) openProject(p *sandbox.Policy, access sandbox.Access) {
 	private := t.privatePaths()
 	extra := slices.DeleteFunc(slices.Clone(t.Project.SandboxPaths), func(path string) bool { return holds(private, path) })
 	p.Set(sandbox.Closed, t.keyPaths()...)
 	p.Set(sandbox.Closed, private...)
 	p.Set(sandbox.Read, within(t.Config.Home, openInHome)...)
-	p.Allow(project, t.Project.Dir)
-	p.Allow(t.editAccess(), extra...)
+	p.Allow(access, t.Project.Dir)
+	p.Allow(access, extra...)
 	p.Set(sandbox.Closed, private...) // the project may be one of them
 }
 
@@ -151,6 +148,9 @@ func (t Turn) processPolicy(e *presets.Entry, needs Needs) *sandbox.Policy {
 		p.Set(sandbox.Read, existing(systemFolders)...)
 		p.Set(sandbox.Write, existing(devices)...)
 		t.closeOtherProjects(p)
+	}
+	if needs.ControlSocket != "" {
+		p.Set(sandbox.Closed, filepath.Dir(needs.ControlSocket)) // or the socket could be replaced
 	}
 	if len(t.Project.AllowCommands) > 0 { // they run at every level
 		t.openProject(p, sandbox.Write)

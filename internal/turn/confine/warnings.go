@@ -44,7 +44,8 @@ func Warnings(cfg *config.Config, p *config.Project) (warnings []string) {
 		warn(`sandbox = "off", so any read or command that the agent does not ask about lets a guest reach %s`, wholeDisk)
 	case t.keepsDisk():
 		warn(`it has allow_commands or guest_permissions = "all", so guests' commands keep the rest of the disk, other projects included; ` +
-			`only wegate's home, your keys and your agents' histories are closed; for more, set sandbox = "all" and list its data in sandbox_paths`)
+			`only wegate's home, your keys and your agents' histories are closed, though on Linux nothing can be created directly in ~, ~/.config or ~/.local/share; ` +
+			`for more, set sandbox = "all" and list its data in sandbox_paths`)
 	}
 	if list := sandbox.Gaps(); len(list) > 0 && available() == nil && p.Sandbox != config.SandboxOff {
 		warn("this kernel's Landlock is old, so a confined command can still %s", strings.Join(list, "; "))

@@ -68,7 +68,7 @@ func restrict(rules []Rule) error {
 
 // ruleset turns a policy into Landlock's rules, which can only allow. A folder
 // with a stricter rule inside is therefore opened entry by entry, and nothing
-// can be created directly in it.
+// can be created directly in it, unless those rules are all for sockets.
 type ruleset struct {
 	refer bool // files may be moved between folders
 	rules []landlock.Rule
@@ -101,6 +101,10 @@ func (s *ruleset) add(r Rule, mode fs.FileMode, all []Rule) {
 	if least == r.Access {
 		return
 	}
+	if r.Access == Write && restrictOnlySockets(inner) {
+		// All but connecting, so that ssh-agent's socket does not keep a script from /tmp.
+		s.rules = append(s.rules, landlock.RWDirs(r.Path).IgnoreIfMissing())
+	}
 	entries, _ := os.ReadDir(r.Path) // what cannot be listed stays closed
 	for _, entry := range entries {
 		path := filepath.Join(r.Path, entry.Name())
@@ -109,6 +113,16 @@ func (s *ruleset) add(r Rule, mode fs.FileMode, all []Rule) {
 			s.add(Rule{path, r.Access}, entry.Type(), inner)
 		}
 	}
+}
+
+// restrictOnlySockets reports whether every rule that gives less than Write names a socket.
+func restrictOnlySockets(rules []Rule) bool {
+	return !slices.ContainsFunc(rules, func(r Rule) bool { return r.Access < Write && !isSocket(r.Path) })
+}
+
+func isSocket(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSocket != 0
 }
 
 func (s *ruleset) allow(r Rule, mode fs.FileMode) {

@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"sync"
 	"testing"
 
 	"wegate/internal/util/sandbox"
@@ -132,5 +133,42 @@ func TestAServerTellsAConfinedClient(t *testing.T) {
 		if client.Run() == nil {
 			t.Error("a closed socket was reached")
 		}
+	}
+}
+
+func TestAClosedSocketLeavesItsFolderWritable(t *testing.T) {
+	dir := folder(t, "ssh/pid", "other/note")
+	socket := dir + "/ssh/s"
+	listener, err := net.Listen("unix", socket)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var accepting sync.WaitGroup
+	defer accepting.Wait()
+	defer listener.Close()
+	accepting.Go(func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			_ = conn.Close()
+		}
+	})
+	self, _ := os.Executable()
+	p := system()
+	p.Set(sandbox.Read, self)
+	p.Set(sandbox.Write, dir)
+	connect := "TEST_SOCKET=ssh/s " + self
+	wantCommands(t, p, dir, map[string]bool{connect: true})
+
+	p.Set(sandbox.Closed, socket)
+	wantCommands(t, p, dir, map[string]bool{
+		"echo x >new && mkdir sub && cat new >sub/new && rm -r new sub": true,
+
+		"ln ssh/s other/s": false,
+	})
+	if len(sandbox.Gaps()) == 0 {
+		wantCommands(t, p, dir, map[string]bool{connect: false})
 	}
 }
