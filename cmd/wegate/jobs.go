@@ -218,6 +218,7 @@ func runFacts(r store.RunView) (f facts) {
 	f.add(r.Output != "", "output", "%s", r.Output)
 	for _, c := range r.Receipt.Files {
 		f.add(r.Status == store.RunPassed, "receipt", "%s %s", c.Kind, c.Path)
+		f.add(c.GrantsPower, "grants power", "%s, which can have commands run unasked", c.Path)
 	}
 	for _, file := range r.RolledBack {
 		f.add(true, "rollback", "%s, %s", file.Path, withDetail(string(file.Outcome), file.Cause))

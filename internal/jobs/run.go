@@ -38,6 +38,7 @@ type run struct {
 	steps     []store.Checkpoint // those that have begun
 	gates     []gate.Gates       // for each step of the job
 	watch     *changes.Watch     // nil until something may change
+	power     *turn.PowerWatch   // nil until something may change
 	resumeErr error              // why a run that was cut off has no watch
 	// stateAtStart has the text of each state file before the first step, if figures are checked.
 	stateAtStart     []string
@@ -145,6 +146,7 @@ func (r *run) begin(ctx context.Context) (err error) {
 	if err != nil {
 		return orShutdown(ctx, err)
 	}
+	r.watchPower()
 	if slices.ContainsFunc(r.job.Steps, func(s config.Step) bool { return s.Kind == config.PromptStep }) {
 		r.watch.Reserve(ctx) // an agent that needs no approval may write before it reports the call
 	}
@@ -173,9 +175,14 @@ func (r *run) restore() (err error) {
 		r.log.Error("a run that was cut off cannot be rolled back", "run", r.record.ID, "error", err)
 		r.resumeErr = err
 	}
+	if r.project != nil {
+		r.watchPower()
+	}
 	r.fileUnchanged = true
 	return nil
 }
+
+func (r *run) watchPower() { r.power = turn.NewPowerWatch(r.rules.PowerFiles(r.project)) }
 
 // unfinishedStep returns the step that has begun and not passed, or nil.
 func (r *run) unfinishedStep() *store.Checkpoint {

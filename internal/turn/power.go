@@ -9,24 +9,28 @@ import (
 	"wegate/internal/changes"
 )
 
-// powerWatch sees to it that a receipt has every change to a file that grants power.
-type powerWatch struct {
+// PowerWatch sees to it that a receipt has every change to a file that grants power.
+type PowerWatch struct {
 	files  permission.PowerFiles
 	before permission.Survey
 }
 
+// NewPowerWatch notes how the files are now.
+func NewPowerWatch(files permission.PowerFiles) *PowerWatch {
+	return &PowerWatch{files: files, before: files.Survey()}
+}
+
 // watchPower returns nil for a turn that can write nothing, or has no receipt.
-func watchPower(req Request) *powerWatch {
+func watchPower(req Request) *PowerWatch {
 	if req.Watch != nil || req.Level == agent.ReadOnly && len(req.Project.AllowCommands) == 0 {
 		return nil
 	}
-	files := req.Config.PowerFiles(req.Project)
-	return &powerWatch{files: files, before: files.Survey()}
+	return NewPowerWatch(req.Config.PowerFiles(req.Project))
 }
 
-// complete marks such files on a receipt, and adds those that it has left out.
+// Complete marks such files on a receipt, and adds those that it has left out.
 // There is no snapshot of these, so they cannot be undone.
-func (w *powerWatch) complete(r changes.Receipt) changes.Receipt {
+func (w *PowerWatch) Complete(r changes.Receipt) changes.Receipt {
 	if w == nil {
 		return r
 	}

@@ -18,7 +18,7 @@ func (t *turn) receipt(ctx context.Context) changes.Receipt {
 	time.Sleep(time.Until(t.evidence.settlesAt()))
 	receipt, err := t.watch.Receipt(ctx)
 	receipt.Partial = receipt.Partial || err != nil
-	return t.power.complete(receipt)
+	return t.power.Complete(receipt)
 }
 
 // nothingChanged reports whether it is certain that the turn has changed no file.

@@ -165,7 +165,7 @@ type turn struct {
 	calls    callLog
 	watch    *changes.Watch
 	evidence *evidence
-	power    *powerWatch
+	power    *PowerWatch
 }
 
 // Run runs one turn. The error is ctx's, ErrNoFolder, a Failure, a

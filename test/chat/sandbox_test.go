@@ -117,7 +117,7 @@ func TestAllowedCommandsKeepTheDiskButNotTheSecrets(t *testing.T) {
 func TestTheOwnerIsToldWhichPathToAllow(t *testing.T) {
 	r, owner, guest := shop(t, "sandbox = 'all'\npermissions = 'all'\nallow_commands = ['sh report.sh']\n"+runCommands(t))
 	r.Write("data/prices", "PRICES")
-	r.Write("shop/report.sh", "cat ~/data/prices")
+	r.Write("shop/report.sh", "cat ~/data/prices && echo ASKED >~/data/log")
 	line := fmt.Sprintf("sandbox_paths = [%q]", r.Path("data"))
 	rig.Contains(t, r.Ask(owner, "RUN sh report.sh").Text, line)
 	got := r.Ask(guest, "RUN sh report.sh").Text
@@ -132,6 +132,7 @@ func TestTheOwnerIsToldWhichPathToAllow(t *testing.T) {
 	r.Write(".wegate/config.toml", strings.Replace(r.Read(".wegate/config.toml"), "sandbox =", line+"\nsandbox =", 1))
 	r.Start()
 	rig.Contains(t, r.Ask(guest, "RUN sh report.sh").Text, "PRICES")
+	rig.Contains(t, r.Read("data/log"), "ASKED")
 }
 
 func TestTheReceiptNamesFilesThatGrantPower(t *testing.T) {
@@ -148,6 +149,28 @@ func TestTheReceiptNamesFilesThatGrantPower(t *testing.T) {
 		t.Error("/undo left a file that has a snapshot")
 	}
 	rig.Lacks(t, r.Ask(owner, "RUN touch 5").Text, "unasked")
+}
+
+func TestARunsReceiptNamesFilesThatGrantPower(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Env = append(r.Env, "PATH=/usr/bin:/bin")
+	r.Write("shop/.git/hooks/", "")
+	r.Configure(`[projects.shop]
+dir = "~/shop"
+agent = "scripted"
+[jobs.passes]
+project = "shop"
+steps = [{name = "write", run = ["touch", "note.md", "opencode.json", ".git/hooks/pre-commit"]}]
+[jobs.fails]
+project = "shop"
+steps = [{name = "write", run = ["sh", "-c", "touch .git/hooks/pre-push; exit 1"]}]
+`)
+	r.Run("jobs", "run", "passes")
+	r.Try("jobs", "run", "fails")
+	rig.Contains(t, r.Run("jobs", "show", "1"), "opencode.json, which can have commands", ".git/hooks/pre-commit, which can have commands", "created note.md")
+	rig.Lacks(t, r.Run("jobs", "show", "1"), "note.md, which")
+	rig.Contains(t, r.Run("jobs", "show", "2"), ".git/hooks/pre-push, which can have commands")
 }
 
 func TestARunThatAGuestSetsOffIsConfined(t *testing.T) {
