@@ -270,6 +270,19 @@ func (d *desk) aKilledAgentResumes(t *testing.T) {
 	d.wantCount(t, 1, marker{file: ".wegate/SOUL.md"}.word())
 }
 
+// Codex tells the model its sandbox at the start, and again whenever that changes.
+func (d *desk) wantCodexSandboxBack(t *testing.T) {
+	t.Helper()
+	var modes []string
+	for _, text := range strings.Split(d.sent(), "`sandbox_mode` is `")[1:] {
+		mode, _, _ := strings.Cut(text, "`")
+		modes = append(modes, mode)
+	}
+	if !slices.Contains(modes, "danger-full-access") || modes[len(modes)-1] == "danger-full-access" {
+		t.Errorf("Codex's sandbox was %q; want it off on the phone, and on in the terminal", modes)
+	}
+}
+
 // The phone has a turn after /terminal, so wegate holds the session while the desk adds to it.
 func (d *desk) theSessionOpensInATerminal(t *testing.T) {
 	_, line, _ := strings.Cut(d.next(t, d.owner, "/terminal"), "cd ")
@@ -286,6 +299,9 @@ func (d *desk) theSessionOpensInATerminal(t *testing.T) {
 	d.shell(t, line)
 	d.wantCount(t, 1, "PHONE-WORDS", "DESK-WORDS")
 	d.wantOwnHistory(t)
+	if d.agent == "codex" {
+		d.wantCodexSandboxBack(t)
+	}
 
 	rig.Lacks(t, d.ask(t, d.owner, "back on the phone"), "copy", "lost")
 	d.wantCount(t, 1, "PHONE-WORDS", "DESK-WORDS")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -200,5 +201,38 @@ func TestPruneKeepsWhatIsInUse(t *testing.T) {
 	left, _ := filepath.Glob(FolderOf(m.cfg.Home, "wechat:guest") + "/*")
 	if len(left) != 1 || left[0] != used.turn.folder("claude") {
 		t.Errorf("left: %q", left)
+	}
+}
+
+func TestWhoseCommandsAreToldTheSender(t *testing.T) {
+	for _, c := range []struct {
+		keys, agent, conversation string
+		shared, want              bool
+	}{
+		{"", "claude", "wechat:guest", true, true},
+		{"", "claude", "wechat:guest", false, false},
+		{"", "claude", "wecom:office:wrTeam", true, false},
+		{"allow_commands = ['ls']", "claude", "wecom:office:wrTeam", true, true},
+		{"", "mine", "wechat:guest", true, false},
+		{"guest_tools = []", "mine", "wechat:guest", true, true},
+		{"sandbox = 'all'", "mine", "wechat:guest", true, true},
+	} {
+		m := newMachine(t, "agent = '"+c.agent+"'\n"+c.keys)
+		turn := Turn{Config: m.cfg, Project: m.cfg.Project("crm"), Shared: c.shared, Conversation: c.conversation, Sender: "wechat:guest"}
+		env := turn.Confine(turn.Agent(c.agent), Needs{}).env
+		if got := slices.Contains(env, "WEGATE_SENDER=wechat:guest"); got != c.want {
+			t.Errorf("%+v: the environment gets %q", c, env)
+		}
+	}
+}
+
+func TestAControlSocketOutsideTheHomeCannotBeReplaced(t *testing.T) {
+	m := newMachine(t, "agent = 'claude'\nallow_commands = ['ls']")
+	turn := Turn{Config: m.cfg, Project: m.cfg.Project("crm"), Shared: true}
+	tools := m.path("sockets/tools.sock")
+	needs := Needs{ControlSocket: m.path("sockets/wegate.sock"), Tools: func() []string { return []string{tools} }}
+	policy := turn.Confine(turn.Agent("claude"), needs).Policy()
+	if policy.Access(m.path("sockets")) != sandbox.Closed || policy.Access(tools) != sandbox.Read {
+		t.Errorf("the rules are %v", policy.Rules())
 	}
 }
