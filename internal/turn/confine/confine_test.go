@@ -67,23 +67,23 @@ func (m machine) confine(guest bool, name string) Confinement {
 }
 
 func TestWhatAConfinedProgramReaches(t *testing.T) {
-	const secrets = ".wegate/config.toml .wegate/wegate.sock .wegate/sandbox/other .ssh/id "
+	const alwaysClosed = ".wegate/config.toml .wegate/wegate.sock .wegate/sandbox/other .ssh/id "
 	const histories = ".claude/projects/a .claude/imported.md .claude.json .codex/sessions .hermes/state.db .local/share/opencode/db "
 	for _, c := range []struct {
 		guest               bool
 		keys                string
 		write, read, closed string
 	}{
-		{true, "", ".claude/.credentials.json", "crm/a CLAUDE.md .claude/skills/s/run.py .wegate/skills/a .wegate/scripts/a", secrets + histories + "notes/a data/a .bashrc"},
+		{true, "", ".claude/.credentials.json", "crm/a CLAUDE.md .claude/skills/s/run.py .wegate/skills/a .wegate/scripts/a", alwaysClosed + histories + "notes/a data/a .bashrc"},
 		{true, "sandbox_paths = ['~/data', '~/.ssh']", "", "crm/a data/a .ssh/id", "notes/a"},
-		{true, "sandbox_paths = ['~', '~/.wegate', '~/.claude/projects']\nguest_permissions = 'edits'", "crm/a notes/a", "", secrets + histories},
-		{true, "allow_commands = ['python3 x.py']", "crm/a notes/a data/a", ".bashrc .wegate/scripts/a", secrets + histories},
-		{true, "guest_permissions = 'all'", "crm/a notes/a", "", secrets + histories},
+		{true, "sandbox_paths = ['~', '~/.wegate', '~/.claude/projects']\nguest_permissions = 'edits'", "crm/a notes/a", "", alwaysClosed + histories},
+		{true, "allow_commands = ['python3 x.py']", "crm/a notes/a data/a", ".bashrc .wegate/scripts/a", alwaysClosed + histories},
+		{true, "guest_permissions = 'all'", "crm/a notes/a", "", alwaysClosed + histories},
 		{true, "allow_commands = ['python3 x.py']\nsandbox = 'all'", "crm/a", "", "notes/a data/a"},
-		{true, "dir = '~'\nguest_permissions = 'edits'", "lone.csv notes/a", "", secrets + histories},
-		{true, "dir = '~/.wegate'", "", "", secrets},
+		{true, "dir = '~'\nguest_permissions = 'edits'", "lone.csv notes/a", "", alwaysClosed + histories},
+		{true, "dir = '~/.wegate'", "", "", alwaysClosed},
 		{true, "dir = '~/.hermes/workspace'", "", ".hermes/workspace/a", histories},
-		{false, "sandbox = 'all'\nsandbox_paths = ['~/data']", "crm/a data/a .claude/projects/a .claude/skills/s/SKILL.md", ".bashrc", secrets + "notes/a .codex/sessions"},
+		{false, "sandbox = 'all'\nsandbox_paths = ['~/data']", "crm/a data/a .claude/projects/a .claude/skills/s/SKILL.md", ".bashrc", alwaysClosed + "notes/a .codex/sessions"},
 	} {
 		m := newMachine(t, c.keys)
 		policy := m.confine(c.guest, "claude").policy

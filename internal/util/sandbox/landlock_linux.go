@@ -62,7 +62,7 @@ func restrict(rules []Rule) error {
 			set.addNamed(r, info.Mode(), rules)
 		}
 	}
-	config := landlock.MustConfig(landlock.V11.HandledAccessFS, landlock.V11.Scoped)
+	config := landlock.Config{HandledAccessFS: landlock.V11.HandledAccessFS, Scoped: landlock.V11.Scoped}
 	return config.BestEffort().Restrict(set.rules...)
 }
 

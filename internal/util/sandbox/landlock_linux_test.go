@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 	if socket == "" {
 		os.Exit(m.Run())
 	}
-	conn, err := net.Dial("unix", socket)
+	conn, err := net.Dial("unix", socket) //nolint:gosec // the test names its own socket
 	if err != nil {
 		os.Exit(1)
 	}
