@@ -55,7 +55,8 @@ func (r *run) hasNothingToReport() bool {
 }
 
 func isSilentMark(draft string) bool {
-	return strings.EqualFold(strings.Trim(draft, " \t\r\n*`.。"), "[SILENT]")
+	mark := strings.Trim(draft, " \t\r\n*`.。")
+	return strings.EqualFold(mark, "[SILENT]") || strings.EqualFold(mark, "【SILENT】")
 }
 
 // describeFailure names the job, the step and the cause, and what became of the

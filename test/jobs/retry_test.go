@@ -177,7 +177,7 @@ steps = [{ name = "s", run = ["do", "{{event.do}}"] }]
 `)
 	m.Start()
 	m.fails("s", "Traceback", "timed", `{"do": "fail=Traceback one"}`)
-	for _, report := range []string{" ", "[SILENT]"} {
+	for _, report := range []string{" ", "[SILENT]", "【SILENT】"} {
 		if r := m.run(store.RunPassed, "timed", `{"do": "say=`+report+`"}`); len(r.Notices) > 0 {
 			t.Errorf("%q sent %+v", report, r.Notices)
 		}
@@ -188,7 +188,7 @@ steps = [{ name = "s", run = ["do", "{{event.do}}"] }]
 	}
 	m.Stop()
 	texts := robot.Texts("wrSales")
-	if len(texts) != 2 || texts[0] != "❌ The job j failed, so there is no report (run 4)." || !strings.Contains(texts[1], "nothing to report") {
+	if len(texts) != 2 || texts[0] != "❌ The job j failed, so there is no report (run 5)." || !strings.Contains(texts[1], "nothing to report") {
 		t.Errorf("the group shows %q", texts)
 	}
 	rig.Contains(t, m.Read(".wegate/admin"), "Traceback one", "Traceback two")
