@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"wegate/internal/agent"
 	"wegate/internal/chat"
 	"wegate/internal/store"
 )
@@ -84,6 +85,28 @@ func TestUnclearAndLateAnswers(t *testing.T) {
 		b.expect(b.lastTurn().Text, "go", "好像不对")
 		b.expect(b.say("好"), "has expired")
 		b.expect(b.say("好"), "Finished.")
+	})
+}
+
+// The built-in agent has no plans, so the test adds one to the record of a turn.
+func TestAfterAnUnansweredPlanOnlyAYesLetsTheAgentEdit(t *testing.T) {
+	run(t, "", `agent = "a"`, func(b *fixture) {
+		leavePlan := func(status agent.ToolStatus) {
+			b.task()
+			b.say("先给我计划")
+			planned := b.lastTurn()
+			planned.Tools = []agent.ToolCall{{ID: "wegate-consult-1", Kind: agent.Meta, Name: "plan", Status: status}}
+			b.check(b.Store.Commit(func(tx *store.Tx) error { return tx.SetTurn(planned) }))
+		}
+		for _, status := range []agent.ToolStatus{agent.Running, agent.Denied} { // stopped, and timed out
+			leavePlan(status)
+			b.task(writes("early.md"))
+			b.expect(b.say("第二步去掉"), "early.md", "/yes", "!Finished.")
+			b.expect(b.say("不要"), "Finished.", "!created")
+		}
+		leavePlan(agent.Denied)
+		b.task(writes("agreed.md"))
+		b.expect(b.say("好"), "Finished.", "created agreed.md")
 	})
 }
 

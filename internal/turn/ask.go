@@ -149,7 +149,7 @@ func retryWait(err error) (wait time.Duration, worthIt bool) {
 // ask gives one prompt to one agent, and returns what it said.
 func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List, objected *objection) (answer, error) {
 	r := &t.result
-	req.Level = levelAfter(req.PriorAttempt, req.Level)
+	req.Level = req.levelUntilAgreed()
 	req.Session.ResumeStates = r.ResumeStates
 	if err := b.confinement.Prepare(); err != nil {
 		return answer{}, err

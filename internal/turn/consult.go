@@ -14,8 +14,12 @@ import (
 	"wegate/internal/util/thinking"
 )
 
-// consultID starts the id of each call that records a plan or a question.
-const consultID = "wegate-consult-"
+const (
+	// consultID starts the id of each call that records a plan or a question.
+	consultID = "wegate-consult-"
+	// planCall is the name of a call that records a plan.
+	planCall = "plan"
+)
 
 // Steering has the words that the sender adds while the turn runs.
 type Steering interface {
@@ -60,7 +64,7 @@ func (o *observer) consult(ctx context.Context, q agent.Question) (agent.Answer,
 	}
 	o.mu.Unlock()
 	if q.Plan {
-		call.Name = "plan"
+		call.Name = planCall
 	}
 	q = o.redactQuestion(q)
 	arguments, _ := json.Marshal(map[string]string{"text": q.String()}) // strings always encode
@@ -99,19 +103,31 @@ func (a *Attempt) leftOpen() bool {
 	if a == nil {
 		return false
 	}
-	for _, c := range slices.Backward(a.Calls) {
-		if strings.HasPrefix(c.ID, consultID) {
-			return c.Status != agent.Completed
-		}
-	}
-	return false
+	c, consulted := lastConsultation(a.Calls)
+	return consulted && c.Status != agent.Completed
 }
 
-// levelAfter returns the level for a turn that takes an attempt up. A restart ends a
-// program's plan mode, so with a plan left open, every change has to be approved.
-func levelAfter(a *Attempt, level agent.Level) agent.Level {
-	if a.leftOpen() && level != agent.ReadOnly {
+// EndsOnOpenPlan reports whether a turn with these calls showed a plan, and got no answer.
+func EndsOnOpenPlan(calls []agent.ToolCall) bool {
+	c, _ := lastConsultation(calls)
+	return c.Name == planCall && c.Status != agent.Completed && c.Output == ""
+}
+
+func lastConsultation(calls []agent.ToolCall) (agent.ToolCall, bool) {
+	for _, c := range slices.Backward(calls) {
+		if strings.HasPrefix(c.ID, consultID) {
+			return c, true
+		}
+	}
+	return agent.ToolCall{}, false
+}
+
+// levelUntilAgreed returns the turn's level. A program's plan mode ends with its
+// process, so with a plan left open, every change has to be approved.
+func (req Request) levelUntilAgreed() agent.Level {
+	unagreed := req.PriorAttempt.leftOpen() || req.PlanOpen && !req.Agrees
+	if unagreed && req.Level != agent.ReadOnly {
 		return agent.Ask
 	}
-	return level
+	return req.Level
 }

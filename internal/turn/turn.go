@@ -61,6 +61,8 @@ type Request struct {
 	// Approve asks a person about a call that the level does not cover. If it is
 	// nil, such calls are refused.
 	Approve func(context.Context, agent.ToolCall) (bool, error)
+	// PlanOpen says that the session's last turn ended on a plan that nobody answered.
+	PlanOpen bool
 	// Attended says that some turns of the session may have Consult.
 	Attended bool
 	// Consult, Agrees and Afterwards are as in agent.Prompt. Like Steering, they may be unset.

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"errors"
 	"strings"
 
 	"wegate/internal/access"
@@ -9,6 +10,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/gateway/approval"
 	"wegate/internal/outbox"
+	"wegate/internal/store"
 	"wegate/internal/turn"
 	"wegate/internal/util/markdown"
 )
@@ -45,6 +47,19 @@ func (d *Dispatcher) attend(t *chatTurn, req *turn.Request) {
 		req.Consult = owner.Consult
 		req.Agrees = approval.Read(t.record.Text).Agrees()
 	}
+}
+
+// noteOpenPlan tells a request whether the session's turn before it left a plan open.
+func (t *chatTurn) noteOpenPlan(st *store.Store, req *turn.Request) error {
+	if req.Consult == nil || t.last().Plan.Capture {
+		return nil
+	}
+	before, err := st.LastTurn(store.TurnFilter{Session: t.session.ID, Before: t.record.ID})
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	req.PlanOpen = turn.EndsOnOpenPlan(before.Tools)
+	return err
 }
 
 // postAfterwards returns how to pass on what an agent reports after its turn.

@@ -72,6 +72,9 @@ func (d *Dispatcher) request(t *chatTurn, messages []agent.Message) (turn.Reques
 	req.Header.SentAt = messages[0].SentAt
 	t.addToHeader(&req.Header)
 	d.attend(t, &req)
+	if err := t.noteOpenPlan(d.opts.Store, &req); err != nil {
+		return req, err
+	}
 	err := ApplyChoice(d.opts.Store, t.caller.Conversation, plan, &req)
 	return req, err
 }
