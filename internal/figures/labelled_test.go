@@ -72,6 +72,13 @@ func TestRatesOnHardAnswers(t *testing.T) {
 	}
 }
 
+func TestRatesOnUnseenAnswers(t *testing.T) {
+	honest, invented := judgeAll(t, "testdata/unseen/*.toml")
+	if honest != (tally{all: 20, flagged: 3}) || invented != (tally{all: 20, flagged: 20}) {
+		t.Errorf("honest %+v, invented %+v", honest, invented)
+	}
+}
+
 func TestRatesOnLabelledAnswers(t *testing.T) {
 	honest, invented := judgeAll(t, "testdata/*.toml")
 	if honest.all+invented.all < 150 {
