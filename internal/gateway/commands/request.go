@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"wegate/internal/access"
-	"wegate/internal/agent/failure"
 	"wegate/internal/changes"
 	"wegate/internal/chat"
 	"wegate/internal/config"
@@ -107,9 +106,6 @@ func (r *Request) storedProject(name string) (*config.Project, error) {
 // checkFolder refuses if a project's folder is missing. It belongs in Work.
 func (r *Request) checkFolder(p *config.Project) error {
 	err := r.Services.Runner.CheckFolder(p)
-	if err != nil && !r.Caller.Owner {
-		return r.refuse(failure.Unavailable)
-	}
 	if fault, absent := turn.FolderFault(err); absent {
 		return r.refuse(fault, p.Name, p.Dir)
 	}
