@@ -185,7 +185,7 @@ func (c *company) aNewcomerIsAdmitted() {
 
 	c.ask("staff3", "/allow 1 sales", "Only the owner")
 	c.askIn("wrSupport", "mei", "/allow 1 sales", "only in your direct chat")
-	c.ask("mei", "/准入 1 sales 小王", "may now use")
+	c.ask("mei", "/准入1，sales，小王", "may now use")
 	awaitText(c.t, &c.robot.Screen, "newcomer", "admitted you")
 	c.ask("newcomer", "查一下 "+idNumber, "1,280")
 	c.askIn("wrSupport", "newcomer", "再查 "+idNumber, "1,280")
@@ -222,7 +222,7 @@ func (c *company) theProviderGoesUnpaid() {
 }
 
 func (c *company) someoneIsRevoked() {
-	c.ask("mei", "/revoke 员工7", "is revoked")
+	c.ask("mei", "/移除员工7", "is revoked")
 	asked := len(c.model.Requests())
 	c.ask("staff7", "还在吗", "no longer have access")
 	c.askIn("wrSales", "staff7", "还在吗", "no longer have access")

@@ -4,19 +4,20 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"unicode"
 
 	"wegate/internal/gateway/admission"
 	"wegate/internal/util/i18n"
 )
 
 var allow = command{
-	name: "allow", alias: "准入", audience: ownersDirectChat, takes: words, yields: true, run: runAllow,
+	name: "allow", alias: "准入", audience: ownersDirectChat, takes: words, runsOn: true, yields: true, run: runAllow,
 	help:    i18n.Phrase{ZH: "同意一条申请：编号 项目 [名字]；单发则列出申请", EN: "admits a request: NUMBER PROJECT [NAME]; by itself, lists them"},
 	example: i18n.Phrase{ZH: "/准入 1 sales 小王", EN: "/allow 1 sales Wang"},
 }
 
 var revoke = command{
-	name: "revoke", alias: "移除", audience: ownersDirectChat, takes: words, yields: true, run: runRevoke,
+	name: "revoke", alias: "移除", audience: ownersDirectChat, takes: words, runsOn: true, yields: true, run: runRevoke,
 	help:    i18n.Phrase{ZH: "立即移除一个人，群里也不能再用", EN: "shuts a person out at once, in groups too"},
 	example: i18n.Phrase{ZH: "/移除 小王", EN: "/revoke Wang"},
 }
@@ -27,7 +28,7 @@ var (
 )
 
 func runAllow(r *Request) (Outcome, error) {
-	args := strings.Fields(r.args)
+	args := strings.FieldsFunc(r.args, func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(",，、", c) })
 	switch len(args) {
 	case 0:
 		requests, err := admission.Waiting(r.Rules, r.Services.Store)
