@@ -70,7 +70,7 @@ func (r *run) describeFailure(report *notify.Report, state store.JobState, why e
 		report.Targets = r.job.NotifyFailures
 	}
 	switch {
-	case report.Asker != nil && !r.mayReadFailures(report.Asker):
+	case report.Asker != nil && !r.mayReadFailures(report.Asker), r.record.Trigger.Guest && r.failedOnSetUp():
 		report.Answer = agent.Paragraphs(r.rules.Language.Say(sayFailedBriefly, r.record.Job, r.record.ID), r.retryLine())
 	case r.record.Trigger.Guest:
 		report.Answer = headline // the names of the owner's files are not for a guest
@@ -88,6 +88,12 @@ func (r *run) describeFailure(report *notify.Report, state store.JobState, why e
 	}
 	state.Retrying = true
 	return state
+}
+
+// failedOnSetUp reports whether the cause is one that only the owner can mend: an
+// agent's failure, or anything outside the steps, such as a missing folder.
+func (r *run) failedOnSetUp() bool {
+	return r.record.ErrorClass != "" || r.record.FailedStep == "" && r.record.Status != store.RunSkipped
 }
 
 // mayReadFailures reports whether an asker is told the cause of a failure. With

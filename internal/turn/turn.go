@@ -218,7 +218,7 @@ func (t *turn) work(ctx context.Context, preparers []prepare.Preparer) error {
 // prepare runs the preparers, and adds their output to the request.
 func (t *turn) prepare(ctx context.Context, preparers []prepare.Preparer) error {
 	req := &t.req
-	input := prepare.Turn{Config: req.Config, Project: req.Project, Agent: req.Config.Agents[req.Agents[0]], Messages: req.Messages}
+	input := prepare.Turn{Config: req.Config, Project: req.Project, Agent: req.Config.Agents[req.Agents[0]], Messages: req.Messages, Guest: req.Header.Guest}
 	prepared, err := prepare.Run(ctx, preparers, input, req.Prepared)
 	for i := range prepared {
 		prepared[i].Text = t.secrets.Clean(prepared[i].Text)
