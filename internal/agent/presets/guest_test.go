@@ -122,6 +122,27 @@ func TestReadsFindAnInstallation(t *testing.T) {
 	}
 }
 
+func TestReadsFindWhatAWrappedProgramNeeds(t *testing.T) {
+	d := newDesk(t, tree{
+		"tools/claude": "#!/bin/sh\nexec claude \"$@\"\n", "versions/2.0": "x", "kimi.json": "{}",
+		".claude/key.sh": "#!/bin/sh\n", ".claude/settings.json": `{"apiKeyHelper": "~/.claude/key.sh --work"}`,
+	})
+	if err := os.MkdirAll(d.path("bin"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink(d.path("versions/2.0"), d.path("bin/claude")); err != nil {
+		t.Fatal(err)
+	}
+	reads := d.entry("claude", "[agents.claude]\ncommand = ['$HOME/tools/claude', '--settings=$HOME/kimi.json']", "PATH=$HOME/bin").Reads()
+	for name, want := range map[string]bool{
+		"tools/claude": true, "versions/2.0": true, "kimi.json": true, ".claude/key.sh": true, ".claude/settings.json": false,
+	} {
+		if slices.ContainsFunc(reads, func(dir string) bool { return safefs.Within(dir, d.path(name)) }) != want {
+			t.Errorf("%s is read: %v, want %v", name, !want, want)
+		}
+	}
+}
+
 func TestCodexGetsTheUsersSandboxBack(t *testing.T) {
 	for _, c := range []struct{ config, command, want string }{
 		{"[projects.'$HOME/repo']\ntrust_level = 'trusted'", "", "--sandbox workspace-write -c approval_policy=on-request"},

@@ -48,10 +48,15 @@ func (e *Entry) Reads() []string {
 	for _, dir := range filepath.SplitList(e.getenv("PATH")) {
 		paths = append(paths, withLibraries(dir)...)
 	}
-	if program, err := proc.LookPath(e.launch); err == nil {
-		paths = append(paths, e.installation(program, maxInterpreters)...)
+	for _, command := range [][]string{e.launch.Command, e.program.Command} { // the first may be a wrapper around the second
+		if program, err := e.lookPath(command); err == nil {
+			paths = append(paths, e.installation(program, maxInterpreters)...)
+		}
 	}
 	for _, arg := range e.Command {
+		if _, value, joined := strings.Cut(arg, "="); joined && strings.HasPrefix(arg, "-") {
+			arg = value
+		}
 		if filepath.IsAbs(arg) && hasText(arg) { // as in node /opt/agent/cli.js
 			paths = append(paths, e.installation(arg, 0)...)
 		}
@@ -107,6 +112,25 @@ func (e *Entry) interpreterOf(script string) string {
 	if !isScript {
 		return ""
 	}
-	path, _ := proc.LookPath(agent.Launch{Command: command, Env: e.launch.Env, Dir: e.launch.Dir})
+	path, _ := e.lookPath(command)
 	return path
+}
+
+// lookPath returns the file that a command would run in the agent's environment.
+func (e *Entry) lookPath(command []string) (string, error) {
+	return proc.LookPath(agent.Launch{Command: command, Env: e.launch.Env, Dir: e.launch.Dir})
+}
+
+// claudeKeyHelper returns the script that gives Claude Code its key, or "". It often
+// lies beside the settings, where no line of sandbox_paths could open it to guests.
+func (e *Entry) claudeKeyHelper(settings string) string {
+	type keyHelper struct {
+		Command string `json:"apiKeyHelper"`
+	}
+	words := strings.Fields(load(e, settings, fromJSON[keyHelper]).Command)
+	if len(words) == 0 {
+		return ""
+	}
+	script, _ := e.lookPath([]string{e.absolute(e.launch.Dir, words[0])})
+	return script
 }

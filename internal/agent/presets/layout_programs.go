@@ -19,7 +19,7 @@ func claudeLayout(e *Entry) layout {
 	).without("permissions.allow", "permissions.additionalDirectories", "permissions.defaultMode")
 	l := layout{
 		own:       []string{home, state, state + ".backup"},
-		installed: []string{filepath.Join(home, "local")},
+		installed: []string{filepath.Join(home, "local"), e.claudeKeyHelper(filepath.Join(home, "settings.json"))},
 		variables: map[string]string{"CLAUDE_CONFIG_DIR": ".claude"},
 		settings: map[string]string{
 			".claude/settings.json": string(settings.json()),
