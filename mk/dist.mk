@@ -19,9 +19,11 @@ dist: build
 	go run ./tools/pack -version '$(VERSION)' -stage '$(STAGE)' -out '$(DIST)' $(TARGETS)
 	rm -rf '$(STAGE)'
 
-# Builds and packs the targets that `make test-real` cannot install. They are
-# not optimised, which saves a quarter of the time, so they are not kept.
+# Builds and packs for the systems that `make test-real` cannot install. No source
+# file of wegate depends on the processor, so one target of each compiles all of
+# them. They are not optimised, which saves a quarter of the time, so they are not kept.
+CROSS_TARGETS ?= darwin/arm64 windows/amd64
 cross-check: build
 	out=$$(mktemp -d) && trap 'rm -rf "$$out"' EXIT && \
-	GOMAXPROCS=1 $(MAKE) --assume-old=build dist DIST="$$out" TARGETS='$(filter-out linux/amd64,$(ALL_TARGETS))' \
+	GOMAXPROCS=1 $(MAKE) --assume-old=build dist DIST="$$out" TARGETS='$(CROSS_TARGETS)' \
 		BUILD="$(BUILD) -p $$(getconf _NPROCESSORS_ONLN) -gcflags='all=-N -l -dwarf=false'" && ls "$$out"

@@ -54,7 +54,7 @@ func (t *chatTurn) noteOpenPlan(st *store.Store, req *turn.Request) error {
 	if req.Consult == nil || t.last().Plan.Capture {
 		return nil
 	}
-	before, err := st.LastTurn(store.TurnFilter{Session: t.session.ID, Before: t.record.ID})
+	before, err := st.LastTurn(store.TurnFilter{Conversation: t.caller.Conversation, Session: t.session.ID, Before: t.record.ID})
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
