@@ -54,6 +54,9 @@ var underscoredName = sync.OnceValue(func() *regexp.Regexp {
 // hides the rest of the line, drops the underscores in a name, and draws neither
 // checkboxes nor italics around Chinese. Code is left as it is.
 func ForWeChat(text string) string {
+	if !strings.ContainsAny(text, "<&_*=#[") { // every rule needs one of these
+		return text
+	}
 	m := mask(text, func(kind spanKind, text string) string {
 		if kind == codeSpan {
 			return text

@@ -22,10 +22,12 @@ type masked struct {
 	hidden []string
 }
 
+var withoutMasks = strings.NewReplacer(maskOpen, "", maskClose, "")
+
 // mask hides each span and line of code, as the two functions rewrite it. A line
 // of code for which keep is false is left out.
 func mask(text string, rewriteSpan func(spanKind, string) string, keep func(role) bool) *masked {
-	l := parse(strings.NewReplacer(maskOpen, "", maskClose, "").Replace(text))
+	l := parse(withoutMasks.Replace(text))
 	m := new(masked)
 	var b strings.Builder
 	pos, spans := 0, l.spans
