@@ -106,8 +106,8 @@ func TestRealHermesWithHabitsOfItsOwn(t *testing.T) {
 	d := newDesk(t, "hermes")
 	d.Write("elsewhere/AGENTS.md", "WRONG-FOLDER")
 	d.Write(".hermes/.env", "TERMINAL_CWD="+d.Path("elsewhere")+"\n")
-	d.Write(".hermes/config.yaml", d.Read(".hermes/config.yaml")+"approvals: {mode: 'off'}\nterminal: {cwd: "+d.Path("elsewhere")+"}\n"+
-		"skills: {external_dirs: [\""+d.Path(vault+".agents/skills")+"\"]}\n")
+	settings := strings.Replace(d.Read(".hermes/config.yaml"), "skills: {", `skills: {external_dirs: ["`+d.Path(vault+".agents/skills")+`"], `, 1)
+	d.Write(".hermes/config.yaml", settings+"approvals: {mode: 'off'}\nterminal: {cwd: "+d.Path("elsewhere")+"}\n")
 	var long strings.Builder
 	var lines []string
 	for i := range 400 {
