@@ -42,7 +42,7 @@ soak:
 
 # The figures of docs/performance.md that need no other gateway.
 bench:
-	go test -run '^$$' -bench 'Turn' -benchtime 3000x -timeout 30m ./test/bench
+	go test -run '^$$' -bench 'Turn' -benchtime 1500x -timeout 30m ./test/bench
 	go test -run '^$$' -bench 'LargeAnswer' -benchtime 3x ./test/bench
 	go test -run '^$$' -bench 'Cost' -benchtime 10x ./internal/agent/acp
 	go test -run '^$$' -bench 'Find|Clip' -benchtime 10x ./test/bench
