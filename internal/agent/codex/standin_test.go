@@ -20,8 +20,9 @@ type object = map[string]any
 // standIn is a scripted agent that speaks as `codex app-server` does.
 type standIn struct {
 	threads map[string]*scriptedThread
-	answers sync.Map   // the id of each request, and a channel for its result
-	mu      sync.Mutex // guards standard output
+	closing map[string]bool // threads whose next resume is refused, as the real program may do
+	answers sync.Map        // the id of each request, and a channel for its result
+	mu      sync.Mutex      // guards standard output
 }
 
 type scriptedThread struct {
@@ -52,7 +53,7 @@ type request struct {
 }
 
 func serveStandIn() {
-	s := &standIn{threads: map[string]*scriptedThread{}}
+	s := &standIn{threads: map[string]*scriptedThread{}, closing: map[string]bool{}}
 	for in := json.NewDecoder(os.Stdin); ; {
 		var m request
 		if in.Decode(&m) != nil {
@@ -70,6 +71,11 @@ func (s *standIn) serve(m request) {
 	id := m.Params.ThreadID
 	switch m.Method {
 	case "thread/start", "thread/resume":
+		if s.closing[id] {
+			delete(s.closing, id)
+			s.print(object{"id": m.ID, "error": rpcError{-32600, "thread " + id + " is closing; retry thread/resume after the thread is closed"}})
+			return
+		}
 		if id == "" {
 			id = rand.Text()
 		} else if _, err := os.Stat(historyFile(id)); err != nil {
@@ -91,6 +97,7 @@ func (s *standIn) serve(m request) {
 		}()
 	case "thread/unsubscribe":
 		delete(s.threads, id)
+		s.closing[id] = true
 		s.print(object{"method": "thread/closed", "params": object{"threadId": id}})
 	case "turn/interrupt":
 		s.threads[id].cancel()

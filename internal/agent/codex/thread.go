@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"wegate/internal/agent"
 )
@@ -85,7 +86,7 @@ func (s *server) load(ctx context.Context, id string, p threadParams, fork bool)
 	if fork {
 		return s.attach(ctx, "thread/fork", p)
 	}
-	th, err := s.attach(ctx, "thread/resume", p)
+	th, err := s.resume(ctx, p)
 	if refused(err) && strings.Contains(err.Error(), "active writer") {
 		return nil, errOpenElsewhere
 	}
@@ -93,6 +94,25 @@ func (s *server) load(ctx context.Context, id string, p threadParams, fork bool)
 		return nil, fmt.Errorf("%w: %s", agent.ErrSessionLost, err.Error())
 	}
 	return th, err
+}
+
+// resume asks again while Codex says that the thread is closing, as it may do
+// for a moment after announcing that the thread has closed.
+func (s *server) resume(ctx context.Context, p threadParams) (*thread, error) {
+	const pause = 20 * time.Millisecond
+	deadline := time.Now().Add(unloadTime)
+	for {
+		th, err := s.attach(ctx, "thread/resume", p)
+		closing := refused(err) && strings.Contains(err.Error(), "is closing")
+		if !closing || time.Now().After(deadline) {
+			return th, err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
 }
 
 // attach makes a request that loads a thread, and follows that thread.
