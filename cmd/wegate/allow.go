@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -48,7 +47,7 @@ func allowCommand(o *daemon.Options) *cobra.Command {
 	return cmd
 }
 
-func printRequests(w io.Writer, requests []store.Request) {
+func printRequests(w printer, requests []store.Request) {
 	if len(requests) == 0 {
 		fmt.Fprintln(w, "No request waits.")
 		return
@@ -64,4 +63,4 @@ func printRequests(w io.Writer, requests []store.Request) {
 	table(w, rows)
 }
 
-func printDecision(w io.Writer, d admission.Decision) { fmt.Fprintln(w, d.Say(i18n.English)) }
+func printDecision(w printer, d admission.Decision) { fmt.Fprintln(w, d.Say(i18n.English)) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -63,7 +62,7 @@ func backupFile(name string, replace bool) (string, error) {
 	return filepath.Abs(name)
 }
 
-func printBackup(w io.Writer, made backup.Made) {
+func printBackup(w printer, made backup.Made) {
 	for _, link := range made.Skipped {
 		fmt.Fprintf(w, "Skipped %s: the link leads nowhere, or to a folder around itself.\n", link)
 	}

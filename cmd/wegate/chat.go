@@ -73,7 +73,7 @@ func say(ctx context.Context, w io.Writer, o daemon.Options, text string) error 
 			if out.Purpose == chat.Approval {
 				return command(decide(ctx, o.Log, out))
 			}
-			fmt.Fprintln(plain{w}, out.Text)
+			fmt.Fprintln(printerTo(w), out.Text)
 			if out.Failure != "" {
 				return errReported
 			}
@@ -86,7 +86,7 @@ func say(ctx context.Context, w io.Writer, o daemon.Options, text string) error 
 // nobody at the terminal to ask, it refuses.
 func decide(ctx context.Context, w io.Writer, request chat.Outgoing) string {
 	if atTerminal() {
-		line, _ := ask(ctx, plain{w}, request.Text+"\n? ")
+		line, _ := ask(ctx, printerTo(w), request.Text+"\n? ")
 		if approval.Read(strings.TrimPrefix(line, "/")) == approval.YesToAll {
 			return "/yes all"
 		}

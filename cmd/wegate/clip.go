@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"time"
@@ -32,7 +31,7 @@ If the page has no article, today's note gets its address, and the exit status i
 	saved := cmd.Flags().String("html", "", "read the page from this saved `file`")
 	encodingName := cmd.Flags().String("charset", "", "with --html, the file's `encoding` if it is not the one that it declares")
 	var summary string
-	show := report(cmd, func(w io.Writer, r clip.Result) { fmt.Fprintf(w, "%s\n%s\n", summary, r.Path) })
+	show := report(cmd, func(w printer, r clip.Result) { fmt.Fprintf(w, "%s\n%s\n", summary, r.Path) })
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cfg, err := config.Load(string(o.Home), o.Env)
 		if err != nil {

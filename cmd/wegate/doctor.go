@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,7 +37,7 @@ secret, and exits 1 on a fault. A warning, such as a stopped gateway, is not one
 	return cmd
 }
 
-func printFindings(w io.Writer, r doctor.Report) {
+func printFindings(w printer, r doctor.Report) {
 	const indent = "         "
 	for _, f := range r.Findings {
 		fmt.Fprintf(w, "%-*s%s: %s\n", len(indent), f.Level, f.Check, strings.ReplaceAll(f.Detail, "\n", "\n"+indent))

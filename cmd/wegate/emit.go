@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
@@ -67,7 +66,7 @@ func payloadOf(cmd *cobra.Command, args []string) (string, error) {
 	return strings.TrimSpace(text), err
 }
 
-func printEmitted(w io.Writer, runs []emitted) {
+func printEmitted(w printer, runs []emitted) {
 	for _, r := range runs {
 		fmt.Fprintf(w, "%s: run %d %s\n", r.Job, r.ID, withDetail(string(r.Status), r.Error))
 	}

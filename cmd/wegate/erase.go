@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -34,7 +33,7 @@ func eraseCommand(o *daemon.Options) *cobra.Command {
 	return cmd
 }
 
-func printErasure(w io.Writer, e daemon.Erasure) {
+func printErasure(w printer, e daemon.Erasure) {
 	who := strings.TrimSpace(e.Name + " " + e.Sender.String())
 	switch {
 	case e.Messages+e.Turns+e.Sessions+e.Sends+e.Runs+e.Reminders+e.Files+e.Copies == 0:

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,7 +54,7 @@ It reads the config from disk, needs no gateway and changes nothing.`,
 	return cmd
 }
 
-func printExplanation(w io.Writer, e intake.Explanation) {
+func printExplanation(w printer, e intake.Explanation) {
 	var rows [][]string
 	if e.Command != "" {
 		rows = append(rows, []string{"command", "/" + e.Command + " (wegate's own)"})

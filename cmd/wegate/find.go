@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,7 +25,7 @@ rank above headings, and headings above the text. Letter case and width do not m
 	project := cmd.Flags().String("project", "", "search only the project with this `name`")
 	limit := cmd.Flags().Int("limit", 10, "how many notes to list")
 	var result search.Result
-	show := report(cmd, func(w io.Writer, _ []search.Hit) { printHits(w, result) })
+	show := report(cmd, func(w printer, _ []search.Hit) { printHits(w, result) })
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *limit < 1 {
 			return errors.New("--limit must be at least 1")
@@ -66,7 +65,7 @@ func searchedProjects(cfg *config.Config, name string) (names []string, err erro
 	return names, nil
 }
 
-func printHits(w io.Writer, result search.Result) {
+func printHits(w printer, result search.Result) {
 	for _, hit := range result.Hits {
 		fmt.Fprintf(w, "%s: %s\n  %s  %s\n", hit.Project, hit.Path, hit.Day(), hit.Excerpt)
 	}

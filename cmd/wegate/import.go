@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -95,7 +94,7 @@ func confirmImport(cmd *cobra.Command, plan *importer.Plan, show func(*importer.
 	if asJSON {
 		w = cmd.ErrOrStderr()
 	}
-	printPlan(plain{w}, plan)
+	printPlan(printerTo(w), plan)
 	answer, answered := ask(cmd.Context(), w, "\nIs the old gateway stopped, and shall this be imported? [y/N] ")
 	fmt.Fprintln(w)
 	switch {
@@ -110,7 +109,7 @@ func confirmImport(cmd *cobra.Command, plan *importer.Plan, show func(*importer.
 	return false, nil
 }
 
-func printImport(w io.Writer, plan *importer.Plan) {
+func printImport(w printer, plan *importer.Plan) {
 	printPlan(w, plan)
 	switch {
 	case plan.Count(importer.Failed) > 0:
@@ -124,7 +123,7 @@ func printImport(w io.Writer, plan *importer.Plan) {
 	}
 }
 
-func printPlan(w io.Writer, plan *importer.Plan) {
+func printPlan(w printer, plan *importer.Plan) {
 	fmt.Fprintf(w, "From %s in %s, to %s\n", plan.Product, plan.Source, plan.Home)
 	adding := "To import"
 	if plan.Applied {

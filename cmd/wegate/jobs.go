@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -35,7 +34,7 @@ func jobsCommand(o *daemon.Options) *cobra.Command {
 	return cmd
 }
 
-func printJobs(w io.Writer, list []jobs.Summary) {
+func printJobs(w printer, list []jobs.Summary) {
 	if len(list) == 0 {
 		fmt.Fprintln(w, "No jobs. Add a [jobs.NAME] table to the config.")
 		return
@@ -102,7 +101,7 @@ func jobsRetryCommand(o *daemon.Options) *cobra.Command {
 // awaitRun returns the work of a command that starts a run: it prints the run's
 // report, or fails with its cause.
 func awaitRun(cmd *cobra.Command, o *daemon.Options) func(start func(socket string) (store.RunView, error)) error {
-	show := report(cmd, func(w io.Writer, r store.RunView) {
+	show := report(cmd, func(w printer, r store.RunView) {
 		if r.Status == store.RunPassed {
 			fmt.Fprintln(w, r.Report)
 		}
@@ -119,7 +118,7 @@ func awaitRun(cmd *cobra.Command, o *daemon.Options) func(start func(socket stri
 			if err != nil || r.Status == store.RunPassed {
 				return err
 			}
-			table(plain{cmd.ErrOrStderr()}, runFacts(r))
+			table(printerTo(cmd.ErrOrStderr()), runFacts(r))
 			return fmt.Errorf("%s failed: `wegate jobs show %d` has the whole record", r.Job, r.ID)
 		})
 	}
@@ -143,7 +142,7 @@ func jobsHistoryCommand(o *daemon.Options) *cobra.Command {
 	return cmd
 }
 
-func printRuns(w io.Writer, runs []store.RunView) {
+func printRuns(w printer, runs []store.RunView) {
 	if len(runs) == 0 {
 		fmt.Fprintln(w, "No runs.")
 		return
@@ -257,7 +256,7 @@ func stepFacts(c store.Checkpoint) (f facts) {
 	return f
 }
 
-func printRun(w io.Writer, r store.RunView) {
+func printRun(w printer, r store.RunView) {
 	table(w, runFacts(r))
 	section(w, "payload", r.Trigger.Payload)
 	for _, c := range r.Steps {

@@ -18,6 +18,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/daemon/home"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proxy"
 )
 
@@ -25,6 +26,11 @@ func main() { os.Exit(run()) }
 
 // errReported ends a command with status 1 when it has already said why.
 var errReported = errors.New("already reported")
+
+var sayNoConfig = i18n.Phrase{
+	ZH: "还没有配置文件 %s：运行 `wegate start` 或 `wegate chat` 会生成一份",
+	EN: "there is no config at %s yet: `wegate start` or `wegate chat` writes one",
+}
 
 func run() int {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
@@ -40,15 +46,15 @@ func run() int {
 	}
 
 	var o daemon.Options
-	err := root(&o).ExecuteContext(ctx)
+	cmd, err := root(&o).ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
 	if missing, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) && missing.Path == o.Home.Config() {
-		err = fmt.Errorf("there is no config at %s yet: `wegate start` or `wegate chat` writes one", missing.Path)
+		err = i18n.Errorf(sayNoConfig, missing.Path)
 	}
 	if !errors.Is(err, errReported) {
-		fmt.Fprintln(os.Stderr, "wegate:", err)
+		stderr(cmd).printError(err)
 	}
 	return 1
 }

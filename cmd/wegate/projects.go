@@ -61,7 +61,7 @@ func projectsCommand(o *daemon.Options) *cobra.Command {
 	return cmd
 }
 
-func printProjects(w io.Writer, projects []projectView) {
+func printProjects(w printer, projects []projectView) {
 	rows := [][]string{{"PROJECT", "AGENT", "FOLDER", "KEYWORDS"}}
 	for _, p := range projects {
 		if p.Default {

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +34,7 @@ A home that holds anything is left alone, unless you add --force.`,
 	return cmd
 }
 
-func printRestored(w io.Writer, done backup.Restored) {
+func printRestored(w printer, done backup.Restored) {
 	fmt.Fprintf(w, "Restored %d files into %s.\n", done.Files, done.Home)
 	if done.Kept != "" {
 		fmt.Fprintf(w, "What was there before is in %s.\n", done.Kept)

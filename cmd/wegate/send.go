@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -48,7 +47,7 @@ if the message will never arrive.`,
 	return cmd
 }
 
-func printDelivery(w io.Writer, d store.Delivery) {
+func printDelivery(w printer, d store.Delivery) {
 	if d.State == store.Accepted {
 		fmt.Fprintln(w, "sent")
 	} else {

@@ -85,7 +85,7 @@ func startService(ctx context.Context, w io.Writer, s service.Service) error {
 
 func printStarted(w io.Writer, status daemon.Status) {
 	if status.Running {
-		printStatus(plain{w}, status)
+		printStatus(printerTo(w), status)
 	} else {
 		fmt.Fprintln(w, "The service was started, but its gateway has not answered yet: see `wegate status` and `wegate service logs`.")
 	}
@@ -125,7 +125,7 @@ gateway is left alone.`
 
 func serviceStatusCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "status", Short: "Show whether the service is installed and running", Args: cobra.NoArgs}
-	show := report(cmd, func(w io.Writer, s service.Status) {
+	show := report(cmd, func(w printer, s service.Status) {
 		if s.State == service.NotInstalled {
 			fmt.Fprintln(w, "The service is not installed: `wegate service install` does that.")
 			return
@@ -150,7 +150,7 @@ func serviceLogsCommand(o *daemon.Options) *cobra.Command {
 		if d, err := s.Definition(); err == nil {
 			dir = d.Home()
 		}
-		return service.ShowLog(ctx, plain{w}, service.LogPath(dir), lines, follow)
+		return service.ShowLog(ctx, printerTo(w), service.LogPath(dir), lines, follow)
 	})
 	cmd.Flags().IntVarP(&lines, "lines", "n", 100, "how many lines to show")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep showing what is added")

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,7 +31,7 @@ func statusCommand(o *daemon.Options) *cobra.Command {
 	return cmd
 }
 
-func printStatus(w io.Writer, s daemon.Status) {
+func printStatus(w printer, s daemon.Status) {
 	var rows [][]string
 	add := func(name, format string, args ...any) {
 		rows = append(rows, []string{name, strings.TrimSuffix(fmt.Sprintf(format, args...), ": ")})

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,7 +61,7 @@ func turnsCommand(o *daemon.Options) *cobra.Command {
 	return cmd
 }
 
-func printTurns(w io.Writer, turns []store.TurnView) {
+func printTurns(w printer, turns []store.TurnView) {
 	if len(turns) == 0 {
 		fmt.Fprintln(w, "No turns.")
 		return

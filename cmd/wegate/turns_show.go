@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -36,7 +35,7 @@ func turnsShowCommand(o *daemon.Options) *cobra.Command {
 	return cmd
 }
 
-func printTurn(w io.Writer, t store.TurnView) {
+func printTurn(w printer, t store.TurnView) {
 	rows := [][]string{{"turn", fmt.Sprintf("%d, %s", t.ID, statusOf(t))}}
 	add := func(when bool, name, format string, args ...any) {
 		if when {

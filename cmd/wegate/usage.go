@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +23,7 @@ func usageCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "usage", Short: "Total the turns, tokens and cost, jobs included", Args: cobra.NoArgs}
 	by := cmd.Flags().String("by", string(usage.Person), "person, project, agent or day")
 	since := cmd.Flags().String("since", "30d", sinceHelp)
-	show := report(cmd, func(w io.Writer, rows []usage.Row) { printUsage(w, *by, rows) })
+	show := report(cmd, func(w printer, rows []usage.Row) { printUsage(w, *by, rows) })
 	cmd.RunE = func(*cobra.Command, []string) error {
 		return daemon.Read(*o, func(rules *access.Rules, st *store.Store) error {
 			from, err := calendar.Since(*since, time.Now().In(rules.Location))
@@ -41,7 +40,7 @@ func usageCommand(o *daemon.Options) *cobra.Command {
 	return cmd
 }
 
-func printUsage(w io.Writer, by string, totals []usage.Row) {
+func printUsage(w printer, by string, totals []usage.Row) {
 	if len(totals) == 0 {
 		fmt.Fprintln(w, "No turns in that time.")
 		return

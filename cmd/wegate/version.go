@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"runtime"
 	"runtime/debug"
 
@@ -33,7 +32,7 @@ type versionView struct {
 
 func versionCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, PersistentPreRun: needsNoHome}
-	show := report(cmd, func(w io.Writer, v versionView) {
+	show := report(cmd, func(w printer, v versionView) {
 		fmt.Fprintf(w, "wegate %s (%s, %s, store format %d)\n", v.Version, v.Go, v.Platform, v.StoreFormat)
 	})
 	cmd.RunE = func(*cobra.Command, []string) error {

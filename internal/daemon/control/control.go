@@ -9,8 +9,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net"
+
+	"wegate/internal/util/i18n"
 )
 
 // Route names a call, and fixes the types that it takes and gives.
@@ -25,10 +26,30 @@ type response struct {
 	Body  json.RawMessage `json:"body,omitempty"`
 	End   bool            `json:"end,omitempty"`
 	Error string          `json:"error,omitempty"`
+	// ErrorZH is Error in Chinese. A server of an older version leaves it out.
+	ErrorZH string `json:"error_zh,omitempty"`
 }
 
+// remoteError is a handler's error, as its caller gets it.
+type remoteError struct{ english, chinese string }
+
+func (e remoteError) Error() string { return e.english }
+
+func (e remoteError) In(l i18n.Language) string {
+	if l == i18n.English {
+		return e.english
+	}
+	return cmp.Or(e.chinese, e.english)
+}
+
+var (
+	sayNoServer = i18n.Phrase{ZH: "wegate 没有在运行", EN: "wegate is not running"}
+	sayTooLarge = i18n.Phrase{ZH: "内容超过了 %d MB：请改用文件发送", EN: "that is more than %d MB: send it as a file instead"}
+	sayHungUp   = i18n.Phrase{ZH: "wegate 还没回答就停止了", EN: "wegate stopped before it had answered"}
+)
+
 // ErrNoServer means that nothing listens on the socket.
-var ErrNoServer = errors.New("wegate is not running")
+var ErrNoServer = i18n.Errorf(sayNoServer)
 
 // Hold connects to a server and makes no call. Until release is called, a
 // server that is lingering stays open for calls.
@@ -73,7 +94,7 @@ func (r Route[In, Out]) Stream(ctx context.Context, socket string, in In, each f
 		return err
 	}
 	if len(body) > maxRequest {
-		return fmt.Errorf("that is more than %d MB: send it as a file instead", maxRequest>>20)
+		return i18n.Errorf(sayTooLarge, maxRequest>>20)
 	}
 	conn, replies, err := dial(ctx, socket)
 	if err != nil {
@@ -89,9 +110,9 @@ func (r Route[In, Out]) Stream(ctx context.Context, socket string, in In, each f
 		var out Out
 		switch err := replies.Decode(&resp); {
 		case err != nil:
-			return cmp.Or(ctx.Err(), errors.New("wegate stopped before it had answered"))
+			return cmp.Or(ctx.Err(), i18n.Errorf(sayHungUp))
 		case resp.Error != "":
-			return errors.New(resp.Error)
+			return remoteError{english: resp.Error, chinese: resp.ErrorZH}
 		case resp.End:
 			return nil
 		}

@@ -3,13 +3,13 @@ package control
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net"
 	"os"
 	"path/filepath"
 	"sync"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/listen"
 	"wegate/internal/util/sandbox"
 )
@@ -146,10 +146,22 @@ func (s *Server) serve(ctx context.Context, conn net.Conn) {
 		hangUp()
 	})
 	end := response{End: true}
-	if handle := s.routes[req.Route]; handle == nil {
-		end.Error = fmt.Sprintf("the running wegate does not know %q: restart it, so that it is this version", req.Route)
-	} else if err := handle(ctx, req.Body, out); err != nil {
+	if err := s.call(ctx, req, out); err != nil {
 		end.Error = err.Error()
+		end.ErrorZH = i18n.Chinese.Explain(err)
 	}
 	_ = out.Encode(end) // the caller may be gone
+}
+
+var sayUnknownRoute = i18n.Phrase{
+	ZH: "正在运行的 wegate 不认识 %q：请重启它，换成当前版本",
+	EN: "the running wegate does not know %q: restart it, so that it is this version",
+}
+
+func (s *Server) call(ctx context.Context, req request, out *json.Encoder) error {
+	handle := s.routes[req.Route]
+	if handle == nil {
+		return i18n.Errorf(sayUnknownRoute, req.Route)
+	}
+	return handle(ctx, req.Body, out)
 }
