@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -18,6 +17,7 @@ import (
 
 	"wegate/ilink/ilinktest"
 	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
 
@@ -28,7 +28,7 @@ const (
 
 // TestMain lets the test binary stand in for "revenue", the shop's own program.
 func TestMain(m *testing.M) {
-	if filepath.Base(os.Args[0]) != "revenue" {
+	if portable.Name() != "revenue" {
 		rig.Main(m)
 	} else if err := revenue(os.Args[1]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -82,10 +82,7 @@ func newShop(t *testing.T) *shop {
 	s.yesterday = now.AddDate(0, 0, -1).Format(time.DateOnly)
 
 	s.Write("crm/", "")
-	s.Write("bin/", "")
-	self, err := os.Executable()
-	must(t, err)
-	must(t, os.Symlink(self, s.Path("bin/revenue")))
+	portable.Link(t, portable.Self(t), s.Path("bin/revenue"))
 	db, err := sql.Open("sqlite", s.Path("crm/crm.db"))
 	must(t, err)
 	defer db.Close()

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"wegate/internal/store"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
 
@@ -21,7 +22,7 @@ type machine struct {
 func bare(t *testing.T) machine {
 	t.Parallel()
 	m := machine{rig.New(t), t}
-	m.install("do", self(t))
+	m.install("do", portable.Self(t))
 	return m
 }
 
@@ -38,12 +39,6 @@ func (m machine) configure(config string) {
 	m.Configure("language = 'en'\ntimezone = 'Asia/Shanghai'\ndefault_project = 'notes'\n[projects.notes]\ndir = '~/notes'\nagent = 'scripted'\n" + config)
 }
 
-func self(t *testing.T) string {
-	path, err := os.Executable()
-	must(t, err)
-	return path
-}
-
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -52,8 +47,7 @@ func must(t *testing.T, err error) {
 }
 
 func (m machine) install(name, program string) {
-	m.Write("bin/", "")
-	must(m.t, os.Symlink(program, m.Path("bin/"+name)))
+	portable.Link(m.t, program, m.Path("bin/"+name))
 }
 
 // run does `jobs run`, and checks that its exit status tells the outcome.

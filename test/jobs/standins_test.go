@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,13 +14,14 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
 
 // TestMain lets the test binary stand in for two programs: "python3" with the
 // examples' scripts, and "do", whose arguments are things to do.
 func TestMain(m *testing.M) {
-	program := map[string]func([]string) error{"python3": python, "do": do}[filepath.Base(os.Args[0])]
+	program := map[string]func([]string) error{"python3": python, "do": do}[portable.Name()]
 	if program == nil {
 		rig.Main(m)
 	} else if err := program(os.Args[1:]); err != nil {

@@ -12,11 +12,12 @@ import (
 	"wegate/configs"
 	"wegate/internal/store"
 	"wegate/internal/testkit/modeltest"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
 
-func TestRecap(t *testing.T)  { recapStory(t, self(t)) }
-func TestReview(t *testing.T) { reviewStory(t, self(t)) }
+func TestRecap(t *testing.T)  { recapStory(t, portable.Self(t)) }
+func TestReview(t *testing.T) { reviewStory(t, portable.Self(t)) }
 
 // example sets up one of the examples as its comment says to, with a model
 // provider on loopback.

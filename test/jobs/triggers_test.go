@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"wegate/internal/store"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
 
@@ -69,9 +69,9 @@ func TestAKilledCommandIsRolledBackBeforeTheNextRun(t *testing.T) {
 func TestAnInterruptedCommandRollsBackAtOnce(t *testing.T) {
 	m := newMachine(t, stalling)
 	cmd := m.Command(t.Context(), "jobs", "run", "stall")
-	must(t, cmd.Start())
+	must(t, portable.Start(cmd))
 	m.await("notes/STATE.md", "half done")
-	must(t, cmd.Process.Signal(os.Interrupt))
+	must(t, portable.Interrupt(cmd.Process))
 	if cmd.Wait() == nil {
 		t.Error("it exited with 0")
 	}

@@ -47,7 +47,7 @@ schema = "schemas/prices.json"
 	must(t, os.Chmod(r.Path(".wegate/.env"), 0o644))
 	r.Write("notes/AGENTS.md", "See @missing.md\n")
 	r.Write("notes/.agents/skills/bad/SKILL.md", "---\nname: [\n")
-	program(t, r, "bin/leaky", `echo "cannot use $MY_KEY" >&2; exit 1`)
+	r.Program("leaky", `echo "cannot use $MY_KEY" >&2; exit 1`)
 
 	d := diagnose(t, r)
 	rig.Contains(t, d[doctor.Fault], "project gone: ", r.Path("unplugged"), "claude is not on PATH", "cannot use", "no-such-server", "job recap: ", "prices.json")

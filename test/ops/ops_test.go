@@ -5,7 +5,6 @@ package ops
 import (
 	"encoding/json"
 	"errors"
-	"os"
 	"strings"
 	"testing"
 
@@ -45,11 +44,6 @@ func refused(t *testing.T, r *rig.Rig, args []string, wants ...string) {
 		t.Errorf("wegate %q exited with %d:\n%s%s", args, code, stdout, stderr)
 	}
 	rig.Contains(t, stdout+stderr, wants...)
-}
-
-func program(t *testing.T, r *rig.Rig, name, script string) {
-	r.Write(name, "#!/bin/sh\n"+script)
-	must(t, os.Chmod(r.Path(name), 0o700))
 }
 
 // diagnosis has doctor's findings by level, a line for each.

@@ -70,7 +70,7 @@ func TestAProxyInDotenvCarriesTheGatewayAndCanChange(t *testing.T) {
 func TestAnAgentProgramGetsTheProxyInDotenv(t *testing.T) {
 	r := newRig(t, "")
 	r.Configure("[projects.notes]\ndir = '~/notes'\nagent = 'echo'\n[agents.echo]\ntype = 'command'\ncommand = ['echo-proxy']\n")
-	program(t, r, "bin/echo-proxy", `echo "$https_proxy but for $NO_PROXY"`)
+	r.Program("echo-proxy", `echo "$https_proxy but for $NO_PROXY"`)
 	r.Write(".wegate/.env", "HTTPS_PROXY=127.0.0.1:1")
 	rig.Contains(t, r.Run("chat", "hello"), "http://127.0.0.1:1 but for localhost,127.0.0.1")
 }

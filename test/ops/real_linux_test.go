@@ -28,7 +28,7 @@ func run(t *testing.T, dir string, env []string, command ...string) string {
 func TestRealSystemdAcceptsTheUnit(t *testing.T) {
 	r := rig.New(t)
 	const odd = "我的 apps 100%h $HOME"
-	program(t, r, "bin/systemctl", "")
+	r.Program("systemctl", "")
 	r.Write(odd+"/", "")
 	r.Write("run/", "")
 	run(t, r.Dir, r.Env, "cp", rig.Binary(t), r.Path(odd+"/wegate"))

@@ -9,6 +9,7 @@ import (
 
 	"wegate/internal/ops/doctor"
 	"wegate/internal/ops/service"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
 
@@ -37,7 +38,7 @@ esac
 `
 
 func install(t *testing.T, r *rig.Rig) {
-	program(t, r, "bin/systemctl", systemctl)
+	r.Program("systemctl", systemctl)
 	t.Cleanup(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), rig.Patience)
 		defer cancel()
@@ -109,7 +110,7 @@ func TestRestartLeavesTheOldGatewayUnlessTheNewCanStart(t *testing.T) {
 	rig.Contains(t, r.Ask(phone, "{say=still here}").Text, "still here")
 
 	r.Configure(notes + "[projects.other]\ndir = \"~/notes\"\nagent = \"broken\"\n[agents.broken]\ntype = \"acp\"\ncommand = [\"broken\"]\n")
-	program(t, r, "bin/broken", "echo cannot load its library >&2; exit 1")
+	r.Program("broken", "echo cannot load its library >&2; exit 1")
 	refused(t, r, restart, "cannot load its library", leftAlone)
 
 	r.Env = append(r.Env, "OPS_KEY=only-in-this-shell")
@@ -119,7 +120,7 @@ func TestRestartLeavesTheOldGatewayUnlessTheNewCanStart(t *testing.T) {
 	r.Configure(notes)
 	must(t, os.Rename(r.Path("bin/wegate"), r.Path("bin/good")))
 	refused(t, r, restart, "missing or not executable", leftAlone)
-	program(t, r, "bin/wegate", "echo half downloaded >&2; exit 2")
+	r.Program("wegate", "echo half downloaded >&2; exit 2")
 	refused(t, r, restart, "half downloaded", leftAlone)
 
 	if now := r.Status().PID; now != old {
@@ -140,7 +141,7 @@ func TestDoctorComparesTheShellWithTheService(t *testing.T) {
 	install(t, r)
 	rig.Contains(t, diagnose(t, r)[doctor.OK], "service: installed, with the same settings")
 
-	program(t, r, "later/helper", "")
+	portable.Script(t, r.Path("later/helper"), "")
 	r.Env = append(r.Env, "PATH="+r.Path("bin")+":"+r.Path("later"), "HTTPS_PROXY=http://me:proxy-password@127.0.0.1:1", "ANTHROPIC_API_KEY=key-of-this-shell")
 	r.Configure(notes + "[projects.other]\ndir = \"~/notes\"\nagent = \"helper\"\n[agents.helper]\ntype = \"command\"\ncommand = [\"helper\"]\n")
 	d := diagnose(t, r)

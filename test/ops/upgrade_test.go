@@ -28,7 +28,7 @@ func upgraded(t *testing.T) (*rig.Rig, *ilinktest.Phone) {
 	must(t, os.CopyFS(r.Dir, os.DirFS(filepath.Join(format2, "home"))))
 	self, err := os.Executable()
 	must(t, err)
-	program(t, r, "bin/agent", `exec '`+self+`' "$1" "$HOME/scripted"`)
+	r.Program("agent", `exec '`+self+`' "$1" "$HOME/scripted"`)
 	must(t, os.Chmod(r.Path("notes/shopping.md"), 0o600)) // as its receipt has it
 	phone := r.WeChat.Link(rig.Owner)                     // the simulator that made the fixture is gone
 	editStore(t, r, `UPDATE accounts SET token = ?, bot_id = ?, base_url = ?, cursor = ''`, phone.Account().Token, phone.Account().BotID, r.WeChat.URL)

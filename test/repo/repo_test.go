@@ -67,7 +67,7 @@ func TestImports(t *testing.T) {
 	leaves := []string{"internal/util/textfile", "internal/util/safefs", "internal/util/redact", "internal/util/filetype"}
 	aroundRun := []string{"internal/turn/scheduler", "internal/turn/billing"} // they store what turn.Run returns
 	forTests := []string{
-		"internal/testkit/rig", "internal/testkit/realtest", "internal/testkit/modeltest", "tools/demo", "internal/agent/agenttest",
+		"internal/testkit", "tools/demo", "internal/agent/agenttest",
 		"internal/chat/chattest", "ilink/ilinktest", "wecom/wecomtest", "context/internal/filetest", "test",
 	}
 	product(t, func(name string, file *ast.File) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/testkit/portable"
 )
 
 // Ability is a set of things that not every driver can do.
@@ -49,16 +50,12 @@ type Fixture struct {
 // PATH, and Home(dir) as HOME.
 func Launch(t testing.TB, dir string, args ...string) agent.Launch {
 	t.Helper()
-	self, err := os.Executable()
-	if err == nil {
-		err = os.MkdirAll(Home(dir), 0o700)
-	}
-	if err != nil {
+	if err := os.MkdirAll(Home(dir), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	return agent.Launch{
-		Command: append([]string{self}, args...),
-		Env:     []string{"HOME=" + Home(dir), "PATH=" + Home(dir), "GORACE=atexit_sleep_ms=0"},
+		Command: append([]string{portable.Self(t)}, args...),
+		Env:     portable.Env(Home(dir), Home(dir)),
 		Dir:     dir,
 	}
 }
@@ -107,11 +104,7 @@ type trial struct {
 }
 
 func newTrial(t *testing.T, f Fixture) *trial {
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	dir := filepath.Join(root, "日语 notes")
+	dir := filepath.Join(portable.TempDir(t), "日语 notes")
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		t.Fatal(err)
 	}

@@ -8,11 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"testing"
 
 	"wegate/internal/agent/agenttest"
+	"wegate/internal/testkit/portable"
 )
 
 var buildDir string
@@ -47,9 +47,7 @@ var build = sync.OnceValues(func() (path string, err error) {
 	if buildDir, err = os.MkdirTemp("", "wegate-build"); err != nil {
 		return "", err
 	}
-	if path = filepath.Join(buildDir, "wegate"); runtime.GOOS == "windows" {
-		path += ".exe"
-	}
+	path = filepath.Join(buildDir, "wegate"+portable.Exe)
 	cmd := exec.Command("go", "build", fmt.Sprint("-race=", race), "-ldflags=-s -w", "-o", path, "wegate/cmd/wegate")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build wegate: %w\n%s", err, out)

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"wegate/internal/daemon"
 	"wegate/internal/daemon/home"
 	"wegate/internal/store"
+	"wegate/internal/testkit/portable"
 )
 
 // Patience bounds every wait. It is generous, so that no test depends on speed.
@@ -45,12 +45,9 @@ type Rig struct {
 // New returns a machine on which wegate has never run.
 func New(t testing.TB) *Rig {
 	t.Helper()
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
+	dir := portable.TempDir(t)
 	r := &Rig{t: t, Dir: dir, WeChat: ilinktest.NewServer()}
-	r.Env = []string{"HOME=" + dir, "USERPROFILE=" + dir, "PATH=" + r.Path("bin"), "WEGATE_WECHAT_URL=" + r.WeChat.URL, "GORACE=halt_on_error=1 atexit_sleep_ms=0"}
+	r.Env = append(portable.Env(dir, r.Path("bin")), "WEGATE_WECHAT_URL="+r.WeChat.URL)
 	t.Cleanup(func() {
 		r.Kill()
 		r.WeChat.Close()
@@ -81,6 +78,12 @@ func (r *Rig) Write(name, content string) {
 	}
 }
 
+// Program puts a shell script on the PATH. See portable.Script.
+func (r *Rig) Program(name, script string) {
+	r.t.Helper()
+	portable.Script(r.t, r.Path("bin/"+name), script)
+}
+
 // Read returns a file's content, or "" if it is not there.
 func (r *Rig) Read(name string) string {
 	data, _ := os.ReadFile(r.Path(name))
@@ -91,14 +94,10 @@ func (r *Rig) Read(name string) string {
 // pacing unless the text has its own, and the agent "scripted" (see agenttest).
 func (r *Rig) Configure(config string) {
 	r.t.Helper()
-	self, err := os.Executable()
-	if err != nil {
-		r.t.Fatal(err)
-	}
 	if !strings.Contains(config, "[wechat]") {
 		config += "\n[wechat]\nsend_gap = \"0s\"\n"
 	}
-	command, _ := json.Marshal([]string{self, agenttest.ACPArg, r.Path("scripted")}) // also valid TOML
+	command, _ := json.Marshal([]string{portable.Self(r.t), agenttest.ACPArg, r.Path("scripted")}) // also valid TOML
 	r.Write(".wegate/config.toml", config+"\n[agents.scripted]\ntype = \"acp\"\ncommand = "+string(command)+"\n")
 }
 
@@ -228,7 +227,7 @@ func (r *Rig) Launch() {
 	defer log.Close()
 	cmd, exited := r.Command(context.Background(), "start"), make(chan error, 1)
 	cmd.Stdout, cmd.Stderr = log, log
-	if err := cmd.Start(); err != nil {
+	if err := portable.Start(cmd); err != nil {
 		r.t.Fatal(err)
 	}
 	go func() { exited <- cmd.Wait() }()
@@ -257,11 +256,11 @@ func (r *Rig) Kill() {
 	}
 }
 
-// Terminate sends the gateway SIGTERM. The function that it returns waits for
+// Terminate asks the gateway to stop. The function that it returns waits for
 // the gateway to exit, which it must do cleanly.
 func (r *Rig) Terminate() (wait func()) {
 	r.t.Helper()
-	if err := r.gateway.Process.Signal(syscall.SIGTERM); err != nil {
+	if err := portable.Terminate(r.gateway.Process); err != nil {
 		r.t.Fatal(err)
 	}
 	return func() {

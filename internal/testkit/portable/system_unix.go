@@ -1,0 +1,41 @@
+//go:build unix
+
+package portable
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// Exe is what the file name of a program ends in.
+const Exe = ""
+
+const root = "/"
+
+func homeVars(home string) []string { return []string{"HOME=" + home} }
+
+func link(program, path string) error { return os.Symlink(program, path) }
+
+func writeScript(path, script string) error {
+	// A process that is forked meanwhile would hold the file open, and it could not be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(path, []byte("#!/bin/sh\nPATH=$PATH:/usr/bin:/bin\n"+script), 0o700)
+}
+
+// HasMode reports whether a file has these permissions, as far as this system keeps them.
+func HasMode(info fs.FileInfo, perm fs.FileMode) bool { return info.Mode().Perm() == perm }
+
+// Start starts a program so that Terminate can reach it.
+func Start(cmd *exec.Cmd) error { return cmd.Start() }
+
+// Terminate asks a program to stop, with SIGTERM.
+func Terminate(p *os.Process) error { return p.Signal(syscall.SIGTERM) }
+
+// Interrupt does what Ctrl+C does.
+func Interrupt(p *os.Process) error { return p.Signal(os.Interrupt) }
+
+// Running reports whether a process exists.
+func Running(pid int) bool { return syscall.Kill(pid, 0) == nil }
