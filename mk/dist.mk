@@ -22,8 +22,10 @@ dist: build
 # Builds and packs for the systems that `make test-real` cannot install. No source
 # file of wegate depends on the processor, so one target of each compiles all of
 # them. They are not optimised, which saves a quarter of the time, so they are not kept.
+# With the flags of test/wine/go, `make test-windows` reuses what is compiled here.
 CROSS_TARGETS ?= darwin/arm64 windows/amd64
 cross-check: build
-	out=$$(mktemp -d) && trap 'rm -rf "$$out"' EXIT && \
-	GOMAXPROCS=1 $(MAKE) --assume-old=build dist DIST="$$out" TARGETS='$(CROSS_TARGETS)' \
-		BUILD="$(BUILD) -p $$(getconf _NPROCESSORS_ONLN) -gcflags='all=-N -l -dwarf=false'" && ls "$$out"
+	out=$$(mktemp -d) && trap 'rm -rf "$$out"' EXIT && test/wine/overlay "$$out" && \
+	GOMAXPROCS=1 $(MAKE) --assume-old=build dist DIST="$$out/dist" TARGETS='$(CROSS_TARGETS)' \
+		BUILD="$(BUILD) -p $$(getconf _NPROCESSORS_ONLN) -overlay $$out/overlay.json -gcflags='all=-N -l -dwarf=false'" && \
+	ls "$$out/dist"
