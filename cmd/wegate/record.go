@@ -14,13 +14,13 @@ import (
 type record struct {
 	*store.Store
 	zone  *time.Location
-	rules *access.Rules // nil while the config is broken
+	rules *access.Rules
 }
 
 // readRecord calls use with the home's record. That can be read even while the
-// config is broken, and is then in the machine's zone, and without names.
+// config is broken, and is then in the machine's zone, without the names in [people].
 func readRecord(o daemon.Options, use func(record) error) error {
-	st, err := store.OpenReadOnly(o.Home.Store())
+	st, err := daemon.OpenRecord(o)
 	if err != nil {
 		return err
 	}
@@ -28,9 +28,12 @@ func readRecord(o daemon.Options, use func(record) error) error {
 	r := record{Store: st, zone: time.Local}
 	if cfg, broken := config.Load(string(o.Home), o.Env); broken == nil {
 		r.zone = cfg.Location
-		if r.rules, err = access.Load(cfg, st); err != nil {
-			return err
-		}
+		r.rules, err = access.Load(cfg, st)
+	} else {
+		r.rules, err = access.WithoutConfig(st)
+	}
+	if err != nil {
+		return err
 	}
 	return use(r)
 }

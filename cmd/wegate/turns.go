@@ -15,7 +15,7 @@ import (
 	"wegate/internal/util/i18n"
 )
 
-const statuses = "answered failed stopped interrupted handed-over running paused"
+const statuses = "answered failed stopped interrupted handed-over running paused cut-off"
 
 func turnsCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{Use: "turns", Short: "List what really happened, newest first", Args: cobra.NoArgs}
@@ -82,6 +82,8 @@ func statusOf(t store.TurnView) string {
 		status = fmt.Sprintf("%s (%s)", t.Status, t.ErrorClass)
 	}
 	switch {
+	case t.AwaitsOwner():
+		return status + ", waits for you"
 	case t.MovedTo != "":
 		return status + ", moved to " + t.MovedTo
 	case t.Undone:

@@ -8,8 +8,13 @@ import (
 
 	"wegate/internal/chat"
 	"wegate/internal/config"
+	"wegate/internal/store"
 	"wegate/routing"
 )
+
+// WithoutConfig returns rules that know only the linked accounts and their owner,
+// so that the record can be read by name while the config is broken.
+func WithoutConfig(st *store.Store) (*Rules, error) { return Load(&config.Config{}, st) }
 
 // namesOf returns what each sender is called: their name in [people], else the
 // @name of their linked account.

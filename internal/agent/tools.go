@@ -53,6 +53,10 @@ const (
 	Completed ToolStatus = "completed"
 	Failed    ToolStatus = "failed"
 	Denied    ToolStatus = "denied"
+
+	// No driver reports these two. The record has them in place of Running.
+	Waiting    ToolStatus = "waiting"    // for the owner's approval or answer
+	Unfinished ToolStatus = "unfinished" // its turn ended or was cut off first
 )
 
 // MaxOutput is how many bytes of a call's arguments, and of its result, a driver

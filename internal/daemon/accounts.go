@@ -11,8 +11,10 @@ import (
 	"unicode"
 
 	"wegate/internal/access"
+	"wegate/internal/channel"
 	"wegate/internal/chat"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 )
 
 // Account is a linked WeChat account, as it may be shown.
@@ -20,24 +22,55 @@ type Account struct {
 	Name         string            `json:"name"`
 	Conversation chat.Conversation `json:"conversation"`
 	Owner        bool              `json:"owner"`
+	// State is that of the account's channel. Only a running gateway knows it.
+	State chat.State `json:"state,omitempty"`
 }
 
-func accountsOf(rules *access.Rules) []Account {
+func accountOf(rules *access.Rules, a store.Account) Account {
+	return Account{Name: a.Name, Conversation: a.Conversation(), Owner: rules.IsOwner(a.Conversation())}
+}
+
+// AccountsOf lists the linked accounts, without their states.
+func AccountsOf(rules *access.Rules) []Account {
 	list := []Account{}
 	for _, a := range rules.Accounts {
-		list = append(list, Account{a.Name, a.Conversation(), rules.IsOwner(a.Conversation())})
+		list = append(list, accountOf(rules, a))
 	}
 	return list
 }
 
-// CheckAccountName says what is wrong with a name for an account. An empty one
-// is fine: Link then chooses.
+// addStates gives each of AccountsOf(rules) the state of its channel.
+func addStates(accounts []Account, rules *access.Rules, channels []channel.Status) {
+	states := map[string]chat.State{}
+	for _, c := range channels {
+		states[c.Name] = c.State
+	}
+	for i, a := range rules.Accounts {
+		accounts[i].State = states[rules.ChannelAccount(a).ChannelName()]
+	}
+}
+
+const maxAccountName = 64 // bytes
+
+var (
+	sayBadName = i18n.Phrase{
+		ZH: "「%s」不能用作账号名：请起个短一些的名字，只用文字、数字、- 和 _，比如 %s",
+		EN: "%q cannot name an account: use a few letters, digits, - and _, such as %s",
+	}
+	sayExampleName = i18n.Phrase{ZH: "妈妈", EN: "mum"}
+)
+
+// CheckAccountName says what is wrong with a name for an account, and suggests
+// another. An empty one is fine: Link then chooses.
 func CheckAccountName(name string) error {
 	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
-	if len(name) > 64 || strings.ContainsFunc(name, odd) {
-		return fmt.Errorf("%q cannot name an account: use a few letters, digits, - and _", name)
+	if len(name) <= maxAccountName && !strings.ContainsFunc(name, odd) {
+		return nil
 	}
-	return nil
+	if near := strings.Join(strings.FieldsFunc(name, odd), "-"); near != "" && len(near) <= maxAccountName {
+		return i18n.Errorf(sayBadName, i18n.Clip(name, maxAccountName), near)
+	}
+	return i18n.Errorf(sayBadName, i18n.Clip(name, maxAccountName), sayExampleName.With())
 }
 
 // Link stores an account and starts serving it. One without a name keeps the
@@ -59,7 +92,7 @@ func (h *Daemon) Link(a store.Account) (Account, error) {
 	}
 	h.noteLink()
 	h.log.Info("linked a WeChat account", "name", a.Name)
-	return Account{a.Name, a.Conversation(), h.Rules().IsOwner(a.Conversation())}, nil
+	return accountOf(h.Rules(), a), nil
 }
 
 // reconnect tries every account again, since a login can revive the same token.

@@ -36,6 +36,7 @@ func (h *Daemon) addRoutes() {
 	reconnectRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.reconnect() })
 	catchUpRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.catchUp() })
 	UnlinkRoute.Handle(&h.control, func(_ context.Context, name string) (string, error) { return h.unlink(name) })
+	cutOffRoute.Handle(&h.control, h.cutOff)
 	ReplyTokensRoute.Handle(&h.control, h.takeReplyTokens)
 }
 

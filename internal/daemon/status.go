@@ -74,7 +74,7 @@ func Read(o Options, use func(*access.Rules, *store.Store) error) error {
 	if err != nil {
 		return err
 	}
-	st, err := store.OpenReadOnly(o.Home.Store())
+	st, err := OpenRecord(o)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (h *Daemon) Status() (Status, error) {
 
 func (h *Daemon) status(rules *access.Rules) (s Status, err error) {
 	s = Status{
-		Timezone: rules.Location.String(), Channels: h.channelStatuses(rules), Accounts: accountsOf(rules),
+		Timezone: rules.Location.String(), Channels: h.channelStatuses(rules), Accounts: AccountsOf(rules),
 		Stuck: []Stuck{}, Unknown: []chat.Conversation{}, Unpaid: []store.Unpaid{},
 	}
 	if h.serving {
@@ -109,6 +109,7 @@ func (h *Daemon) status(rules *access.Rules) (s Status, err error) {
 		s.PID = os.Getpid()
 		s.Version = h.Version
 		s.StartedAt = h.started.In(rules.Location)
+		addStates(s.Accounts, rules, s.Channels)
 	}
 	if rules.ReloadError != nil {
 		s.ConfigError = rules.ReloadError.Error()

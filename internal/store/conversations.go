@@ -93,3 +93,8 @@ func (q *queries) WasRefused(c chat.Conversation) (bool, error) {
 func (q *queries) Refused(limit int) ([]chat.Conversation, error) {
 	return all(q, conversationColumn, `SELECT id FROM conversations WHERE refused_at != 0 ORDER BY refused_at DESC LIMIT ?`, limit)
 }
+
+// RecentConversations lists the conversations that have written and were let in, latest first.
+func (q *queries) RecentConversations(limit int) ([]chat.Conversation, error) {
+	return all(q, conversationColumn, `SELECT id FROM conversations WHERE heard > 0 AND refused_at = 0 ORDER BY max(last_at, sent_at) DESC LIMIT ?`, limit)
+}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"sync"
+	"time"
 )
 
 // Statements are short and local, so none can be cancelled.
@@ -21,6 +22,8 @@ type queries struct {
 	// and would then commit each later statement on its own.
 	stopsAtError bool
 	firstError   error
+
+	cutOff time.Time // see Store.SetCutOff
 }
 
 // failed returns the error of a statement as the caller should see it.

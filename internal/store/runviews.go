@@ -33,6 +33,9 @@ func (q *queries) ViewRun(r Run, zone *time.Location) (RunView, error) {
 	r.Trigger.At, r.StartedAt, r.EndedAt = r.Trigger.At.In(zone), r.StartedAt.In(zone), r.EndedAt.In(zone)
 	r.NotBefore = r.NotBefore.In(zone)
 	r.RetryAt = r.RetryAt.In(zone)
+	if r.Status == RunRunning && r.StartedAt.Before(q.cutOff) {
+		r.Status = RunCutOff
+	}
 	v := RunView{Run: r, Notices: []Notice{}}
 	notices, err := q.Notices(r.ID)
 	worse := []SendState{Throttled, Accepted, Withdrawn, Unconfirmed, Failed, Waiting}
@@ -61,6 +64,12 @@ func (q *queries) ViewWholeRun(id int64, zone *time.Location) (RunView, error) {
 		c := &v.Steps[i]
 		c.StartedAt, c.EndedAt = c.StartedAt.In(zone), c.EndedAt.In(zone)
 		c.Tools = callsIn(c.Tools, zone)
+		if v.Status == RunCutOff && c.Verdict == StepRunning {
+			c.Verdict = StepCutOff
+		}
+		if c.Verdict != StepRunning {
+			c.Tools = EndCalls(c.Tools)
+		}
 	}
 	return v, err
 }

@@ -38,7 +38,7 @@ const MaxSearch = 200
 var ErrLongSearch = fmt.Errorf("a search may have at most %d characters: use fewer words", MaxSearch)
 
 // clause returns the SQL that follows "FROM turns", and its arguments.
-func (f TurnFilter) clause() (clause string, args []any, err error) {
+func (f TurnFilter) clause(cutOff time.Time) (clause string, args []any, err error) {
 	if utf8.RuneCountInString(f.Search) > MaxSearch {
 		return "", nil, ErrLongSearch
 	}
@@ -55,7 +55,9 @@ func (f TurnFilter) clause() (clause string, args []any, err error) {
 	and(f.Conversation != chat.Conversation{}, "conversation = ?", f.Conversation.String())
 	and(f.Project != "", "project = ?", f.Project)
 	and(f.Session != 0, "id >= (SELECT first_turn FROM sessions WHERE id = ?) AND session = ?", f.Session, f.Session)
-	and(f.Status != "", "status = ?", string(f.Status))
+	and(f.Status != "" && f.Status != TurnCutOff, "status = ?", string(f.Status))
+	and(f.Status == TurnRunning, "started_at >= ?", millis(cutOff))
+	and(f.Status == TurnCutOff, "status = 'running' AND started_at < ?", millis(cutOff))
 	and(f.NoTools, "tool_count = 0 AND NOT EXISTS (SELECT 1 FROM calls WHERE turn = turns.id)")
 	and(f.Undoable, "undoable")
 	// Each look at the record as text saves parsing most records as JSON.

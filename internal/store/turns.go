@@ -53,6 +53,9 @@ type Turn struct {
 	EndedAt       time.Time  `json:"ended_at,omitzero"`
 	Interruptions int        `json:"interruptions,omitempty"`
 
+	// StoodInFor names the agents that failed before Agent, a fallback, answered.
+	StoodInFor []string `json:"stood_in_for,omitempty"`
+
 	Agent      string           `json:"agent,omitempty"`
 	Prompt     string           `json:"prompt,omitempty"`
 	Tools      []agent.ToolCall `json:"tools,omitempty"`
@@ -150,7 +153,7 @@ func (q *queries) Turn(id int64) (Turn, error) {
 
 // Turns lists turns, newest first.
 func (q *queries) Turns(f TurnFilter) ([]Turn, error) {
-	clause, args, err := f.clause()
+	clause, args, err := f.clause(q.cutOff)
 	if err != nil {
 		return nil, err
 	}

@@ -42,6 +42,11 @@ func (v TurnView) Origin() string {
 	return conversation
 }
 
+// AwaitsOwner reports whether the turn waits for the owner's approval or answer.
+func (v TurnView) AwaitsOwner() bool {
+	return slices.ContainsFunc(v.Tools, func(c agent.ToolCall) bool { return c.Status == agent.Waiting })
+}
+
 // Received is a message before routing changed anything.
 type Received struct {
 	SentAt time.Time `json:"sent_at"`
@@ -56,7 +61,11 @@ func (q *queries) View(t Turn, zone *time.Location) TurnView {
 }
 
 func (q *queries) view(t Turn, zone *time.Location) TurnView {
+	t.Status = q.shownStatus(t)
 	t.Tools = callsIn(t.Tools, zone)
+	if t.Status != TurnRunning {
+		t.Tools = EndCalls(t.Tools)
+	}
 	t.StartedAt, t.EndedAt, t.Transcript = t.StartedAt.In(zone), t.EndedAt.In(zone), nil
 	d, _ := q.Delivery(t.Post) // there may be none
 	return TurnView{Turn: t, ToolCount: len(t.Tools), Delivery: d.State, DeliveryDetail: d.Detail}

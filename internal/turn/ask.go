@@ -184,12 +184,12 @@ func (t *turn) ask(ctx context.Context, req Request, b brief, checks check.List,
 	o := &observer{
 		req:      req,
 		secrets:  t.secrets,
-		judge:    newJudge(req, b, t.secrets),
 		evidence: t.evidence,
 		noDrafts: checks.HoldsDrafts(),
 		calls:    &t.calls,
 		hold:     checks.Hold(t.calls.seen()),
 	}
+	o.judge = newJudge(o.showingWaits(req), b, t.secrets)
 	if objected != nil { // if it fetches the data again, what it says before that is dropped too
 		o.hold = checks.Hold(nil)
 	}

@@ -71,7 +71,9 @@ func (o *observer) consult(ctx context.Context, q agent.Question) (agent.Answer,
 	call.SetArguments(string(arguments))
 	o.Tool(call)
 
+	o.publishWait(call.ID, true)
 	answer, err := o.req.Consult(ctx, q)
+	o.publishWait(call.ID, false)
 	switch {
 	case errors.Is(err, context.Canceled):
 		return answer, err

@@ -41,10 +41,17 @@ type CallChanged struct {
 	Call     agent.ToolCall
 }
 
+// Awaited says that a call has begun, or has ceased, to wait for a person.
+type Awaited struct {
+	CallChanged
+	Waiting bool
+}
+
 func (Prepared) isEvent()    {}
 func (Prompted) isEvent()    {}
 func (Drafted) isEvent()     {}
 func (CallChanged) isEvent() {}
+func (Awaited) isEvent()     {}
 
 func (req Request) publish(e Event) {
 	for _, subscriber := range req.Subscribers {

@@ -68,6 +68,26 @@ func (o *observer) Permit(ctx context.Context, c agent.ToolCall) bool {
 	return o.evidence.permit(c, func() bool { return o.judge.permit(ctx, c) })
 }
 
+// showingWaits returns a request whose approvals are published as waits.
+func (o *observer) showingWaits(req Request) Request {
+	if approve := req.Approve; approve != nil {
+		req.Approve = func(ctx context.Context, c agent.ToolCall) (bool, error) {
+			o.publishWait(c.ID, true)
+			defer o.publishWait(c.ID, false)
+			return approve(ctx, c)
+		}
+	}
+	return req
+}
+
+func (o *observer) publishWait(id string, waiting bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if position, known := o.calls.positions[id]; known {
+		o.req.publish(Awaited{CallChanged{Position: position, Call: o.calls.recorded[position]}, waiting})
+	}
+}
+
 // answer returns what the agent has said.
 func (o *observer) answer() answer {
 	o.mu.Lock()

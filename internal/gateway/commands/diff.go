@@ -56,15 +56,15 @@ func (r *Request) differences(files []changes.Change) string {
 			blocks = append(blocks, r.say(sayMoreDiffs, len(files)-i))
 			break
 		}
-		text, err := r.Services.Changes.Diff(c)
-		size += len(text)
+		comparison, err := r.Services.Changes.Compare(c)
+		size += len(comparison.Unified)
 		switch {
 		case errors.Is(err, changes.ErrExpired):
 			blocks = append(blocks, r.say(sayDiffExpired, c.Path))
 		case err != nil:
 			blocks = append(blocks, r.say(sayDiffFailed, c.Path, err))
 		default:
-			blocks = append(blocks, markdown.CodeBlock("diff", strings.TrimRight(text, "\n")))
+			blocks = append(blocks, markdown.CodeBlock("diff", strings.TrimRight(comparison.In(r.Rules.Language), "\n")))
 		}
 	}
 	return agent.Paragraphs(blocks...)

@@ -66,9 +66,10 @@ func Run(ctx context.Context, opts Options) (Result, error) {
 
 type flow struct {
 	Options
-	client *ilink.Client
-	last   Step
-	fault  error // of the latest call
+	client  *ilink.Client
+	last    Step
+	fault   error       // of the latest call
+	restart i18n.Phrase // why the last QR code was given up
 }
 
 // errNewQR ends a scan that calls for another QR code.
@@ -155,9 +156,11 @@ func (f *flow) awaitScan(ctx context.Context, qr *ilink.QR) (Result, error) {
 			return Result{AlreadyLinked: true}, nil
 		case ilink.LoginExpired:
 			f.tell(ctx, Expired, expiredPhrase)
+			f.restart = afterExpiryPhrase
 			return Result{}, errNewQR
 		case ilink.LoginBlocked:
 			f.tell(ctx, Blocked, blockedPhrase)
+			f.restart = afterBlockPhrase
 			return Result{}, errNewQR
 		case ilink.LoginNeedsCode:
 			if code, err = f.askCode(ctx, code != ""); err != nil {
@@ -217,7 +220,7 @@ func (f *flow) unreachable(ctx context.Context, err error) {
 
 func (f *flow) tell(ctx context.Context, kind Kind, phrase i18n.Phrase, args ...any) {
 	deadline, _ := ctx.Deadline()
-	f.last = Step{Kind: kind, Link: f.last.Link, Deadline: deadline, phrase: phrase, args: args}
+	f.last = Step{Kind: kind, Link: f.last.Link, Deadline: deadline, phrase: phrase, args: args, restart: f.restart}
 	if kind == Expired || kind == Blocked || kind == Linked {
 		f.last.Link = ""
 	}

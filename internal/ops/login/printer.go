@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -34,6 +35,9 @@ func Printer(w io.Writer, lang i18n.Language, pngPath string) func(Step) {
 				picture = lang.Say(noPicturePhrase, err)
 			}
 			lines = []string{drawQR(s.Link), s.Say(lang), picture, lang.Say(linkPhrase, printable(s.Link))}
+			if why := s.Restart(lang); why != "" { // the new code pushes what was said before it off the screen
+				lines = slices.Insert(lines, 1, why)
+			}
 		case NeedCode:
 			lines = append(lines, lang.Say(howToTypePhrase))
 		case Linked:

@@ -28,12 +28,16 @@ type Step struct {
 	Link     string    // what the current QR code holds; empty while there is none
 	Deadline time.Time // when the login gives up
 
-	phrase i18n.Phrase
-	args   []any
+	phrase  i18n.Phrase
+	args    []any
+	restart i18n.Phrase
 }
 
 // Say tells the user what is happening, and what to do.
 func (s Step) Say(lang i18n.Language) string { return lang.Say(s.phrase, s.args...) }
+
+// Restart says why the current QR code replaced another. It is empty for the first.
+func (s Step) Restart(lang i18n.Language) string { return lang.Say(s.restart) }
 
 // Error is why a login failed.
 type Error struct {

@@ -22,6 +22,14 @@ var (
 		ZH: "数字输错次数太多，这个二维码已失效。",
 		EN: "Too many wrong digits: this QR code no longer works.",
 	}
+	afterExpiryPhrase = i18n.Phrase{
+		ZH: "上一个二维码过期了，已经换成新的，需要重新扫码。",
+		EN: "The last QR code expired, so the login began again with a new one.",
+	}
+	afterBlockPhrase = i18n.Phrase{
+		ZH: "数字输错次数太多，已经换了新的二维码，需要重新扫码。",
+		EN: "The digits were wrong too often, so the login began again with a new QR code.",
+	}
 	unreachablePhrase = i18n.Phrase{
 		ZH: "暂时连不上微信服务器（%s），正在重试……",
 		EN: "Cannot reach WeChat's server (%s). Trying again…",

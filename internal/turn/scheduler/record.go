@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"wegate/internal/agent"
 	"wegate/internal/agent/failure"
 	"wegate/internal/config"
 	"wegate/internal/store"
@@ -28,6 +29,17 @@ func recorder(st *store.Store, record store.Turn) turn.Subscriber {
 		st.WriteLater(func(tx *store.Tx) error { return tx.SetTurn(snapshot) })
 		promptStored = true
 	}
+	waiting := map[int]bool{} // by position
+	storeCall := func(e turn.CallChanged) {
+		if !promptStored {
+			storeRecord()
+		}
+		if waiting[e.Position] && e.Call.Status == agent.Running {
+			e.Call.Status = agent.Waiting
+		}
+		id := record.ID
+		st.WriteLater(func(tx *store.Tx) error { return tx.SetCall(id, earlierCalls+e.Position, e.Call) })
+	}
 	return func(event turn.Event) {
 		switch e := event.(type) {
 		case turn.Prepared:
@@ -38,11 +50,10 @@ func recorder(st *store.Store, record store.Turn) turn.Subscriber {
 			record.Prompt = e.Prompt
 			promptStored = false
 		case turn.CallChanged:
-			if !promptStored {
-				storeRecord()
-			}
-			id := record.ID
-			st.WriteLater(func(tx *store.Tx) error { return tx.SetCall(id, earlierCalls+e.Position, e.Call) })
+			storeCall(e)
+		case turn.Awaited:
+			waiting[e.Position] = e.Waiting
+			storeCall(e.CallChanged)
 		}
 	}
 }
@@ -82,6 +93,9 @@ func (t *Turn) End(cfg *config.Config, result *turn.Result, cause error) {
 	var details []error
 	for _, f := range result.Failures {
 		details = append(details, f)
+		if r.Status == store.TurnAnswered {
+			r.StoodInFor = append(r.StoodInFor, f.Agent)
+		}
 	}
 	if r.Status == store.TurnFailed {
 		r.ErrorClass = failure.ClassOf(cause)

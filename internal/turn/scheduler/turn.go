@@ -80,6 +80,7 @@ func (t *Turn) WaitForSlot() error { return t.slots.acquire(t.ctx, t.slot) }
 func (t *Turn) Begin() error {
 	t.Record.Status = store.TurnRunning
 	if t.Record.ID != 0 {
+		t.Record.Tools = store.EndCalls(t.Record.Tools)
 		return t.store.Write(func(tx *store.Tx) error { return tx.SetTurn(t.Record) })
 	}
 	t.Record.StartedAt = time.Now()
