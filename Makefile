@@ -7,6 +7,8 @@ CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
 
 GOLANGCI_VERSION := v2.12.2
 GOLANGCI_DIR := $(CACHE)/wegate-tools/golangci-lint-$(GOLANGCI_VERSION)
+ACTIONLINT_VERSION := v1.7.12
+ACTIONLINT_DIR := $(CACHE)/wegate-tools/actionlint-$(ACTIONLINT_VERSION)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 TEST_BINARY := $(CURDIR)/bin/test/wegate$(shell go env GOEXE)
 # The race detector leaves out SQLite. That is C translated to Go: it keeps its
@@ -54,13 +56,18 @@ bench:
 lint: install-lint
 	'$(GOLANGCI_DIR)/bin/golangci-lint' run ./...
 	go vet -tags real ./...
+	'$(ACTIONLINT_DIR)/bin/actionlint'
 
-install-lint: $(GOLANGCI_DIR)/bin/golangci-lint
+install-lint: $(GOLANGCI_DIR)/bin/golangci-lint $(ACTIONLINT_DIR)/bin/actionlint
 
 # conda-forge has it ready-made; building it takes minutes.
 $(GOLANGCI_DIR)/bin/golangci-lint:
 	{ command -v micromamba && micromamba create -q -y -p $(GOLANGCI_DIR) -c conda-forge golangci-lint=$(GOLANGCI_VERSION:v%=%); } || \
 		GOBIN=$(GOLANGCI_DIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(ACTIONLINT_DIR)/bin/actionlint:
+	{ command -v micromamba && micromamba create -q -y -p $(ACTIONLINT_DIR) -c conda-forge actionlint=$(ACTIONLINT_VERSION:v%=%); } || \
+		GOBIN=$(ACTIONLINT_DIR)/bin go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 
 install: build
 	mkdir -p '$(DESTDIR)$(PREFIX)/bin'
