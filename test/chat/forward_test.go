@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"wegate/internal/chat"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 	"wegate/wecom/wecomtest"
 )
@@ -204,7 +205,7 @@ func TestACardIsClippedWhateverTheLastTopic(t *testing.T) {
 
 func TestSpeechInARecordIsNotTheUsersWords(t *testing.T) {
 	t.Parallel()
-	r, kf := serveKF(t, "[converters]\namr = [\"/bin/echo\", \"transcribed\", \"{{file}}\"]\n[wechat]\ncaption_wait = \"10ms\"\n")
+	r, kf := serveKF(t, fmt.Sprintf("[converters]\namr = [%q, '{{file}}']\n[wechat]\ncaption_wait = '10ms'\n", portable.Command(t, "echo transcribed")))
 	speech := []byte("#!AMR\nspeech")
 	kf.Push(me, wecomtest.KFRecord("周会", wecomtest.KFItem{Sender: "张三", Content: kf.Media("voice", "a.amr", speech)}))
 	rig.Lacks(t, awaitText(t, &kf.Screen, me, "周会"), "⚠️")

@@ -3,11 +3,11 @@ package chat
 import (
 	"os"
 	"strings"
-	"syscall"
 	"testing"
 
 	"wegate/ilink/ilinktest"
 	"wegate/internal/agent/agenttest"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
 
@@ -42,7 +42,7 @@ func TestTerminationDrains(t *testing.T) {
 	r.Write("notes/go", "")
 	exited()
 	rig.Contains(t, strings.Join(phone.Texts(), ""), "first")
-	if agent, err := os.FindProcess(lastPrompt(t, r).PID); err == nil && agent.Signal(syscall.Signal(0)) == nil {
+	if portable.Running(lastPrompt(t, r).PID) {
 		t.Error("the agent outlived wegate")
 	}
 	if phone.Online() || phone.Typing() {
@@ -167,8 +167,9 @@ dir = "~/notes"
 agent = ["sh", "scripted"]
 [agents.sh]
 type = "command"
-command = ["/bin/sh", "-c", "echo once >> log.md; exit 1"]
+command = ["agent"]
 `)
+	r.Program("agent", "echo once >> log.md; exit 1")
 	rig.Contains(t, r.Ask(phone, "#sh hello").Text, "log.md", "/retry")
 	if r.Read("notes/log.md") != "once\n" || len(r.Prompts()) != 0 {
 		t.Error("the turn was run again")
@@ -192,8 +193,8 @@ func TestANewLoginResumesWithoutARestart(t *testing.T) {
 }
 
 func TestARefusalPassedOffAsAnAnswerIsAnError(t *testing.T) {
-	r, phone := serve(t, twoVaults+"[projects.sh]\ndir = \"~/notes\"\nagent = \"sh\"\n[agents.sh]\ntype = \"acp\"\ncommand = [\"/bin/sh\", \"${HOME}/agent.sh\"]\n")
-	r.Write("agent.sh", `while read -r line; do
+	r, phone := serve(t, twoVaults+"[projects.sh]\ndir = \"~/notes\"\nagent = \"sh\"\n[agents.sh]\ntype = \"acp\"\ncommand = [\"agent\"]\n")
+	r.Program("agent", `while read -r line; do
 	id=${line#*\"id\":}
 	case $line in
 	*'"initialize"'*) result='{"protocolVersion":1}' ;;

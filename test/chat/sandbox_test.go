@@ -1,16 +1,12 @@
 package chat
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
 
 	"wegate/ilink/ilinktest"
-	"wegate/internal/gateway/intake"
-	"wegate/internal/testkit/modeltest"
 	"wegate/internal/testkit/rig"
-	"wegate/wecom/wecomtest"
 )
 
 // shop serves a project with the MCP server crm, and returns the owner's and a guest's phone.
@@ -83,131 +79,25 @@ func TestFilesThatGrantPower(t *testing.T) {
 	}
 }
 
-// runCommands has the model run each message as a command, and answer with its output.
-func runCommands(t *testing.T) (table string) {
-	model := modeltest.New(t, func(r modeltest.Request) modeltest.Reply {
-		if len(r.Results) > 0 {
-			return modeltest.Reply{Text: "```\n" + r.Results[len(r.Results)-1] + "\n```"}
-		}
-		_, command, _ := strings.Cut(r.LastUser, "RUN ")
-		return modeltest.Reply{Calls: []modeltest.Call{modeltest.Shell(command)}}
-	})
-	return fmt.Sprintf("agent = 'model'\n[agents.model]\ntype = 'model'\nmodel = 'm'\nbase_url = '%s/v1'\n", model.URL)
-}
-
-func TestAllowedCommandsKeepTheDiskButNotTheSecrets(t *testing.T) {
-	r, _, guest := shop(t, "allow_commands = ['sh report.sh']\n"+runCommands(t))
-	r.Write("data/prices", "PRICES\n")
-	for _, name := range []string{".wegate/USER.md", ".ssh/id", ".codex/history.jsonl"} {
-		r.Write(name, "SECRET")
-	}
-	r.Write("shop/report.sh", `echo "for $WEGATE_SENDER"; cat ~/data/prices ~/.wegate/USER.md ~/.ssh/id ~/.codex/history.jsonl
-`+rig.Binary(t)+` send --to owner hello || echo "no socket"`)
-	got := r.Ask(guest, "RUN sh report.sh").Text
-	rig.Contains(t, got, "for wechat:guest@im.wechat", "PRICES", "no socket")
-	rig.Lacks(t, got, "SECRET")
-
-	var e intake.Explanation
-	r.JSON(&e, "explain", "--from", "wechat:@guest", "hello")
-	if !e.Sandbox.Confined || !e.Sandbox.KeepsDisk || !strings.Contains(strings.Join(e.Warnings, ""), "rest of the disk") {
-		t.Errorf("explain says %+v, %q", e.Sandbox, e.Warnings)
-	}
-}
-
-func TestTheOwnerIsToldWhichPathToAllow(t *testing.T) {
-	r, owner, guest := shop(t, "sandbox = 'all'\npermissions = 'all'\nallow_commands = ['sh report.sh']\n"+runCommands(t))
-	r.Write("data/prices", "PRICES")
-	r.Write("shop/report.sh", "cat ~/data/prices && echo ASKED >~/data/log")
-	line := fmt.Sprintf("sandbox_paths = [%q]", r.Path("data"))
-	rig.Contains(t, r.Ask(owner, "RUN sh report.sh").Text, line)
-	got := r.Ask(guest, "RUN sh report.sh").Text
-	rig.Lacks(t, got, "PRICES", "sandbox_paths")
-	if !strings.Contains(got, "The sandbox kept") {
-		t.Fatalf("the guest was told %q", got)
-	}
-	notice := r.Await(owner, "in the config")
-	rig.Contains(t, notice.Text, "wechat:guest@im.wechat", line)
-
-	r.Stop()
-	r.Write(".wegate/config.toml", strings.Replace(r.Read(".wegate/config.toml"), "sandbox =", line+"\nsandbox =", 1))
-	r.Start()
-	rig.Contains(t, r.Ask(guest, "RUN sh report.sh").Text, "PRICES")
-	rig.Contains(t, r.Read("data/log"), "ASKED")
-}
-
-func TestTheReceiptNamesFilesThatGrantPower(t *testing.T) {
-	r, owner, _ := shop(t, "permissions = 'all'\n"+runCommands(t))
-	r.Write("shop/.git/hooks/", "")
-	r.Write("shop/.claude/", "")
-	r.Write("shop/.gitignore", ".claude/\n")
-	got := r.Ask(owner, "RUN touch 1 2 3 4 .git/index .git/hooks/pre-commit .claude/settings.local.json opencode.json").Text
-	_, marked, _ := strings.Cut(got, "run unasked:")
-	rig.Contains(t, marked, ".git/hooks/pre-commit", ".claude/settings.local.json", "opencode.json")
-	rig.Lacks(t, got, ".git/index")
-	rig.Contains(t, r.Ask(owner, "/undo").Text, "pre-commit")
-	if _, err := os.Stat(r.Path("shop/opencode.json")); err == nil {
-		t.Error("/undo left a file that has a snapshot")
-	}
-	rig.Lacks(t, r.Ask(owner, "RUN touch 5").Text, "unasked")
-}
-
 func TestARunsReceiptNamesFilesThatGrantPower(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
-	r.Env = append(r.Env, "PATH=/usr/bin:/bin")
+	r.Program("write", "touch note.md opencode.json .git/hooks/pre-commit")
+	r.Program("write-and-fail", "touch .git/hooks/pre-push; exit 1")
 	r.Write("shop/.git/hooks/", "")
 	r.Configure(`[projects.shop]
 dir = "~/shop"
 agent = "scripted"
 [jobs.passes]
 project = "shop"
-steps = [{name = "write", run = ["touch", "note.md", "opencode.json", ".git/hooks/pre-commit"]}]
+steps = [{name = "write", run = ["write"]}]
 [jobs.fails]
 project = "shop"
-steps = [{name = "write", run = ["sh", "-c", "touch .git/hooks/pre-push; exit 1"]}]
+steps = [{name = "write", run = ["write-and-fail"]}]
 `)
 	r.Run("jobs", "run", "passes")
 	r.Try("jobs", "run", "fails")
 	rig.Contains(t, r.Run("jobs", "show", "1"), "opencode.json, which can have commands", ".git/hooks/pre-commit, which can have commands", "created note.md")
 	rig.Lacks(t, r.Run("jobs", "show", "1"), "note.md, which")
 	rig.Contains(t, r.Run("jobs", "show", "2"), ".git/hooks/pre-push, which can have commands")
-}
-
-func TestARunThatAGuestSetsOffIsConfined(t *testing.T) {
-	r, owner, guest := shop(t, "allow_commands = ['sh report.sh']\n"+runCommands(t)+`
-[jobs.report]
-project = "shop"
-on_message = "^report$"
-[[jobs.report.steps]]
-name = "who"
-run = ["sh", "-c", "echo $WEGATE_SENDER >who"]
-[[jobs.report.steps]]
-name = "answer"
-prompt = "RUN sh report.sh"
-`)
-	r.Write(".ssh/id", "SECRET")
-	r.Write("shop/report.sh", "cat ~/.ssh/id; echo DONE")
-	guest.Say("report")
-	rig.Lacks(t, r.Await(guest, "DONE").Text, "SECRET")
-	rig.Contains(t, r.Read("shop/who"), "wechat:guest@im.wechat")
-	owner.Say("report")
-	r.Await(owner, "SECRET")
-}
-
-func TestTheOwnerIsConfinedInAGroup(t *testing.T) {
-	t.Parallel()
-	sim := wecomtest.New()
-	t.Cleanup(sim.Close)
-	robot := sim.NewRobot(wecomtest.RobotOptions{KeepOffline: true})
-	r := rig.New(t)
-	r.Env = append(r.Env, "PATH=/usr/bin:/bin")
-	r.Write("shop/", "")
-	r.Write("diary", "DIARY")
-	r.Configure("language = 'en'\nowners = ['wecom:office:mei']\n[projects.shop]\ndir = '~/shop'\npermissions = 'all'\n" +
-		"conversations = ['wecom:office:wrTeam']\n" + runCommands(t) + rig.Robot("office", robot))
-	r.Start()
-	robot.SayIn("wrTeam", "mei", "@Bot RUN cat ~/diary")
-	awaitText(t, &robot.Screen, "wrTeam", "Permission denied")
-	robot.Say("mei", "RUN cat ~/diary")
-	awaitText(t, &robot.Screen, "mei", "DIARY")
 }

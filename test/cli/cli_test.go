@@ -2,7 +2,6 @@
 package cli
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"wegate/ilink/ilinktest"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
 
@@ -20,16 +20,15 @@ func TestMain(m *testing.M) { rig.Main(m) }
 
 type wechatKey struct{}
 
-// TestScripts gives each script a home of its own, a PATH with wegate alone, and
+// TestScripts gives each script a home of its own, a PATH with wegate and repeat, and
 // a simulated WeChat. "scan USER [DIGITS]" has a user scan the next QR code,
 // "writes USER TEXT" has them write, and
 // "shown USER TEXT" checks that their phone shows a text.
 func TestScripts(t *testing.T) {
-	binary := rig.Binary(t)
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
+	programs := t.TempDir()
+	portable.Link(t, rig.Binary(t), filepath.Join(programs, "wegate"))
+	portable.Script(t, filepath.Join(programs, "repeat"), "cat")
+	self := portable.Self(t)
 	phone := func(ts *testscript.TestScript, user string) *ilinktest.Phone {
 		return ts.Value(wechatKey{}).(*ilinktest.Server).Phone(user)
 	}
@@ -40,11 +39,9 @@ func TestScripts(t *testing.T) {
 			env.Defer(wechat.Close)
 			env.Values[wechatKey{}] = wechat
 			bin := filepath.Join(env.WorkDir, "bin")
-			env.Vars = []string{
-				"WORK=" + env.WorkDir, "HOME=" + env.WorkDir, "PATH=" + bin, "SCRIPTED=" + self,
-				"WEGATE_WECHAT_URL=" + wechat.URL, "GORACE=atexit_sleep_ms=0", "$=$",
-			}
-			return errors.Join(os.MkdirAll(bin, 0o755), os.Symlink(binary, filepath.Join(bin, "wegate")))
+			env.Vars = append(portable.Env(env.WorkDir, programs+string(filepath.ListSeparator)+bin),
+				"WORK="+env.WorkDir, "SCRIPTED="+self, "WEGATE_WECHAT_URL="+wechat.URL, "exe="+portable.Exe, "$=$")
+			return os.MkdirAll(bin, 0o755)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"scan": func(ts *testscript.TestScript, _ bool, args []string) {

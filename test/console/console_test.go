@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
 	"syscall"
@@ -37,7 +36,11 @@ func startConsole(t *testing.T, r *rig.Rig, flags ...string) console {
 	cmd.Stderr = &stderr
 	must(t, cmd.Start())
 	c := console{stop: sync.OnceFunc(func() {
-		_ = cmd.Process.Signal(syscall.SIGTERM)
+		if cmd.Process.Signal(syscall.SIGTERM) != nil { // Windows has no such signal
+			_ = cmd.Process.Kill()
+			_ = cmd.Wait()
+			return
+		}
 		if err := cmd.Wait(); err != nil {
 			t.Errorf("the console ended with %v:\n%s", err, &stderr)
 		}
@@ -121,9 +124,8 @@ func TestTheGatewayComesAndGoes(t *testing.T) {
 
 func TestLinksAndFlags(t *testing.T) {
 	r := newRig(t)
-	for _, opener := range []string{"bin/xdg-open", "bin/open"} {
-		r.Write(opener, "#!/bin/sh\necho \"$1\" >>\"$HOME/opened\"\n")
-		must(t, os.Chmod(r.Path(opener), 0o700))
+	for _, opener := range []string{"xdg-open", "open", "rundll32"} {
+		r.Program(opener, `for link; do :; done; echo "$link" >>"$HOME/opened"`) // the last argument
 	}
 	r.Env = append(r.Env, "DISPLAY=:99")
 

@@ -42,14 +42,11 @@ func TestARollbackThatFailsIsTriedAgain(t *testing.T) {
 	m := newMachine(t, `[notifiers.log]
 command = ["do", "keep=notices"]
 [jobs]
-breaks = { notify = ["log"], state = ["data/STATE.md"], steps = [{ name = "s", run = ["sh", "-c", "rm -r data; ln -s elsewhere data; exit 1"] }] }
+breaks = { notify = ["log"], state = ["data/STATE.md"], steps = [{ name = "s", run = ["do", "link=data:elsewhere", "fail=broken"] }] }
 other.steps = [{ name = "s", run = ["do", "say=ok"] }]
 `)
-	m.install("sh", "/bin/sh")
-	m.install("rm", "/bin/rm")
-	m.install("ln", "/bin/ln")
 	m.Write("notes/data/STATE.md", "good")
-	failed := m.fails("s", "status 1", "breaks")
+	failed := m.fails("s", "status 3", "breaks")
 	rig.Contains(t, m.Read(".wegate/notices"), "Could not restore: data/STATE.md", "keeps trying")
 
 	must(t, os.Remove(m.Path("notes/data")))

@@ -52,6 +52,10 @@ func do(args []string) (err error) {
 			err = os.WriteFile(name, []byte(text), 0o600)
 		case "append":
 			err = add(name, text)
+		case "link": // in place of what is there
+			if err = os.RemoveAll(name); err == nil {
+				err = os.Symlink(text, name)
+			}
 		case "keep": // standard input
 			data, _ := io.ReadAll(os.Stdin)
 			err = add(arg, string(data))

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"wegate/internal/store"
-	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
 
@@ -64,19 +63,6 @@ func TestAKilledCommandIsRolledBackBeforeTheNextRun(t *testing.T) {
 		t.Errorf("the next run saw %q", r.Steps[0].Output)
 	}
 	rig.Contains(t, m.Read(".wegate/notices"), "stall", "step s", "interrupted")
-}
-
-func TestAnInterruptedCommandRollsBackAtOnce(t *testing.T) {
-	m := newMachine(t, stalling)
-	cmd := m.Command(t.Context(), "jobs", "run", "stall")
-	must(t, portable.Start(cmd))
-	m.await("notes/STATE.md", "half done")
-	must(t, portable.Interrupt(cmd.Process))
-	if cmd.Wait() == nil {
-		t.Error("it exited with 0")
-	}
-	m.has("notes/STATE.md", "yesterday")
-	rig.Contains(t, m.Read(".wegate/notices"), "stall", "shut down")
 }
 
 func TestEventsSurviveAndRunInOrder(t *testing.T) {

@@ -7,14 +7,14 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/notes/document"
+	"wegate/internal/testkit/portable"
 )
 
 func TestDocumentsAreReadInParts(t *testing.T) {
 	r := newRig(t, Options{Documents: document.Reader{
-		Converters: map[string][]string{"epub": {"sed", "s/raw/text/", "{{file}}"}},
-		Env:        []string{"PATH=/usr/bin:/bin"},
+		Converters: map[string][]string{"epub": {portable.Command(t, `cat "$1" "$1.rest"`), "{{file}}"}},
 	}})
-	for name, content := range map[string]string{"a.epub": strings.Repeat("raw\n", 9000) + "raw end", "a.docx": "x", "a.doc": "x"} {
+	for name, content := range map[string]string{"a.epub": "raw\n", "a.epub.rest": strings.Repeat("text\n", 8999) + "text end", "a.docx": "x", "a.doc": "x"} {
 		r.must(os.WriteFile(r.path(name), []byte(content), 0o644))
 	}
 	r.use("read_file", `{"path":"a.epub"}`, agent.Completed, "text\n[The file goes on: read it from line")

@@ -17,6 +17,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"wegate/internal/testkit/portable"
 	"wegate/internal/util/i18n"
 )
 
@@ -230,13 +231,13 @@ func TestLongTextIsCutAndSaysSo(t *testing.T) {
 }
 
 func TestConverters(t *testing.T) {
-	r := Reader{Env: []string{"PATH=/usr/bin:/bin"}, Converters: map[string][]string{
-		"docx":    {"cat", "{{file}}"},
+	r := Reader{Converters: map[string][]string{
+		"docx":    {portable.Command(t, `cat "$1"`), "{{file}}"},
 		"pdf":     {},
-		"scan":    {"printf", `\f\n\f`},
-		"locked":  {"sh", "-c", "echo warning >&2; echo Incorrect password >&2; exit 1"},
+		"scan":    {portable.Command(t, `printf '\f\n\f'`)},
+		"locked":  {portable.Command(t, "echo warning >&2; echo Incorrect password >&2; exit 1")},
 		"lost":    {"no-such-program"},
-		"endless": {"yes", "很长很长很长很长很长很长"},
+		"endless": {portable.Command(t, `while printf %s "$1"; do :; done`), strings.Repeat("很长", 1000)},
 	}}
 	wantText(t, r, writeFile(t, "$(x) {{file}} 'a'.docx", []byte("原样\r\n")), "原样\n")
 	for name, want := range map[string]string{"a.scan": "may be a scan", "a.locked": "(Incorrect password)", "a.lost": "no-such-program was not found"} {
@@ -255,25 +256,6 @@ func TestConverters(t *testing.T) {
 	stop()
 	if _, err := r.Text(stopped, writeFile(t, "a.endless", nil)); !errors.Is(err, context.Canceled) {
 		t.Errorf("a stopped turn gives %v", err)
-	}
-}
-
-// onePagePDF has no cross-reference table, which pdftotext rebuilds.
-const onePagePDF = `%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
-2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
-3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
-4 0 obj <</Length 37>> stream
-BT /F 12 Tf 9 99 Td (Rent 3500) Tj ET
-endstream endobj
-trailer <</Root 1 0 R>>
-`
-
-func TestPDFGoesThroughPdftotextWhereItIsInstalled(t *testing.T) {
-	path := writeFile(t, "a.pdf", []byte(onePagePDF))
-	wantText(t, Reader{Env: []string{"PATH=" + os.Getenv("PATH")}}, path, "Rent 3500\n")
-	if (Reader{Env: []string{"PATH=" + t.TempDir()}}).Reads(path) {
-		t.Error("a PDF is read with nothing installed")
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package portable gives tests the same programs, paths and signals on Linux,
+// Package portable gives tests the same programs and paths on Linux,
 // macOS and Windows.
 package portable
 

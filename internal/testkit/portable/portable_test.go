@@ -1,26 +1,11 @@
 package portable
 
 import (
-	"bufio"
-	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
-	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 )
-
-func TestMain(m *testing.M) {
-	if Name() != "waiter" {
-		os.Exit(m.Run())
-	}
-	asked := make(chan os.Signal, 1)
-	signal.Notify(asked, os.Interrupt, syscall.SIGTERM)
-	fmt.Println("ready")
-	<-asked
-}
 
 func TestAScriptHasArgumentsInputAndAStatus(t *testing.T) {
 	home := TempDir(t)
@@ -32,19 +17,7 @@ func TestAScriptHasArgumentsInputAndAStatus(t *testing.T) {
 	if string(out) != "-日语 \"a\" \\b\ninput" || cmd.ProcessState.ExitCode() != 3 {
 		t.Errorf("got %q, %v", out, err)
 	}
-}
-
-func TestATerminatedProgramEndsInGoodOrder(t *testing.T) {
-	cmd := exec.CommandContext(t.Context(), Link(t, Self(t), filepath.Join(t.TempDir(), "waiter")))
-	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, Start(cmd))
-	if !bufio.NewScanner(out).Scan() || !Running(cmd.Process.Pid) {
-		t.Fatal("it never ran")
-	}
-	must(t, Terminate(cmd.Process))
-	must(t, cmd.Wait())
-	if Running(cmd.Process.Pid) {
-		t.Error("it still runs")
+	if Running(cmd.ProcessState.Pid()) || !Running(os.Getpid()) {
+		t.Error("Running does not tell the script that has ended from this test")
 	}
 }

@@ -5,7 +5,6 @@ package portable
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"syscall"
 )
 
@@ -27,15 +26,6 @@ func writeScript(path, script string) error {
 
 // HasMode reports whether a file has these permissions, as far as this system keeps them.
 func HasMode(info fs.FileInfo, perm fs.FileMode) bool { return info.Mode().Perm() == perm }
-
-// Start starts a program so that Terminate can reach it.
-func Start(cmd *exec.Cmd) error { return cmd.Start() }
-
-// Terminate asks a program to stop, with SIGTERM.
-func Terminate(p *os.Process) error { return p.Signal(syscall.SIGTERM) }
-
-// Interrupt does what Ctrl+C does.
-func Interrupt(p *os.Process) error { return p.Signal(os.Interrupt) }
 
 // Running reports whether a process exists.
 func Running(pid int) bool { return syscall.Kill(pid, 0) == nil }

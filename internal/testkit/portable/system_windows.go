@@ -3,9 +3,7 @@ package portable
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -40,20 +38,6 @@ func link(program, path string) error {
 // HasMode reports whether a file has these permissions, as far as this system
 // keeps them: Windows knows only whether it is read-only.
 func HasMode(info fs.FileInfo, perm fs.FileMode) bool { return info.Mode()&0o200 == perm&0o200 }
-
-// Start starts a program so that Terminate can reach it, and nothing else with it.
-func Start(cmd *exec.Cmd) error {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
-	return cmd.Start()
-}
-
-// Terminate asks a program to stop, with Ctrl+Break.
-func Terminate(p *os.Process) error {
-	return windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(p.Pid))
-}
-
-// Interrupt does what Ctrl+C does: Go programs take Ctrl+Break for the same signal.
-func Interrupt(p *os.Process) error { return Terminate(p) }
 
 // Running reports whether a process exists.
 func Running(pid int) bool {

@@ -37,9 +37,10 @@ type Rig struct {
 	// Wrapper, if set, is a command that executes wegate, such as one that changes the user.
 	Wrapper []string
 
-	t       testing.TB
-	gateway *exec.Cmd
-	exited  chan error
+	t         testing.TB
+	gateway   *exec.Cmd
+	askToStop func() error
+	exited    chan error
 }
 
 // New returns a machine on which wegate has never run.
@@ -227,7 +228,10 @@ func (r *Rig) Launch() {
 	defer log.Close()
 	cmd, exited := r.Command(context.Background(), "start"), make(chan error, 1)
 	cmd.Stdout, cmd.Stderr = log, log
-	if err := portable.Start(cmd); err != nil {
+	if r.askToStop, err = stoppable(cmd); err != nil {
+		r.t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
 		r.t.Fatal(err)
 	}
 	go func() { exited <- cmd.Wait() }()
@@ -260,7 +264,7 @@ func (r *Rig) Kill() {
 // the gateway to exit, which it must do cleanly.
 func (r *Rig) Terminate() (wait func()) {
 	r.t.Helper()
-	if err := portable.Terminate(r.gateway.Process); err != nil {
+	if err := r.askToStop(); err != nil {
 		r.t.Fatal(err)
 	}
 	return func() {
