@@ -97,7 +97,10 @@ const (
 	LastQuestion Substitution = "last_question"
 )
 
-const selectMessages = `SELECT id, channel, received_at, body, state, restarts, plan, files, turn FROM messages `
+const (
+	messageFields  = `id, channel, received_at, body, state, restarts, plan, files, turn`
+	selectMessages = `SELECT ` + messageFields + ` FROM messages `
+)
 
 func messageColumns(m *Message) []any {
 	return []any{&m.Row, &m.Channel, asTime{&m.ReceivedAt}, asJSON{&m.Message}, &m.State, &m.Restarts, asJSON{&m.Plan}, asJSON{&m.Files}, &m.Turn}
@@ -152,11 +155,14 @@ func (q *queries) MessageBefore(m Message) (Message, error) {
 }
 
 // OpenMessages lists c's messages that are in the given state, oldest first.
+// Each has c's newest reply token.
 func (q *queries) OpenMessages(c chat.Conversation, state MessageState) ([]Message, error) {
+	columns := func(m *Message) []any { return append(messageColumns(m), &m.ReplyToken) }
 	// With a bare "state = ?", SQLite would compile this again for every value, to
 	// see whether it suits the partial index.
-	return all(q, messageColumns, selectMessages+`INDEXED BY messages_open
-		WHERE conversation = ? AND state != 'done' AND state = +? ORDER BY id`, c.String(), string(state))
+	return all(q, columns, `SELECT `+messageFields+`, coalesce((SELECT reply_token FROM conversations WHERE id = ?1), '')
+		FROM messages INDEXED BY messages_open
+		WHERE conversation = ?1 AND state != 'done' AND state = +?2 ORDER BY id`, c.String(), string(state))
 }
 
 // Unanswered counts c's messages that are not done.

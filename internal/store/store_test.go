@@ -283,3 +283,16 @@ func TestDamageThatAWriteMeetsStaysAFault(t *testing.T) {
 		t.Errorf("fault = %v", s.Fault())
 	}
 }
+
+func TestOpenMessagesHaveTheNewestReplyToken(t *testing.T) {
+	s, _ := linked(t)
+	b := batch("c1", "hello", "1", "2")
+	b.Messages[0].ReplyToken = "older"
+	b.Messages[1].ReplyToken = "newer"
+	check(t, s.Receive("wechat", b, time.Now()))
+	open, err := s.OpenMessages(mei, Unrouted)
+	check(t, err)
+	if len(open) != 2 || open[0].ReplyToken != "newer" || open[1].ReplyToken != "newer" {
+		t.Errorf("open messages = %+v", open)
+	}
+}

@@ -35,9 +35,6 @@ func (d *Dispatcher) present(t *chatTurn) presentation {
 	d.presenters.Go(func() { feed.run(ctx) })
 	d.presenters.Go(func() {
 		defer close(done)
-		if window, err := d.opts.Store.SendWindow(m.Conversation); err == nil {
-			m.ReplyToken = window.ReplyToken
-		}
 		presenter.Working(ctx, m.Message, feed.drafts)
 	})
 	stop := func() {

@@ -7,13 +7,18 @@ import (
 	"time"
 )
 
+// linger is how long a goroutine that has finished with one key waits for another.
+// Work that reaches SQLite needs a deep stack, which a new goroutine must first grow.
+const linger = time.Second
+
 // Work does all that is pending for a key. To be called again without a Wake,
 // it returns how long to wait first; otherwise it returns zero.
 type Work[K comparable] func(key K) (again time.Duration)
 
-// Queue owns one goroutine for each key that has work.
+// Queue owns one goroutine for each key that has work, and those that linger.
 type Queue[K comparable] struct {
 	work    Work[K]
+	idle    chan func() // received by the goroutines that linger
 	stopped chan struct{}
 	wg      sync.WaitGroup
 
@@ -23,7 +28,7 @@ type Queue[K comparable] struct {
 
 // New returns a queue that calls work.
 func New[K comparable](work Work[K]) *Queue[K] {
-	return &Queue[K]{work: work, stopped: make(chan struct{}), wakes: map[K]chan struct{}{}}
+	return &Queue[K]{work: work, idle: make(chan func()), stopped: make(chan struct{}), wakes: map[K]chan struct{}{}}
 }
 
 // Wake makes sure that a call of the work for key begins after this moment,
@@ -43,7 +48,26 @@ func (q *Queue[K]) Wake(key K) {
 	}
 	wake := make(chan struct{}, 1)
 	q.wakes[key] = wake
-	q.wg.Go(func() { q.run(key, wake) })
+	run := func() { q.run(key, wake) }
+	select {
+	case q.idle <- run:
+	default:
+		q.wg.Go(func() { q.serve(run) })
+	}
+}
+
+// serve calls run, and then each one that it is handed while it lingers.
+func (q *Queue[K]) serve(run func()) {
+	for {
+		run()
+		select {
+		case run = <-q.idle:
+		case <-time.After(linger):
+			return
+		case <-q.stopped:
+			return
+		}
+	}
 }
 
 // Stopping reports whether Stop has been called, so that long work can end early.

@@ -48,3 +48,23 @@ func TestAKickOrStopCutsAWaitShort(t *testing.T) {
 		}
 	})
 }
+
+func TestALingeringGoroutineTakesOneKeyAndHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var started atomic.Int32
+		q := New(func(int) time.Duration {
+			started.Add(1)
+			time.Sleep(time.Minute)
+			return 0
+		})
+		q.Wake(0)
+		time.Sleep(time.Minute + linger/2)
+		q.Wake(1)
+		q.Wake(2)
+		synctest.Wait()
+		if n := started.Load(); n != 3 {
+			t.Fatalf("%d calls have begun, want 3", n)
+		}
+		time.Sleep(time.Minute + 2*linger) // with no Stop: the test fails if a goroutine is left
+	})
+}
