@@ -72,6 +72,8 @@ type ToolCall struct {
 	Command string     `json:"command,omitempty"` // for Execute: the shell text, unwrapped from any `bash -lc`
 	Paths   []string   `json:"paths,omitempty"`   // for Read and Edit: absolute
 	Status  ToolStatus `json:"status"`
+	// Shell is the one that reads Command.
+	Shell Shell `json:"-"`
 	// DirUnknown says that the agent does not reveal in which folder Command runs.
 	DirUnknown bool `json:"-"`
 

@@ -14,7 +14,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/stdio"
+	"wegate/internal/util/safefs"
 )
 
 const defaultStartTimeout = time.Minute
@@ -44,6 +44,8 @@ type Options struct {
 	// CallsInProse says that the agent gives a tool call's name and command only
 	// in the text meant for people, and asks permission for it under another id.
 	CallsInProse bool
+	// Shell runs the agent's commands, if that is known.
+	Shell agent.Shell
 	// ShellReads says that the agent asks even about ls, so a command that provably
 	// only reads the project is reported as a Read.
 	ShellReads bool
@@ -135,7 +137,7 @@ func (d *driver) Sessions(ctx context.Context) ([]agent.StoredSession, error) {
 	var sessions []agent.StoredSession
 	for _, s := range listed.Sessions {
 		updated, _ := time.Parse(time.RFC3339, s.UpdatedAt) // it is optional
-		if stdio.SameFolder(s.Cwd, d.launch.Dir) {
+		if safefs.Same(s.Cwd, d.launch.Dir) {
 			sessions = append(sessions, agent.StoredSession{ID: s.SessionID, Title: s.Title, UpdatedAt: updated})
 		}
 	}

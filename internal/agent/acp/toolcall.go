@@ -16,6 +16,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/permission"
 	"wegate/internal/agent/stdio"
 )
 
@@ -29,6 +30,7 @@ type toolCall struct {
 	kind         sdk.ToolKind
 	status       agent.ToolStatus
 	command, dir string
+	shell        agent.Shell
 	paths        []string
 	arguments    string
 	described    string // arguments that were read from a description
@@ -81,7 +83,7 @@ func (c *toolCall) merge(u *update) {
 
 	var in toolInput
 	stdio.Decode(u.RawInput, &in)
-	c.command = cmp.Or(shellText(in.Command), in.Cmd, c.command)
+	c.command = cmp.Or(c.shellText(in.Command), in.Cmd, c.command)
 	c.dir = cmp.Or(in.Cwd, in.Workdir, in.Directory, in.DirPath, c.dir)
 	c.addPaths(in.Path, in.FilePath, in.SnakeFilePath, in.AbsolutePath, in.NotebookPath, in.Source, in.Destination)
 	var diffs []struct{ Path string }
@@ -132,6 +134,7 @@ func (c *toolCall) describe(l agent.Launch) agent.ToolCall {
 	call.Kind = c.ownKind()
 	switch call.Kind {
 	case agent.Execute:
+		call.Shell = c.shell
 		call.Command = cmp.Or(c.command, c.title) // Gemini gives only the title
 		// The same words run something else in another folder.
 		if dir := absolute(l, c.dir); dir != filepath.Clean(l.Dir) {
@@ -221,14 +224,16 @@ func (c *toolCall) mcpTool() (server, tool string) {
 }
 
 // shellText returns a command as shell text, without any `bash -lc` around it.
-func shellText(raw json.RawMessage) string {
+// That stays if another shell might read it first, with other rules for quotes.
+func (c *toolCall) shellText(raw json.RawMessage) string {
 	var text string
 	var args []string
 	stdio.Decode(raw, &text)
-	if text == "" {
-		stdio.Decode(raw, &args)
-	} else if strings.Contains(text, "sh -") {
-		args = stdio.Words(text)
+	stdio.Decode(raw, &args)
+	if strings.Contains(text, "sh -") && permission.OnlyPOSIX(c.shell) {
+		args, _ = permission.Arguments(text)
+	} else if len(args) > 0 {
+		c.shell = "" // a list does not go to the agent's usual shell
 	}
 	if len(args) == 3 && isShell(args[0]) && (args[1] == "-c" || args[1] == "-lc") {
 		return args[2]

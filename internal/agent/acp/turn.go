@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/stdio"
+	"wegate/internal/agent/permission"
 )
 
 const (
@@ -174,7 +174,7 @@ func (t *turn) beginLocked(u *update) *toolCall {
 		t.stop(agent.ErrTooManySteps)
 		return nil
 	}
-	c := &toolCall{id: id, agentID: u.ToolCallID, place: t.begun, status: agent.Running, startedAt: time.Now()}
+	c := &toolCall{id: id, agentID: u.ToolCallID, place: t.begun, shell: t.conn.options.Shell, status: agent.Running, startedAt: time.Now()}
 	t.calls[c.agentID] = c
 	t.paused = true
 	return c
@@ -187,7 +187,7 @@ func (t *turn) reportLocked(c *toolCall) {
 	now := c.describe(l)
 	now.DirUnknown = now.Kind == agent.Execute && (t.conn.options.CallsInProse || c.command == "" && !c.inOwnFolder)
 	if t.conn.options.ShellReads && now.Kind == agent.Execute {
-		if plain := stdio.ShellCall(c.command, absolute(l, c.dir), l.Dir); plain.Kind == agent.Read {
+		if plain := permission.ShellCall(c.shell, c.command, absolute(l, c.dir), l.Dir); plain.Kind == agent.Read {
 			now.Kind, now.Paths = agent.Read, plain.Paths
 		}
 	}

@@ -39,7 +39,7 @@ func (p *process) draftsPlan(c agent.ToolCall) bool {
 }
 
 // consult puts a plan or questions to the person, in the background.
-func (p *process) consult(t *turn, q question, answer func(permission)) {
+func (p *process) consult(t *turn, q question, answer func(toolAnswer)) {
 	started := t != nil && t.Go(func(ctx context.Context) {
 		ask := t.askQuestions
 		if q.ToolName == exitPlanTool {
@@ -49,34 +49,34 @@ func (p *process) consult(t *turn, q question, answer func(permission)) {
 		if err != nil {
 			p.planOpen.Store(q.ToolName == exitPlanTool)
 			t.unanswered.Store(true)
-			verdict = permission{Behavior: "deny", Message: noAnswerYet, Interrupt: true}
+			verdict = toolAnswer{Behavior: "deny", Message: noAnswerYet, Interrupt: true}
 		}
 		answer(verdict)
 	})
 	if !started {
-		answer(permission{Behavior: "deny", Message: notPermitted})
+		answer(toolAnswer{Behavior: "deny", Message: notPermitted})
 	}
 }
 
-func (t *turn) askAboutPlan(ctx context.Context, input json.RawMessage) (permission, error) {
+func (t *turn) askAboutPlan(ctx context.Context, input json.RawMessage) (toolAnswer, error) {
 	var in struct{ Plan string }
 	stdio.Decode(input, &in)
 	if in.Plan == "" {
-		return permission{Behavior: "deny", Message: noPlanYet}, nil
+		return toolAnswer{Behavior: "deny", Message: noPlanYet}, nil
 	}
 	answer, err := t.put(ctx, agent.Question{Plan: true, Text: in.Plan})
 	if answer.Agreed {
-		return permission{Behavior: "allow", Input: input}, err
+		return toolAnswer{Behavior: "allow", Input: input}, err
 	}
-	return permission{Behavior: "deny", Message: answer.Feedback()}, err
+	return toolAnswer{Behavior: "deny", Message: answer.Feedback()}, err
 }
 
-func (t *turn) askQuestions(ctx context.Context, input json.RawMessage) (permission, error) {
+func (t *turn) askQuestions(ctx context.Context, input json.RawMessage) (toolAnswer, error) {
 	var in struct{ Questions []stdio.Question }
 	stdio.Decode(input, &in)
 	answers, err := stdio.AskEach(ctx, t.put, in.Questions)
 	if err != nil {
-		return permission{}, err
+		return toolAnswer{}, err
 	}
 	var answered struct {
 		Questions json.RawMessage   `json:"questions"`
@@ -88,5 +88,5 @@ func (t *turn) askQuestions(ctx context.Context, input json.RawMessage) (permiss
 		answered.Answers[q.Question] = answers[i]
 	}
 	input, err = json.Marshal(answered)
-	return permission{Behavior: "allow", Input: input}, err
+	return toolAnswer{Behavior: "allow", Input: input}, err
 }

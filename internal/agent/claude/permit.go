@@ -79,7 +79,7 @@ func (p *process) answer(t *turn, id string, q question) {
 	case "hook_callback":
 		p.beforeTool(t, q, func(out hookOutput) { send(out) })
 	case "can_use_tool":
-		p.canUseTool(t, q, func(verdict permission) { send(verdict) })
+		p.canUseTool(t, q, func(verdict toolAnswer) { send(verdict) })
 	default:
 		p.conn.Send(controlResponse{"control_response", response[any]{Subtype: "error", ID: id, Error: "not supported"}})
 	}
@@ -127,19 +127,19 @@ func (t *turn) judges(call agent.ToolCall) bool {
 }
 
 // canUseTool answers what Claude would ask the user in a terminal.
-func (p *process) canUseTool(t *turn, q question, answer func(permission)) {
+func (p *process) canUseTool(t *turn, q question, answer func(toolAnswer)) {
 	call := describe(q.ToolUseID, q.ToolName, q.Input, p.cwd, p.dir)
 	switch {
 	case q.ToolName == askTool, q.ToolName == exitPlanTool:
 		p.consult(t, q, answer)
 	case p.planning.Load() && (call.Kind == agent.Edit || call.Kind == agent.Execute):
-		answer(permission{Behavior: "deny", Message: notAgreedYet})
+		answer(toolAnswer{Behavior: "deny", Message: notAgreedYet})
 	default:
 		t.permit(call, func(allowed bool) {
 			if allowed {
-				answer(permission{Behavior: "allow", Input: q.Input})
+				answer(toolAnswer{Behavior: "allow", Input: q.Input})
 			} else {
-				answer(permission{Behavior: "deny", Message: notPermitted})
+				answer(toolAnswer{Behavior: "deny", Message: notPermitted})
 			}
 		})
 	}

@@ -128,7 +128,7 @@ func (s *standIn) tool(c agent.ToolCall, run agenttest.Action) bool {
 	}
 	s.block("assistant", object{"type": "tool_use", "id": c.ID, "name": name, "input": input})
 	var hook hookOutput
-	var verdict permission
+	var verdict toolAnswer
 	s.ask(object{"subtype": "hook_callback", "input": object{"tool_use_id": c.ID, "tool_name": name, "tool_input": input}}, &hook)
 	if hook.Output == nil || hook.Output.Decision == "allow" {
 		s.ask(object{"subtype": "can_use_tool", "tool_use_id": c.ID, "tool_name": name, "input": input}, &verdict)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/permission"
 	"wegate/internal/agent/stdio"
 )
 
@@ -26,8 +27,10 @@ func describe(id, name string, input json.RawMessage, cwd, project string) agent
 	call := agent.ToolCall{Kind: agent.Unknown}
 	switch name {
 	case "Bash":
-		call = stdio.ShellCall(in.Command, cwd, project)
-	case "PowerShell", "Monitor":
+		call = permission.ShellCall(agent.POSIX, in.Command, cwd, project)
+	case "PowerShell":
+		call = permission.ShellCall(agent.PowerShell, in.Command, cwd, project)
+	case "Monitor":
 		call.Kind, call.Command = agent.Execute, in.Command
 	case "Glob":
 		call.Kind, call.Paths = agent.Read, globRoot(in.Pattern, absolute(path, cwd)[0])

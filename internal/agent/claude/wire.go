@@ -90,7 +90,7 @@ type hookDecision struct {
 	Reason   string `json:"permissionDecisionReason,omitempty"`
 }
 
-type permission struct {
+type toolAnswer struct {
 	Behavior  string          `json:"behavior"`
 	Input     json.RawMessage `json:"updatedInput,omitempty"`
 	Message   string          `json:"message,omitempty"`

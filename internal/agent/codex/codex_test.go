@@ -117,3 +117,14 @@ func FuzzNotifications(f *testing.F) {
 		}
 	})
 }
+
+func TestPowerShellIsJudgedWithoutCodexsPrefix(t *testing.T) {
+	dir := t.TempDir()
+	pwsh := filepath.ToSlash(filepath.Join(t.TempDir(), "pwsh.exe"))
+	for _, prefix := range append([]string{""}, utf8Prefixes...) {
+		got := shellCall("'"+pwsh+"' -Command '"+prefix+"git status'", dir, dir)
+		if got.Shell != agent.PowerShell || got.Command != "git status" {
+			t.Errorf("after %q, the call is %#v", prefix, got)
+		}
+	}
+}

@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
-	"wegate/internal/agent/stdio"
-	"wegate/internal/util/safefs"
+	"wegate/internal/agent/permission"
 )
 
 // describe turns an item into a running call, if it is one.
@@ -86,23 +85,23 @@ func appendPath(paths []string, path, project string) []string {
 	return append(paths, filepath.Join(project, path))
 }
 
-// shellCall takes the command out of the `/bin/bash -lc '…'` around it. The
-// model can name the shell, so one from inside the project stays in view.
+// utf8Prefixes are what versions of Codex put before a command for PowerShell.
+var utf8Prefixes = []string{
+	"[Console]::OutputEncoding=[System.Text.Encoding]::UTF8;\n",
+	"try { [Console]::OutputEncoding=[System.Text.Encoding]::UTF8 } catch {}\n",
+}
+
+// shellCall takes the command out of the `/bin/bash -lc '…'` or
+// `powershell.exe -Command '…'` around it. Any other wrapper stays in view.
 func shellCall(wrapped, cwd, project string) agent.ToolCall {
-	args := stdio.Words(wrapped)
-	if len(args) < 3 || !filepath.IsAbs(args[0]) || safefs.Within(project, args[0]) {
+	shell, command, ok := permission.Unwrap(wrapped, project)
+	if !ok {
 		return agent.ToolCall{Kind: agent.Execute, Command: wrapped}
 	}
-	options, command := strings.Join(args[1:len(args)-1], " "), args[len(args)-1]
-	switch strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe") {
-	case "bash", "zsh", "sh", "dash":
-		if options == "-lc" || options == "-c" {
-			return stdio.ShellCall(command, cwd, project)
-		}
-	case "pwsh", "powershell":
-		if strings.TrimPrefix(options, "-NoProfile ") == "-Command" && cwd == project {
-			return agent.ToolCall{Kind: agent.Execute, Command: command}
+	if shell == agent.PowerShell {
+		for _, prefix := range utf8Prefixes {
+			command = strings.TrimPrefix(command, prefix)
 		}
 	}
-	return agent.ToolCall{Kind: agent.Execute, Command: wrapped}
+	return permission.ShellCall(shell, command, cwd, project)
 }

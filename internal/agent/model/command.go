@@ -31,6 +31,7 @@ func (w workspace) planCommand(args commandArgs, call *agent.ToolCall) (action, 
 	if strings.TrimSpace(args.Command) == "" {
 		return nil, errors.New("command is missing")
 	}
+	call.Shell = agent.POSIX
 	call.Command = args.Command
 	limit := time.Duration(min(cmp.Or(max(args.Seconds, 0), defaultSeconds), maxSeconds)) * time.Second
 	launch, err := w.launch(args.Command)

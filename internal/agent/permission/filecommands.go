@@ -22,17 +22,19 @@ var fileOptions = map[string]string{"mkdir": "pv", "touch": "acm", "mv": "fnv", 
 
 // coversFileCommands reports whether a command line provably does no more than
 // edits could: it only makes, moves, copies and writes files that MayWrite covers.
-func (p Policy) coversFileCommands(c agent.ToolCall) bool {
-	if p.Level != agent.Edits {
+func (p Policy) coversFileCommands(d dialect, c agent.ToolCall) bool {
+	if p.Level != agent.Edits || d.climbsInVain(c.Command) {
 		return false
 	}
-	line := fileLine{Policy: p, inProject: !c.DirUnknown}
+	line := fileLine{Policy: p, dialect: d, inProject: !c.DirUnknown}
 	var targets []string
 	hasInput := false
 	commands, err := parseWith(c.Command, func(r *syntax.Redirect) bool {
 		target, ok := redirectsTo(r)
 		if target != "" {
-			targets = append(targets, target)
+			path, isPlain := d.path(target)
+			targets = append(targets, path)
+			ok = ok && isPlain
 		}
 		hasInput = hasInput || r.Hdoc != nil
 		return ok
@@ -40,7 +42,7 @@ func (p Policy) coversFileCommands(c agent.ToolCall) bool {
 	if err != nil {
 		return false
 	}
-	if args, _ := commands[0].literal(); len(args) == 2 && filepath.IsAbs(args[1]) && p.entersProject(args) {
+	if args, _ := commands[0].literal(); len(args) == 2 && args[1] != "." && p.entersProject(d, args) {
 		// After "cd DIR &" or in a pipe, the rest would run elsewhere.
 		line.inProject = line.inProject || isChain(c.Command)
 		commands = commands[1:]
@@ -99,12 +101,13 @@ func redirectsTo(r *syntax.Redirect) (target string, ok bool) {
 // fileLine judges the commands of one line.
 type fileLine struct {
 	Policy
+	dialect   dialect
 	inProject bool // the line runs in the project's folder
 }
 
 func (l fileLine) isAllowed(c command) bool {
 	args, literal := c.literal()
-	return literal && slices.ContainsFunc(l.AllowCommands, func(pattern string) bool { return matches(pattern, args) })
+	return literal && l.allowsCommand(l.dialect, args)
 }
 
 func (l fileLine) covers(c command) bool {
@@ -143,7 +146,11 @@ func (l fileLine) operands(args []word, letters string) (paths []string, ok bool
 				return nil, false
 			}
 		case len(arg) == 1:
-			paths = append(paths, text)
+			path, ok := l.dialect.path(text)
+			if !ok {
+				return nil, false
+			}
+			paths = append(paths, path)
 		case !l.inProject || strings.Contains(text, "**") || strings.ContainsAny(strings.Join(arg, ""), `*?[\`):
 			return nil, false
 		default:
@@ -198,14 +205,19 @@ var errNotCovered = errors.New("it needs approval")
 
 // NamedBy reports whether a call writes a file that grants power, or names one
 // anywhere in its command. What a program writes without naming it cannot be known.
-func (p PowerFiles) NamedBy(c agent.ToolCall) bool {
+func (p PowerFiles) NamedBy(c agent.ToolCall) bool { return p.namedBy(host, c) }
+
+func (p PowerFiles) namedBy(s *system, c agent.ToolCall) bool {
 	if c.Kind == agent.Read {
 		return false
 	}
 	unquoted := strings.NewReplacer(`"`, "", "'", "", `\ `, " ").Replace(c.Command)
 	names := strings.FieldsFunc(unquoted, func(r rune) bool { return strings.ContainsRune(" \t\n;&|<>()=,`", r) })
-	for _, name := range names {
-		if _, rest, fromHome := strings.Cut(name, "/"); fromHome && strings.ContainsAny(name[:1], "~$") {
+	for i, name := range names {
+		if path, ok := (dialect{s, agent.POSIX}).path(name); ok {
+			names[i] = path
+		}
+		if _, rest, fromHome := strings.Cut(s.slashed(name), "/"); fromHome && strings.ContainsAny(name[:1], "~$%") {
 			// Where the shell's home is, is not known here, so wegate's goes by its name.
 			if top, _, _ := strings.Cut(rest, "/"); p.home != "" && top == filepath.Base(p.home) {
 				return true

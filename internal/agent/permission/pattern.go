@@ -3,6 +3,7 @@ package permission
 import (
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,14 +16,16 @@ import (
 //
 // A pattern is one command, quoted as in a shell. A last word * stands for any
 // further arguments, or none. Any other * stands for part of one argument, but
-// never for a path that climbs with "..".
+// never for a path that climbs with "..". On Windows a backslash is the same as /.
 func CheckPattern(pattern string) error {
 	_, err := parsePattern(pattern)
 	return err
 }
 
-func parsePattern(pattern string) (command, error) {
-	commands, err := parse(pattern)
+func parsePattern(pattern string) (command, error) { return host.parsePattern(pattern) }
+
+func (s *system) parsePattern(pattern string) (command, error) {
+	commands, err := parse(s.slashed(pattern))
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf(`%q cannot be matched: %w; write a program and its arguments, as in "python3 report.py *"`, pattern, err)
@@ -34,17 +37,36 @@ func parsePattern(pattern string) (command, error) {
 	return commands[0], nil
 }
 
-func matches(pattern string, args []string) bool {
-	want, err := parsePattern(pattern)
-	if err != nil {
+func (d dialect) matches(pattern string, args []string) bool {
+	want, err := d.parsePattern(pattern)
+	if err != nil || d.reachesCmd(args) {
 		return false
 	}
 	if last := len(want) - 1; slices.Equal(want[last], word{"", ""}) {
 		want, args = want[:last], args[:min(last, len(args))]
 	}
-	return slices.EqualFunc(want, args, func(w word, arg string) bool {
-		return w.match(arg) && (len(w) == 1 || !climbs(arg))
+	if len(want) != len(args) {
+		return false
+	}
+	isProgram := d.matchesWord(want[0], args[0]) || d.windows && isPython(strings.Join(want[0], "*")) && isPython(args[0])
+	return isProgram && slices.EqualFunc(want[1:], args[1:], func(w word, arg string) bool {
+		return d.matchesWord(w, arg) || d.windows && d.matchesWord(w, strings.TrimPrefix(arg, `.\`))
 	})
+}
+
+func (d dialect) matchesWord(w word, arg string) bool {
+	arg = d.slashed(arg)
+	if len(w) == 1 {
+		return w.match(arg)
+	}
+	// At these, PowerShell or cmd may begin another path.
+	splits := d.shell != agent.POSIX && strings.ContainsAny(strings.TrimPrefix(arg, w[0]), ",;=`")
+	return w.match(arg) && !climbs(arg) && !splits
+}
+
+// isPython knows the names of Python on Windows, where python3 is seldom installed.
+func isPython(program string) bool {
+	return slices.Contains([]string{"python3", "python", "py"}, program)
 }
 
 // match reports whether s is the word's pieces with anything between them.
@@ -71,35 +93,39 @@ func climbs(arg string) bool {
 //	allow_commands = ["python3 revenue.py *"]
 //
 // Only a script gets free arguments. The line is empty if none can permit the call.
-func Suggest(c agent.ToolCall) string {
-	commands, err := parse(c.Command)
-	if c.Kind != agent.Execute || err != nil {
+func Suggest(c agent.ToolCall) string { return host.suggest(c) }
+
+func (s *system) suggest(c agent.ToolCall) string {
+	dialects := s.dialects(c.Shell)
+	patterns := dialects[0].patternsFor(c.Command)
+	agreed := every(dialects[1:], func(d dialect) bool { return slices.Equal(d.patternsFor(c.Command), patterns) })
+	if c.Kind != agent.Execute || len(patterns) == 0 || !agreed {
 		return ""
 	}
-	var patterns []string
-	for _, cmd := range commands {
-		args, ok := cmd.literal()
-		if !ok {
-			return ""
-		}
-		pattern := patternFor(args)
-		if !matches(pattern, args) || strings.ContainsFunc(pattern, unprintable) {
-			return ""
+	return "allow_commands = [" + strings.Join(patterns, ", ") + "]"
+}
+
+// patternsFor returns the quoted patterns that a line needs, or none if no pattern fits a part of it.
+func (d dialect) patternsFor(text string) (patterns []string) {
+	for _, c := range d.invocations(text) {
+		pattern := d.patternFor(c.args)
+		if !d.matches(pattern, c.args) || strings.ContainsFunc(pattern, unprintable) {
+			return nil
 		}
 		if quoted := strconv.Quote(pattern); !slices.Contains(patterns, quoted) {
 			patterns = append(patterns, quoted)
 		}
 	}
-	return "allow_commands = [" + strings.Join(patterns, ", ") + "]"
+	return patterns
 }
 
 // unprintable reports the characters for which Go and TOML have no common escape.
 func unprintable(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
 
-func patternFor(args []string) string {
+func (d dialect) patternFor(args []string) string {
 	var words []string
 	for i, arg := range args {
-		words = append(words, quote(arg))
+		words = append(words, quote(d.slashed(arg)))
 		if i == 0 && isScript(arg) || i == 1 && isScript(arg) && isInterpreter(args[0]) {
 			return strings.Join(words, " ") + " *"
 		}
@@ -108,11 +134,11 @@ func patternFor(args []string) string {
 }
 
 func isScript(name string) bool {
-	return slices.Contains([]string{".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl", ".php"}, path.Ext(name))
+	return slices.Contains([]string{".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl", ".php", ".ps1", ".cmd", ".bat"}, path.Ext(name))
 }
 
 func isInterpreter(program string) bool {
-	name := strings.TrimRight(path.Base(program), "0123456789.")
+	name := strings.TrimRight(strings.TrimSuffix(filepath.Base(program), ".exe"), "0123456789.")
 	return slices.Contains([]string{"python", "py", "node", "bun", "sh", "bash", "zsh", "ruby", "perl", "php"}, name)
 }
 

@@ -1,11 +1,13 @@
 // Package permission decides which tool calls may run without asking, and which
-// count as having fetched data. It keeps no state, and looks at the disk only
-// to find and follow symlinks.
+// count as having fetched data. A command is judged as its shell will read it. The
+// package keeps no state, and looks at the disk only for names and links.
 package permission
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"wegate/internal/agent"
 	"wegate/internal/util/safefs"
@@ -42,6 +44,8 @@ type Policy struct {
 	// touch. Confined says that the operating system keeps the agent from the rest.
 	Reach    *sandbox.Policy
 	Confined bool
+
+	system *system // host if nil
 }
 
 // Decide says whether a call may run. What the policy does not cover is asked
@@ -69,7 +73,9 @@ func (p Policy) covers(c agent.ToolCall) bool {
 	case agent.Edit:
 		return len(c.Paths) > 0 && every(c.Paths, p.MayWrite)
 	case agent.Execute:
-		return p.coversCommand(c.Command) || p.coversFileCommands(c)
+		s := cmp.Or(p.system, host)
+		return every(s.dialects(c.Shell), func(d dialect) bool { return p.coversCommand(d, c.Command) }) ||
+			s.onlyPOSIX(c.Shell) && p.coversFileCommands(dialect{s, agent.POSIX}, c)
 	}
 	return false
 }
@@ -102,39 +108,48 @@ func inside(dir, path string) bool {
 	return err == nil
 }
 
-func (p Policy) coversCommand(text string) bool {
-	commands, err := parse(text)
-	if err != nil {
-		return false
-	}
+// folderChangers are the commands, in any shell, after which a line runs elsewhere.
+var folderChangers = []string{"cd", "chdir", "set-location", "sl", "pushd", "push-location"}
+
+func (p Policy) coversCommand(d dialect, text string) bool {
+	line := d.invocations(text)
 	elsewhere := false // an allowed cd may have left the project
-	for _, c := range commands {
-		args, ok := c.literal()
+	for _, c := range line {
 		switch {
-		case !ok:
+		case d.isShadowed(c.args[0], p.Dir), d.shell == agent.Cmd && elsewhere && !strings.Contains(c.args[0], `\`):
 			return false
-		case !elsewhere && p.entersProject(args), p.coversObsidian(args, elsewhere):
-		case slices.ContainsFunc(p.AllowCommands, func(pattern string) bool { return matches(pattern, args) }):
-			elsewhere = elsewhere || args[0] == "cd" || args[0] == "pushd"
+		case !elsewhere && p.entersProject(d, c.args), p.coversObsidian(c.args, elsewhere):
+		case p.allowsCommand(d, c.args):
+			elsewhere = elsewhere || slices.Contains(folderChangers, strings.ToLower(c.args[0]))
 		default:
 			return false
 		}
 	}
-	return true
+	return len(line) > 0
+}
+
+func (p Policy) allowsCommand(d dialect, args []string) bool {
+	return slices.ContainsFunc(p.AllowCommands, func(pattern string) bool { return d.matches(pattern, args) })
 }
 
 // entersProject reports whether args is a cd to the project's own folder.
-func (p Policy) entersProject(args []string) bool {
-	if len(args) != 2 || args[0] != "cd" {
+func (p Policy) entersProject(d dialect, args []string) bool {
+	isCd := args[0] == "cd" || d.shell == agent.PowerShell && strings.EqualFold(args[0], "Set-Location")
+	operands := args[1:]
+	if d.shell == agent.Cmd && len(operands) > 0 && strings.EqualFold(operands[0], "/d") {
+		operands = operands[1:]
+	}
+	if !isCd || len(operands) != 1 {
 		return false
 	}
-	if args[1] == "." {
+	if operands[0] == "." {
 		return true
 	}
-	if !filepath.IsAbs(args[1]) || climbs(args[1]) {
+	folder, ok := d.path(operands[0])
+	if !ok || !filepath.IsAbs(folder) || climbs(folder) {
 		return false
 	}
-	target, err := safefs.Real(args[1])
+	target, err := safefs.Real(folder)
 	dir, dirErr := safefs.Real(p.Dir)
 	return err == nil && dirErr == nil && target == dir
 }

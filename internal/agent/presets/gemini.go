@@ -3,6 +3,7 @@ package presets
 import (
 	"cmp"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +15,7 @@ import (
 
 func geminiACP(*Entry) ([]string, acp.Options, error) {
 	// Nobody is at the screen to log in.
-	return []string{"NO_BROWSER=true"}, acp.Options{GiveUp: geminiGiveUp}, nil
+	return []string{"NO_BROWSER=true"}, acp.Options{GiveUp: geminiGiveUp, Shell: geminiShell(runtime.GOOS)}, nil
 }
 
 // geminiSettings also serves for Qwen, which began as a fork.

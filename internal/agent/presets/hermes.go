@@ -31,6 +31,7 @@ terminal: {cwd: "${WEGATE_PROJECT_DIR}"}
 func hermesACP(e *Entry) ([]string, acp.Options, error) {
 	options := acp.Options{
 		Failed: hermesFailed, RunningUsage: true, CallsInProse: true, ShellReads: true, RefusesUnknown: true,
+		Shell:         agent.POSIX,
 		Truncated:     e.hermesTruncated,
 		PermitTimeout: 58 * time.Second, // it gives up after 60
 	}

@@ -22,7 +22,7 @@ const qwenTail = 32 << 10
 // qwenACP makes Qwen ask about every command. It would run those that it takes
 // for reads unasked, whatever file they show.
 func qwenACP(e *Entry) ([]string, acp.Options, error) {
-	options := acp.Options{Stuck: e.qwenStuck, ShellReads: true}
+	options := acp.Options{Stuck: e.qwenStuck, ShellReads: true, Shell: qwenShell(runtime.GOOS, e.getenv)}
 	env := []string{"QWEN_CODE_DISABLE_CRON=1"} // reminders are wegate's, and outlive the process
 	if e.qwenDefaults() != "" {
 		return env, options, nil

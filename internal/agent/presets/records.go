@@ -14,6 +14,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/stdio"
+	"wegate/internal/util/safefs"
 )
 
 // maxRecordHead is how many bytes of a session's file are searched for its first words.
@@ -79,7 +80,7 @@ func geminiRecords(e *Entry) records {
 	}
 	type registry struct{ Projects map[string]string }
 	for dir, name := range load(e, filepath.Join(home, "projects.json"), fromJSON[registry]).Projects {
-		if stdio.SameFolder(dir, e.launch.Dir) {
+		if safefs.Same(dir, e.launch.Dir) {
 			r.folders = append(r.folders, name+"/chats")
 		}
 	}
@@ -140,7 +141,7 @@ func readSession(file sessionFile, dir string) agent.StoredSession {
 	scan(file.path, 0, maxRecordHead, func(line []byte) bool {
 		var r record
 		stdio.Decode(line, &r)
-		if r.Cwd != "" && !stdio.SameFolder(r.Cwd, dir) || r.Kind == "subagent" {
+		if r.Cwd != "" && !safefs.Same(r.Cwd, dir) || r.Kind == "subagent" {
 			return false
 		}
 		s.ID = cmp.Or(r.SessionID, s.ID)

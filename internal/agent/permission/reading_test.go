@@ -1,4 +1,4 @@
-package stdio
+package permission
 
 import (
 	"os"
@@ -45,7 +45,7 @@ func TestShellCallTellsReadingFromTheRest(t *testing.T) {
 	dir := project(t)
 	for kind, commands := range map[agent.ToolKind][]string{agent.Read: reads, agent.Execute: others} {
 		for _, command := range commands {
-			if got := ShellCall(command, dir, dir); got.Kind != kind || got.Command != command {
+			if got := ShellCall(agent.POSIX, command, dir, dir); got.Kind != kind || got.Command != command {
 				t.Errorf("%.80q is %.200v, want %s", command, got, kind)
 			}
 		}
@@ -55,7 +55,7 @@ func TestShellCallTellsReadingFromTheRest(t *testing.T) {
 func TestShellCallNamesWhatIsRead(t *testing.T) {
 	dir := project(t)
 	for command, want := range map[string]string{"grep -n word note.md": filepath.Join(dir, "note.md"), "ls": dir} {
-		if got := ShellCall(command, dir, dir).Paths; !slices.Equal(got, []string{want}) {
+		if got := ShellCall(agent.POSIX, command, dir, dir).Paths; !slices.Equal(got, []string{want}) {
 			t.Errorf("%s reads %q, want %q", command, got, want)
 		}
 	}
@@ -66,7 +66,7 @@ func TestShellCallReadsSkillsOutsideTheProject(t *testing.T) {
 	if err := os.WriteFile(skill, nil, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if got := ShellCall("cat '"+skill+"'", dir, dir); got.Kind != agent.Read || !slices.Equal(got.Paths, []string{skill}) {
+	if got := ShellCall(agent.POSIX, "cat '"+skill+"'", dir, dir); got.Kind != agent.Read || !slices.Equal(got.Paths, []string{skill}) {
 		t.Errorf("the call is %#v", got)
 	}
 }
@@ -74,9 +74,10 @@ func TestShellCallReadsSkillsOutsideTheProject(t *testing.T) {
 func TestShellCallShowsAnotherFolder(t *testing.T) {
 	dir := project(t)
 	for command, cwd := range map[string]string{"make": "sub", "ls": "out"} {
-		got := ShellCall(command, filepath.Join(dir, cwd), dir)
+		got := ShellCall(agent.POSIX, command, filepath.Join(dir, cwd), dir)
 		cd, rest, _ := strings.Cut(got.Command, " && ")
-		if got.Kind != agent.Execute || rest != command || !slices.Equal(Words(cd), []string{"cd", filepath.Join(dir, cwd)}) {
+		args, _ := Arguments(cd)
+		if got.Kind != agent.Execute || rest != command || !slices.Equal(args, []string{"cd", filepath.Join(dir, cwd)}) {
 			t.Errorf("%s in %s is %+v", command, cwd, got)
 		}
 	}
@@ -88,13 +89,13 @@ func FuzzShellCall(f *testing.F) {
 	}
 	dir := project(f)
 	f.Fuzz(func(t *testing.T, command string) {
-		call := ShellCall(command, dir, dir)
+		call := ShellCall(agent.POSIX, command, dir, dir)
 		for _, path := range call.Paths {
 			if _, err := safefs.Resolve(dir, path); err != nil && !inSkill(path) {
 				t.Errorf("%q passes for reading: %v", command, err)
 			}
 		}
-		if call.Kind == agent.Read && ShellCall(command+"\n\nrm x", dir, dir).Kind == agent.Read && !strings.HasSuffix(command, `\`) {
+		if call.Kind == agent.Read && ShellCall(agent.POSIX, command+"\n\nrm x", dir, dir).Kind == agent.Read && !strings.HasSuffix(command, `\`) {
 			t.Errorf("%q hides the command after it", command)
 		}
 	})

@@ -3,10 +3,7 @@ package permission
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"runtime"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -55,11 +52,6 @@ func parseShell(text string) (*syntax.File, error) {
 	return syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
 }
 
-// powerShellDiffers finds the quoting that PowerShell reads otherwise than Bash.
-var powerShellDiffers = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("[`‘’‚‛“”„]|\\\\[\"';&|<>()$\n]")
-})
-
 // parse returns the simple commands of a list or pipeline, at least one. It
 // fails on anything whose meaning is known only when a shell runs it.
 func parse(text string) ([]command, error) { return parseWith(text, harmless) }
@@ -67,7 +59,7 @@ func parse(text string) ([]command, error) { return parseWith(text, harmless) }
 // parseWith is parse for a caller that judges each redirection itself.
 func parseWith(text string, accepts func(*syntax.Redirect) bool) ([]command, error) {
 	// The parser drops these characters, and a shell does not.
-	if strings.ContainsAny(text, "\r\x00") || runtime.GOOS == "windows" && powerShellDiffers().MatchString(text) {
+	if strings.ContainsAny(text, "\r\x00") {
 		return nil, errNotPlain
 	}
 	file, err := parseShell(text)
