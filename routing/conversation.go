@@ -1,8 +1,9 @@
 package routing
 
 import (
-	"fmt"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // Channel is a kind of way in and out.
@@ -39,7 +40,7 @@ func ParseConversation(s string) (Conversation, error) {
 		complete = s == string(Terminal)
 	}
 	if !complete {
-		return Conversation{}, fmt.Errorf("%q is not a conversation: write wechat:USER, wecom:NAME:ID, api:CLIENT or terminal", s)
+		return Conversation{}, i18n.Errorf(sayNotConversation, s)
 	}
 	return c, nil
 }
@@ -65,4 +66,9 @@ func (c *Conversation) UnmarshalText(text []byte) (err error) {
 		*c, err = ParseConversation(string(text))
 	}
 	return err
+}
+
+var sayNotConversation = i18n.Phrase{
+	ZH: "%q 不是对话：请写 wechat:用户、wecom:名字:ID、api:客户端 或 terminal",
+	EN: "%q is not a conversation: write wechat:USER, wecom:NAME:ID, api:CLIENT or terminal",
 }

@@ -2,7 +2,6 @@ package vaults
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -63,10 +63,10 @@ func (v *Vault) EndsWith(t time.Time, text string, files []string) bool {
 
 func (v *Vault) add(t time.Time, e entry, files []string) (note string, err error) {
 	if e.text == "" && len(files) == 0 {
-		return "", errors.New("there is nothing to add to the note")
+		return "", i18n.Errorf(sayNothingToAdd)
 	}
 	if !isDir(v.Dir) {
-		return "", fmt.Errorf("the folder %s is missing", v.Dir)
+		return "", i18n.Errorf(sayNoFolder, v.Dir)
 	}
 	note, err = v.DailyNote(t)
 	if err != nil {
@@ -93,7 +93,7 @@ func (v *Vault) add(t time.Time, e entry, files []string) (note string, err erro
 	for _, file := range files {
 		inside, err := v.attach(t, file)
 		if err != nil {
-			return "", fmt.Errorf("cannot attach %s: %w", file, err)
+			return "", i18n.Errorf(sayCannotAttach, file, err)
 		}
 		if _, err := safefs.Resolve(v.Dir, file); err != nil {
 			copies = append(copies, inside)
@@ -139,7 +139,7 @@ func create(note, text string) error {
 // attach returns the path of file inside the vault, copying it in if need be.
 func (v *Vault) attach(t time.Time, file string) (string, error) {
 	if !isFile(file) {
-		return "", errors.New("it is missing, or not a file")
+		return "", i18n.Errorf(sayNoFile)
 	}
 	inside, err := safefs.Resolve(v.Dir, file)
 	if err == nil || safefs.Within(v.Dir, file) { // or it is a symlink that leads out

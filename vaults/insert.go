@@ -3,10 +3,10 @@ package vaults
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/textfile"
 )
 
@@ -23,7 +23,7 @@ func insert(data []byte, heading, entry string) ([]byte, error) {
 	at, addition := placement(text, heading, entry)
 	before, err := format.Encode(text[:at])
 	if err != nil || !bytes.HasPrefix(data, before) {
-		return nil, fmt.Errorf("the note is %w", textfile.ErrEncoding)
+		return nil, i18n.Errorf(sayNoteIs, textfile.ErrEncoding)
 	}
 	through, err := format.Encode(text[:at] + addition)
 	return append(through, data[len(before):]...), err

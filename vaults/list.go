@@ -3,7 +3,6 @@ package vaults
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,6 +10,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // System is the machine on which to look for vaults.
@@ -31,7 +32,10 @@ type Entry struct {
 // List returns the vaults that Obsidian knows and whose folders exist, by name.
 // On Linux it includes those of Flatpak and Snap, and under WSL those of Windows.
 func List(sys System) (entries []Entry, warnings []string) {
-	entries, missing, warnings := sys.list()
+	entries, missing, unreadable := sys.list()
+	for _, err := range unreadable {
+		warnings = append(warnings, err.Error())
+	}
 	for _, e := range missing {
 		warnings = append(warnings, e.missing().Error())
 	}
@@ -40,12 +44,12 @@ func List(sys System) (entries []Entry, warnings []string) {
 
 // ErrMissing means that Obsidian lists a vault whose folder is not there, as
 // when its disk is not mounted.
-var ErrMissing = errors.New("that folder is missing")
+var ErrMissing = i18n.Errorf(sayFolderMissing)
 
 // Find returns the one vault with this name or id. Letter case matters only if
 // it tells two vaults apart. With ErrMissing it still returns the entry.
 func Find(sys System, name string) (Entry, error) {
-	entries, missing, warnings := sys.list()
+	entries, missing, unreadable := sys.list()
 	name = nfc(strings.TrimSpace(name))
 	for _, differs := range []func(Entry) bool{
 		func(e Entry) bool { return e.Name != name && e.ID != name },
@@ -56,22 +60,25 @@ func Find(sys System, name string) (Entry, error) {
 			return found[0], nil
 		}
 		if len(found) > 1 {
-			return Entry{}, fmt.Errorf("%d vaults are named %q: %s; give the folder of the one you mean",
+			return Entry{}, i18n.Errorf(saySeveralVaults,
 				len(found), name, joinBy(found, func(e Entry) string { return e.Path }))
 		}
 		if gone := slices.DeleteFunc(slices.Clone(missing), differs); len(gone) > 0 {
 			return gone[0], gone[0].missing()
 		}
 	}
-	known := "it lists no vaults; open the vault in Obsidian once, or give its folder"
+	known := sayListsNone.With()
 	if len(entries) > 0 {
-		known = "it knows " + joinBy(entries, func(e Entry) string { return e.Name })
+		known = sayKnows.With(joinBy(entries, func(e Entry) string { return e.Name }))
 	}
-	return Entry{}, fmt.Errorf("no vault is named %q in Obsidian: %s", name, strings.Join(append([]string{known}, warnings...), "; "))
+	for _, err := range unreadable {
+		known = sayAndAlso.With(known, err)
+	}
+	return Entry{}, i18n.Errorf(sayNoSuchVault, name, known)
 }
 
 func (e Entry) missing() error {
-	return fmt.Errorf("the vault %q is listed at %s, but %w", e.Name, e.Path, ErrMissing)
+	return i18n.Errorf(sayListedAt, e.Name, e.Path, ErrMissing)
 }
 
 func joinBy(entries []Entry, part func(Entry) string) string {
@@ -82,7 +89,7 @@ func joinBy(entries []Entry, part func(Entry) string) string {
 	return strings.Join(parts, ", ")
 }
 
-func (sys System) list() (entries, missing []Entry, warnings []string) {
+func (sys System) list() (entries, missing []Entry, unreadable []error) {
 	seen := map[string]bool{} // several installations may list one folder
 	for _, file := range sys.registries() {
 		var registry struct {
@@ -91,7 +98,7 @@ func (sys System) list() (entries, missing []Entry, warnings []string) {
 			} `json:"vaults"`
 		}
 		if err := readJSON(file, &registry); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			warnings = append(warnings, fmt.Sprintf("Obsidian's list of vaults, %s, cannot be fully read: %v", file, err))
+			unreadable = append(unreadable, i18n.Errorf(sayBadList, file, err))
 		}
 		for _, id := range slices.Sorted(maps.Keys(registry.Vaults)) {
 			if registry.Vaults[id].Path == "" {
@@ -109,7 +116,7 @@ func (sys System) list() (entries, missing []Entry, warnings []string) {
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-	return entries, missing, warnings
+	return entries, missing, unreadable
 }
 
 // registries returns every place where Obsidian may keep its list.

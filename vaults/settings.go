@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -66,31 +66,31 @@ func (v *Vault) readSettings(config string) {
 	}
 	v.daily.isSet = v.daily != dailySettings{}
 	if len(v.daily.Format) > maxFormat {
-		v.warn("the daily notes' format is longer than %d bytes; using %s", maxFormat, defaultFormat)
+		v.warn(i18n.AdviseApart(sayLongFormat.With(maxFormat, defaultFormat), sayLongFormatRemedy.With()))
 		v.daily.Format = ""
 	}
 }
 
 // checkSettings warns of folders and a template that cannot be used.
 func (v *Vault) checkSettings() {
-	v.checkFolder("daily notes' folder", v.daily.Folder)
+	v.checkFolder(sayDailyFolder, v.daily.Folder)
 	if !strings.HasPrefix(v.app.AttachmentFolder, "./") { // where that leads depends on the note
-		v.checkFolder("attachment folder", v.app.AttachmentFolder)
+		v.checkFolder(sayAttachmentFolder, v.app.AttachmentFolder)
 	}
 	if _, err := v.templatePath(); errors.Is(err, fs.ErrNotExist) {
 		v.Broken = append(v.Broken, v.daily.Template)
-		v.warn("the daily notes' template %q does not exist; new notes start empty", v.daily.Template)
+		v.warn(i18n.AdviseApart(sayNoTemplate.With(v.daily.Template), sayNoTemplateRemedy.With()))
 	} else if err != nil {
-		v.warn("%v", err)
+		v.warn(err)
 	}
 }
 
-func (v *Vault) checkFolder(what, name string) {
+func (v *Vault) checkFolder(what i18n.Phrase, name string) {
 	if name = fromRoot(name); name == "" {
 		return
 	}
 	if _, err := v.resolve(name); err != nil {
-		v.warn("check the %s in Obsidian's settings: %v", what, err)
+		v.warn(i18n.AdviseApart(sayBadFolder.With(what.With(), err), sayBadFolderRemedy.With()))
 	}
 }
 
@@ -153,18 +153,18 @@ func (v *Vault) read(name string, into any, expected bool) {
 	switch {
 	case err == nil:
 	case errors.Is(err, textfile.ErrNotDownloaded):
-		v.unavailable = fmt.Errorf("cannot read the vault's settings: %w", err)
-		v.warn("%v", v.unavailable)
+		v.unavailable = i18n.Errorf(saySettingsUnavailable, err)
+		v.warn(v.unavailable)
 	case errors.Is(err, fs.ErrNotExist):
 		if expected {
-			v.warn("%s is missing; using Obsidian's defaults", name)
+			v.warn(i18n.AdviseApart(sayNoSettings.With(name), sayNoSettingsRemedy.With()))
 		}
 	case isWrongType && wrongType.Field != "":
 		v.Broken = append(v.Broken, name)
-		v.warn("%s: %s cannot be a %s; using Obsidian's default for it", name, wrongType.Field, wrongType.Value)
+		v.warn(i18n.AdviseApart(sayWrongType.With(name, wrongType.Field, wrongType.Value), sayWrongTypeRemedy.With()))
 	default:
 		v.Broken = append(v.Broken, name)
-		v.warn("%s cannot be used (%v); using Obsidian's defaults", name, err)
+		v.warn(i18n.AdviseApart(sayBadSettings.With(name, err), sayBadSettingsRemedy.With()))
 	}
 }
 
@@ -174,11 +174,13 @@ func readJSON(path string, into any) error {
 		return err
 	}
 	if strings.TrimSpace(text) == "" {
-		return errors.New("it is empty")
+		return i18n.Errorf(sayEmpty)
 	}
 	return json.Unmarshal([]byte(text), into)
 }
 
-func (v *Vault) warn(format string, args ...any) {
-	v.Warnings = append(v.Warnings, "vault "+v.Name+": "+fmt.Sprintf(format, args...))
+func (v *Vault) warn(err error) {
+	err = i18n.Errorf(sayInVault, v.Name, err)
+	v.Problems = append(v.Problems, err)
+	v.Warnings = append(v.Warnings, err.Error())
 }

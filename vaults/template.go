@@ -3,7 +3,6 @@ package vaults
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/textfile"
 )
 
@@ -34,7 +34,7 @@ func (v *Vault) templatePath() (string, error) {
 	for _, name := range []string{name + ".md", name} {
 		file, err := v.resolve(name)
 		if err != nil {
-			return "", fmt.Errorf("check the daily notes' template in Obsidian's settings: %w", err)
+			return "", i18n.AdviseApart(sayBadTemplate.With(err), sayBadTemplateRemedy.With())
 		}
 		if _, err := os.Lstat(textfile.Placeholder(file)); err == nil || isFile(file) {
 			return file, nil
@@ -64,7 +64,7 @@ func (v *Vault) newNote(t time.Time) (string, error) {
 	}
 	template, err := textfile.Read(file)
 	if err != nil {
-		return "", fmt.Errorf("cannot read the daily notes' template: %w", err)
+		return "", i18n.Errorf(sayReadTemplate, err)
 	}
 	return v.fill(template, t, v.localeFor(t, template)), nil
 }

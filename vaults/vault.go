@@ -7,7 +7,6 @@ package vaults
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
@@ -27,6 +27,7 @@ type Vault struct {
 	Name     string   // as Obsidian shows it: the folder's name
 	IsVault  bool     // the folder has Obsidian's settings
 	Warnings []string // settings that were missing or unusable
+	Problems []error  // the Warnings, as errors
 	// Broken names the settings files and the template that exist, or are asked
 	// for, but cannot be used.
 	Broken []string
@@ -69,7 +70,7 @@ func (v *Vault) DailyNote(t time.Time) (string, error) {
 	}
 	note, err := v.resolve(v.dailyName(t))
 	if err != nil {
-		return "", fmt.Errorf("check the daily notes' folder and format in Obsidian's settings: %w", err)
+		return "", i18n.Errorf(sayBadDailyPlace, err)
 	}
 	return note, nil
 }
@@ -104,7 +105,7 @@ func (v *Vault) attachmentDir(note string) (string, error) {
 	}
 	abs, err := v.resolve(dir)
 	if err != nil {
-		return "", fmt.Errorf("check the attachment folder in Obsidian's settings: %w", err)
+		return "", i18n.Errorf(sayBadAttachmentPlace, err)
 	}
 	return abs, nil
 }
@@ -117,7 +118,7 @@ func fromRoot(name string) string {
 // resolve turns a path from the root into an absolute one, spelled as on disk.
 func (v *Vault) resolve(name string) (string, error) {
 	if strings.ContainsFunc(name, unicode.IsControl) {
-		return "", fmt.Errorf("%q holds a control character", name)
+		return "", i18n.Errorf(sayControlCharacter, name)
 	}
 	name = path.Clean(name)
 	if norm.NFC.String(name) != norm.NFD.String(name) && filepath.IsLocal(name) {

@@ -11,6 +11,7 @@ import (
 
 	"wegate/context/memory"
 	"wegate/context/rules"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/textfile"
 )
 
@@ -69,12 +70,18 @@ func assemble(in Input, w *watch, skills *index) (*Standing, *index) {
 	a.out.nativeStamp = shortSum(a.own.stamp.String() + skills.nativeStamp)
 	// A caller's append must not write into what is shared.
 	a.out.Sources, a.out.Skills, a.out.Warnings = slices.Clip(a.out.Sources), slices.Clip(a.out.Skills), slices.Clip(a.out.Warnings)
+	a.out.Problems = slices.Clip(a.out.Problems)
 	return a.out, skills
 }
 
 func (a *assembly) warn(errs ...error) {
 	a.watch.notice(errs...)
-	for _, err := range errs {
+	a.list(errs)
+}
+
+func (a *assembly) list(problems []error) {
+	for _, err := range problems {
+		a.out.Problems = append(a.out.Problems, err)
 		a.out.Warnings = append(a.out.Warnings, err.Error())
 	}
 }
@@ -86,7 +93,7 @@ func (a *assembly) addHomeFile(kind Kind, title, name string) {
 	path := filepath.Join(a.Home, name)
 	text, err := textfile.Read(a.visit(path))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		a.warn(fmt.Errorf("wegate leaves out %s: %w", name, err))
+		a.warn(i18n.AdviseApart(sayHomeFileLeftOut.With(name, err), sayHomeFileLeftOutRemedy.With()))
 	}
 	a.addFile(kind, title, path, text, maxFile)
 }
@@ -99,7 +106,7 @@ func (a *assembly) addMemory() {
 	path := a.visit(file.Path())
 	text, err := file.Text()
 	if err != nil {
-		a.warn(fmt.Errorf("wegate leaves out the project's memory: %w", err))
+		a.warn(i18n.AdviseApart(sayMemoryLeftOut.With(err), sayMemoryLeftOutRemedy.With()))
 	}
 	a.addFile(Memory, "Memory for this project", path, text, maxFile)
 }
@@ -122,7 +129,7 @@ func (a *assembly) addRules() {
 
 func (a *assembly) addSkills(x *index) {
 	a.out.Skills = x.skills
-	a.out.Warnings = append(a.out.Warnings, x.warnings...)
+	a.list(x.warnings)
 	if x.text != "" {
 		notice := section{skillFilesTitle, skillFilesNotice, x.filesSum, true}
 		a.sections = append(a.sections, newSection("Skills", x.text), notice)
@@ -142,8 +149,8 @@ func (a *assembly) addFile(kind Kind, title, path, text string, limit int) int {
 		a.out.Sources = append(a.out.Sources, Source{kind, path, len(text), ByAgent})
 		return 0
 	}
-	if why != "" {
-		a.warn(fmt.Errorf("%s: %s", path, why))
+	if why != nil {
+		a.warn(fmt.Errorf("%s: %w", path, why))
 	}
 	title += ": " + path
 	if len(rest) < len(key) {
@@ -153,8 +160,7 @@ func (a *assembly) addFile(kind Kind, title, path, text string, limit int) int {
 	if len(rest) > limit {
 		rest = rest[:lineStart(rest, limit)]
 		body = rest + "\n(wegate cut this file here. Read the rest from disk when you need it.)"
-		a.warn(fmt.Errorf("%s is cut after %d bytes, since one file may have %d KB and all rules %d KB; shorten it",
-			path, len(rest), maxFile>>10, maxRules>>10))
+		a.warn(i18n.Advise(sayCut.With(path, len(rest), maxFile>>10, maxRules>>10), sayCutRemedy.With()))
 	}
 	a.out.Sources = append(a.out.Sources, Source{kind, path, len(text), ByWegate})
 	a.sections = append(a.sections, newSection(title, body))

@@ -1,15 +1,15 @@
 package briefing
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
-var errPrivate = errors.New("it leads into wegate's home, which is private")
+var errPrivate = i18n.AdviseApart(sayPrivate.With(), sayPrivateRemedy.With())
 
 // guard keeps a project's links and imports away from wegate's home. Staying
 // inside the root is not enough, since a root such as ~ holds the home.
@@ -87,7 +87,7 @@ func (g guard) allowSkill(path string) error {
 		return err
 	}
 	if target := resolved(path); !strings.EqualFold(filepath.Ext(target), ".md") {
-		return errors.New("it is a link to a file that is not Markdown")
+		return i18n.AdviseApart(sayNotMarkdown.With(), sayNotMarkdownRemedy.With())
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"wegate/context/skills"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
@@ -29,7 +30,7 @@ type index struct {
 	text        string
 	filesSum    string // of the whole files of the skills in text
 	nativeStamp string
-	warnings    []string
+	warnings    []error
 	watch       watch
 }
 
@@ -74,9 +75,7 @@ func newIndex(in Input, g guard) *index {
 		dirs = append(dirs, filepath.Join(in.Home, "skills"))
 	}
 	found, warnings := scan(dirs, false)
-	for _, err := range warnings {
-		x.warnings = append(x.warnings, err.Error())
-	}
+	x.warnings = warnings
 	x.warnOfLinks(found, in.Home, g)
 	x.write(x.share(found, own))
 	return x
@@ -97,10 +96,10 @@ func (x *index) share(found []skills.Skill, own []ownSkill) (supply []skills.Ski
 		switch {
 		case !has:
 		case o.Sum != s.Sum && safefs.Within(x.root, s.Path) && !safefs.Within(x.root, o.Path):
-			x.warn("the project's skill %s has the name of the agent's own %s, and the agent sees both; rename one", s.Path, o.Path)
+			x.warn(i18n.Advise(saySeesBoth.With(s.Path, o.Path), saySeesBothRemedy.With()))
 		case o.whole():
 			if o.Sum != s.Sum && !safefs.Within(x.root, o.Path) {
-				x.warn("wegate leaves out the skill %s: the agent's own %s has the same name; rename or remove one", s.Path, o.Path)
+				x.warn(i18n.Advise(sayShadowed.With(s.Path, o.Path), sayShadowedRemedy.With()))
 			}
 			x.skills = append(x.skills, Skill{o.Name, o.Path, ByAgent})
 			continue
@@ -116,9 +115,12 @@ func (x *index) share(found []skills.Skill, own []ownSkill) (supply []skills.Ski
 			x.skills = append(x.skills, Skill{o.Name, o.Path, ByAgent})
 		}
 	}
-	x.warnOf(cut, "the agent shortens or drops the descriptions of these skills, so wegate lists them in full")
-	x.warnOf(irregular, "the agent may misread these skills, so wegate lists them too; for the terminal, "+
-		"give each a SKILL.md in UTF-8 without a byte order mark, with its description in quotes")
+	if len(cut) > 0 {
+		x.warn(i18n.AdviseApart(sayShortDescriptions.With(someOf(cut)), sayShortDescriptionsRemedy.With()))
+	}
+	if len(irregular) > 0 {
+		x.warn(i18n.AdviseApart(sayIrregular.With(someOf(irregular)), sayIrregularRemedy.With()))
+	}
 	return supply
 }
 
@@ -130,7 +132,7 @@ func (x *index) write(supply []skills.Skill) {
 	text.WriteString(indexOpening)
 	for i, s := range supply {
 		if text.Len() > maxIndex {
-			x.warn("wegate leaves out %d skills, from %s on, because the index has reached %d KB; remove some", len(supply)-i, s.Path, maxIndex>>10)
+			x.warn(i18n.Advise(sayIndexFull.With(len(supply)-i, s.Path, maxIndex>>10), sayIndexFullRemedy.With()))
 			break
 		}
 		if s.Manual {
@@ -152,20 +154,18 @@ func (x *index) warnOfLinks(found []skills.Skill, home string, g guard) {
 			outside = append(outside, s.Name)
 		}
 	}
-	x.warnOf(outside, "these skills are links to files outside "+g.root+"; they load, but the agent may need permission to read them")
-}
-
-func (x *index) warn(format string, args ...any) {
-	x.warnings = append(x.warnings, fmt.Sprintf(format, args...))
-}
-
-// warnOf gives one warning for any number of skills.
-func (x *index) warnOf(names []string, what string) {
-	const shown = 8
-	switch {
-	case len(names) > shown:
-		x.warn("%s: %s and %d more", what, strings.Join(names[:shown], ", "), len(names)-shown)
-	case len(names) > 0:
-		x.warn("%s: %s", what, strings.Join(names, ", "))
+	if len(outside) > 0 {
+		x.warn(i18n.AdviseApart(sayLinkedSkills.With(g.root, someOf(outside)), sayLinkedSkillsRemedy.With()))
 	}
+}
+
+func (x *index) warn(err error) { x.warnings = append(x.warnings, err) }
+
+// someOf names the first few skills, so that one warning serves for any number.
+func someOf(names []string) i18n.Text {
+	const shown = 8
+	if len(names) > shown {
+		return sayAndMore.With(strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return i18n.Plain(strings.Join(names, ", "))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"wegate/context/rules"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -32,7 +33,10 @@ type ownFiles struct {
 }
 
 // ownFile says what the agent lacks of a file that it reads, and why.
-type ownFile struct{ rest, why string }
+type ownFile struct {
+	rest string
+	why  error
+}
 
 func readOwnFiles(n Native, g guard, w *watch) *ownFiles {
 	o := &ownFiles{byText: map[string]ownFile{}, guard: g, watch: w, seen: map[NativeFile]bool{}}
@@ -50,11 +54,11 @@ func readOwnFiles(n Native, g guard, w *watch) *ownFiles {
 }
 
 // lacks returns the part of a file's text that the agent does not load.
-func (o *ownFiles) lacks(text string) (rest, why string) {
+func (o *ownFiles) lacks(text string) (rest string, why error) {
 	if f, ok := o.byText[strings.TrimSpace(text)]; ok {
 		return f.rest, f.why
 	}
-	return text, ""
+	return text, nil
 }
 
 func (o *ownFiles) read(f NativeFile, hops int) {
@@ -68,7 +72,7 @@ func (o *ownFiles) read(f NativeFile, hops int) {
 		return
 	}
 	if (hops > 0 || isLink(f.Path)) && o.guard.allow(target) != nil {
-		o.warnings = append(o.warnings, fmt.Errorf("the agent may read %s by itself, which is in wegate's home; remove the link or import", f.Path))
+		o.warnings = append(o.warnings, i18n.Advise(sayAgentReadsHome.With(f.Path), sayAgentReadsHomeRemedy.With()))
 		return
 	}
 	text, format, err := textfile.ReadFormat(f.Path)
@@ -103,7 +107,7 @@ func isLink(path string) bool {
 // missed works out what the agent loses of a file that it reads.
 func missed(f NativeFile, text string, format textfile.Format) ownFile {
 	if !format.IsUTF8() {
-		return ownFile{text, "the agent cannot read its encoding, so wegate supplies it; save it as UTF-8 for the terminal"}
+		return ownFile{text, i18n.Advise(sayAgentMisreads.With(), sayAgentMisreadsRemedy.With())}
 	}
 	if f.Limit <= 0 {
 		return ownFile{}
@@ -112,7 +116,7 @@ func missed(f NativeFile, text string, format textfile.Format) ownFile {
 	if strings.TrimSpace(text[kept:]) == "" {
 		return ownFile{}
 	}
-	return ownFile{text[lineStart(text, kept):], fmt.Sprintf("the agent reads only its first %d bytes, so wegate supplies the rest", f.Limit)}
+	return ownFile{text[lineStart(text, kept):], i18n.AdviseApart(sayAgentCuts.With(f.Limit), sayAgentCutsRemedy.With())}
 }
 
 // keptOf returns how much text there is in the bytes that the agent keeps. A

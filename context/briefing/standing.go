@@ -9,7 +9,7 @@ import (
 )
 
 // Standing is the part of a briefing that stays the same from turn to turn.
-// Its slices are never nil.
+// Its slices, but for Problems, are never nil.
 type Standing struct {
 	// Text is the same, byte for byte, as long as its sources are. It is empty if
 	// there is nothing that the agent would miss.
@@ -17,6 +17,7 @@ type Standing struct {
 	Sources  []Source `json:"sources"`
 	Skills   []Skill  `json:"skills"`
 	Warnings []string `json:"warnings"`
+	Problems []error  `json:"-"` // the Warnings, as errors
 
 	sections    []section
 	digest      string

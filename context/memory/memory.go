@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"wegate/context/rules"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -27,11 +28,11 @@ const (
 
 // What an error from this package can wrap.
 var (
-	ErrEmpty    = errors.New("no words were given")
-	ErrTooLong  = errors.New("an entry can have at most 4000 characters; save it as a note instead")
-	ErrFull     = errors.New("the memory has reached 256 KB; forget or shorten some entries")
-	ErrNotFound = errors.New("no entry has those words")
-	ErrOutside  = errors.New("it is a link that leads out of the project's notes; replace it with a file")
+	ErrEmpty    = i18n.Errorf(sayEmpty)
+	ErrTooLong  = i18n.Errorf(sayTooLong)
+	ErrFull     = i18n.Errorf(sayFull)
+	ErrNotFound = i18n.Errorf(sayNotFound)
+	ErrOutside  = i18n.Advise(sayOutside.With(), sayOutsideRemedy.With())
 )
 
 // AmbiguousError means that several entries match, and none was removed.
@@ -129,7 +130,7 @@ func (f File) Forget(words string) (removed string, err error) {
 	case len(matches) > 1:
 		return "", &AmbiguousError{matches}
 	case format.Damaged():
-		return "", fmt.Errorf("%s has bytes that are not %s, which an edit would lose; save it as UTF-8", f.Path(), format)
+		return "", i18n.Errorf(sayDamaged, f.Path(), format)
 	}
 	if err := f.write(doc.without(matches[0]), format); err != nil {
 		return "", err

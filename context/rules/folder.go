@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // How far a folder of rules, such as .claude/rules, is searched.
@@ -36,7 +38,7 @@ func (l *loader) loadFolder(dir string) {
 	}
 	for _, path := range top.named("AGENTS.md") {
 		if overridden && !l.paths[path] {
-			l.warn("%s is left out, because the AGENTS.override.md beside it takes its place", path)
+			l.warn(i18n.AdviseApart(sayOverridden.With(path), sayOverriddenRemedy.With()))
 		}
 	}
 }
@@ -46,7 +48,7 @@ func (l *loader) loadAll(paths []string) (found bool) {
 	for _, path := range paths {
 		ok, err := l.load(path, "", 0)
 		if err != nil {
-			l.warn("wegate leaves out the rules in %s: %w", path, err)
+			l.warn(i18n.AdviseApart(sayLeftOut.With(path, err), sayLeftOutRemedy.With()))
 		}
 		found = found || ok
 	}
@@ -57,7 +59,7 @@ func (l *loader) loadAll(paths []string) (found bool) {
 func (l *loader) loadTrees(dirs []string, ext string, depth int) {
 	for _, dir := range dirs {
 		if l.folders++; depth > maxDepth || l.folders > maxFolders {
-			l.warn("%s is left out: rules are sought in at most %d folders, %d deep", dir, maxFolders, maxDepth)
+			l.warn(i18n.AdviseApart(sayTooManyFolders.With(dir, maxFolders, maxDepth), sayTooManyFoldersRemedy.With()))
 			return
 		}
 		for _, name := range l.list(dir).names {
@@ -88,7 +90,7 @@ func (l *loader) list(dir string) listing {
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && (dir == l.Dir || !errors.Is(err, fs.ErrNotExist)) {
-		l.warn("cannot look for rules: %w", err)
+		l.warn(i18n.AdviseApart(sayCannotLook.With(err), sayCannotLookRemedy.With()))
 	}
 	names := make([]string, len(entries))
 	for i, e := range entries {

@@ -4,7 +4,6 @@ package rules
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -96,9 +96,7 @@ type loader struct {
 	folders  int
 }
 
-func (l *loader) warn(format string, args ...any) {
-	l.warnings = append(l.warnings, fmt.Errorf(format, args...))
-}
+func (l *loader) warn(err error) { l.warnings = append(l.warnings, err) }
 
 // load adds a file and its imports, and reports whether it has any text.
 func (l *loader) load(path, importer string, hops int) (bool, error) {
@@ -114,9 +112,9 @@ func (l *loader) load(path, importer string, hops int) (bool, error) {
 	case strings.TrimSpace(text) == "":
 		return false, nil
 	case hops > maxHops:
-		return false, fmt.Errorf("imports go more than %d deep; import it from a file nearer the top", maxHops)
+		return false, i18n.Advise(sayTooManyHops.With(maxHops), sayTooManyHopsRemedy.With())
 	case len(l.paths) >= maxFiles || l.bytes+len(text) > maxBytes:
-		return false, fmt.Errorf("the rules exceed %d files or %d MB; import less", maxFiles, maxBytes>>20)
+		return false, i18n.Advise(sayTooManyRules.With(maxFiles, maxBytes>>20), sayTooManyRulesRemedy.With())
 	}
 	l.paths[target] = true
 	l.bytes += len(text)
@@ -141,7 +139,7 @@ func (l *loader) loadImport(imp Import, importer string, hops int) {
 	}
 	// @张三 and @types/node are prose, unless there is such a file.
 	if info, statErr := os.Stat(imp.Path); imp.likely || statErr == nil && !info.IsDir() {
-		l.warn("%s imports %s, which wegate leaves out: %w", importer, imp.Path, err)
+		l.warn(i18n.AdviseApart(sayBadImport.With(importer, imp.Path, err), sayBadImportRemedy.With()))
 	}
 }
 
@@ -149,7 +147,7 @@ func (l *loader) loadImport(imp Import, importer string, hops int) {
 func (l *loader) resolve(path string, imported bool) (string, error) {
 	target, err := safefs.Resolve(l.Root, path)
 	if errors.Is(err, safefs.ErrOutside) {
-		return "", fmt.Errorf("it leads %w %s; copy the file into the project", safefs.ErrOutside, l.Root)
+		return "", i18n.Advise(sayLeadsOutside.With(safefs.ErrOutside, l.Root), sayLeadsOutsideRemedy.With())
 	}
 	if err == nil && l.Allow != nil && (imported || target != path) {
 		err = l.Allow(target)

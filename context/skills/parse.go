@@ -3,14 +3,14 @@ package skills
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
-	"fmt"
 	"runtime"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"wegate/internal/util/i18n"
 )
 
 // Both are in characters, and several times what the format allows.
@@ -21,10 +21,10 @@ const (
 
 // parse reads the text of the SKILL.md in a folder. A flaw does not keep the
 // skill from being used; it completes the sentence "The skill ...".
-func parse(folder, text string) (skill Skill, flaw string, err error) {
+func parse(folder, text string) (skill Skill, flaw, err error) {
 	front := readFrontMatter(text)
 	if list := front.word("platforms"); !runsHere(list) {
-		return Skill{}, "", fmt.Errorf("it is only for the platforms %s", list)
+		return Skill{}, nil, i18n.AdviseApart(sayOtherPlatforms.With(list), sayOtherPlatformsRemedy.With())
 	}
 	description := front.text("description")
 	skill = Skill{
@@ -36,16 +36,16 @@ func parse(folder, text string) (skill Skill, flaw string, err error) {
 	}
 	if skill.Description == "" {
 		skill.Description = firstLine(front.body)
-		flaw = "has no description in its front matter, so its first line is used; add one that says when to use it"
+		flaw = i18n.Advise(sayNoDescription.With(), sayNoDescriptionRemedy.With())
 	}
 	switch {
 	case skill.Description == "":
-		return Skill{}, "", errors.New("it has neither a description nor any text")
+		return Skill{}, nil, i18n.Errorf(sayEmpty)
 	case skill.Name == "" || utf8.RuneCountInString(skill.Name) > maxName:
-		return Skill{}, "", fmt.Errorf("its name must have 1 to %d characters", maxName)
+		return Skill{}, nil, i18n.Errorf(sayBadName, maxName)
 	case utf8.RuneCountInString(skill.Description) > maxDescription:
 		skill.Description = string([]rune(skill.Description)[:maxDescription])
-		flaw = fmt.Sprintf("has its description cut at %d characters; move the rest into the body", maxDescription)
+		flaw = i18n.Advise(sayLongDescription.With(maxDescription), sayLongDescriptionRemedy.With())
 	}
 	skill.Description = strings.Clone(skill.Description) // lets go of the file's text
 	skill.Name = strings.Clone(skill.Name)

@@ -6,12 +6,12 @@ package skills
 import (
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -82,14 +82,12 @@ type scanner struct {
 	folders  int
 }
 
-func (s *scanner) warn(format string, args ...any) {
-	s.warnings = append(s.warnings, fmt.Errorf(format, args...))
-}
+func (s *scanner) warn(err error) { s.warnings = append(s.warnings, err) }
 
 func (s *scanner) walk(dir string, depth int) {
 	if s.folders++; s.folders > maxFolders {
 		if s.folders == maxFolders+1 {
-			s.warn("the search for skills stopped at %s, after %d folders; move other files out of the skill folders", dir, maxFolders)
+			s.warn(i18n.Advise(sayTooManyFolders.With(dir, maxFolders), sayTooManyFoldersRemedy.With()))
 		}
 		return
 	}
@@ -103,13 +101,13 @@ func (s *scanner) walk(dir string, depth int) {
 		s.load(filepath.Join(dir, name))
 		return
 	} else if ok {
-		s.warn("%s is no skill: give it a folder of its own, such as %s", filepath.Join(dir, name), filepath.Join(dir, "my-skill"))
+		s.warn(i18n.AdviseAfterColon(sayLooseFile.With(filepath.Join(dir, name)), sayLooseFileRemedy.With(filepath.Join(dir, "my-skill"))))
 	}
 	for _, e := range entries {
 		switch {
 		case !e.IsDir() && e.Type()&fs.ModeSymlink == 0, pruned(e.Name()), s.Flat && depth > 0:
 		case depth >= maxDepth:
-			s.warn("the search for skills stopped at %s, %d folders deep; move them up", dir, maxDepth)
+			s.warn(i18n.Advise(sayTooDeep.With(dir, maxDepth), sayTooDeepRemedy.With()))
 			return
 		default:
 			s.walk(filepath.Join(dir, e.Name()), depth+1)
@@ -123,9 +121,9 @@ func (s *scanner) list(dir string) []fs.DirEntry {
 	info, err := os.Stat(dir)
 	if err != nil {
 		if target, linkErr := os.Readlink(dir); linkErr == nil {
-			s.warn("%s is a broken link to %s; mend or remove it", dir, target)
+			s.warn(i18n.Advise(sayBrokenLink.With(dir, target), sayBrokenLinkRemedy.With()))
 		} else if errors.Is(err, fs.ErrPermission) {
-			s.warn("cannot look for skills: %w", err)
+			s.warn(i18n.AdviseApart(sayCannotLook.With(err), sayCannotLookRemedy.With()))
 		}
 		return nil
 	}
@@ -136,7 +134,7 @@ func (s *scanner) list(dir string) []fs.DirEntry {
 	s.walked[resolved] = true
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		s.warn("cannot look for skills: %w", err)
+		s.warn(i18n.AdviseApart(sayCannotLook.With(err), sayCannotLookRemedy.With()))
 	}
 	return entries
 }
@@ -160,32 +158,32 @@ func (s *scanner) load(path string) {
 	s.Visit(path)
 	skill, flaw, err := s.read(path)
 	if err != nil {
-		s.warn("wegate leaves out the skill %s: %w", path, err)
+		s.warn(i18n.AdviseApart(sayLeftOut.With(path, err), sayLeftOutRemedy.With()))
 		return
 	}
 	key := strings.ToLower(skill.Name)
 	if first, taken := s.byName[key]; taken {
 		if first.Sum != skill.Sum {
-			s.warn("wegate leaves out the skill %s: %s has the same name, %q; rename or remove one", path, first.Path, skill.Name)
+			s.warn(i18n.Advise(saySameName.With(path, first.Path, skill.Name), saySameNameRemedy.With()))
 		}
 		return
 	}
-	if flaw != "" {
-		s.warn("the skill %s %s", path, flaw)
+	if flaw != nil {
+		s.warn(i18n.Errorf(sayFlawed, path, flaw))
 	}
 	s.byName[key] = skill
 	s.skills = append(s.skills, skill)
 }
 
-func (s *scanner) read(path string) (skill Skill, flaw string, err error) {
+func (s *scanner) read(path string) (skill Skill, flaw, err error) {
 	if s.Allow != nil {
 		if err := s.Allow(path); err != nil {
-			return Skill{}, "", err
+			return Skill{}, nil, err
 		}
 	}
 	text, format, err := textfile.ReadFormat(path)
 	if err != nil {
-		return Skill{}, "", err
+		return Skill{}, nil, err
 	}
 	skill, flaw, err = parse(filepath.Base(filepath.Dir(path)), text)
 	skill.Path = path

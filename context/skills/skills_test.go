@@ -38,8 +38,8 @@ var frontMatters = []struct {
 func TestParse(t *testing.T) {
 	for _, c := range frontMatters {
 		s, flaw, err := parse("folder", c.text)
-		if err != nil || flaw != "" || s.Name != "n" || s.Description != c.description || s.Irregular != c.irregular {
-			t.Errorf("%q: got %q, %q, irregular %t; %s %v", c.text, s.Name, s.Description, s.Irregular, flaw, err)
+		if err != nil || flaw != nil || s.Name != "n" || s.Description != c.description || s.Irregular != c.irregular {
+			t.Errorf("%q: got %q, %q, irregular %t; %v %v", c.text, s.Name, s.Description, s.Irregular, flaw, err)
 		}
 	}
 }

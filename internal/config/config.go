@@ -66,8 +66,9 @@ type Config struct {
 	// Proxy comes from the environment and .env.
 	Proxy proxy.Settings
 
-	// Warnings are about what is allowed but probably not meant.
-	Warnings []string
+	// Warnings are about what is allowed but probably not meant. Each has a
+	// remedy, for [i18n.Language.Apart].
+	Warnings []error
 
 	source   source
 	secrets  []string

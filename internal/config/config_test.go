@@ -246,7 +246,7 @@ func TestWarnings(t *testing.T) {
 		"[projects.a]\ndir='~/a'\nagent=['capture','claude']":  "never tried",
 	} {
 		got := load(t, config, "U=http://a\n", "U=http://b").Warnings
-		if !slices.ContainsFunc(got, func(w string) bool { return strings.Contains(w, want) }) {
+		if !slices.ContainsFunc(got, func(w error) bool { return strings.Contains(w.Error(), want) }) {
 			t.Errorf("%s\ngot %q, want %q", config, got, want)
 		}
 	}

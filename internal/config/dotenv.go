@@ -1,9 +1,9 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // maxValueBytes bounds a value once its variables are filled in.
@@ -35,20 +35,20 @@ func parseDotenv(path, text string, env Env) (map[string]variable, error) {
 		left, right, found := strings.Cut(row, "=")
 		name := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(left), "export "))
 		if !found || !isVarName(name) {
-			if hint := fullWidthHint(left); hint != "" {
-				return nil, errorAt(path, line, "%s", hint)
+			if hint := fullWidthHint(left); !hint.IsZero() {
+				return nil, errorAt(path, line, hint)
 			}
-			return nil, errorAt(path, line, "write NAME=value, with only letters, digits and _ in the name, or start a comment with #")
+			return nil, errorAt(path, line, sayNotAssignment.With())
 		}
 		start := pos + len(row) - len(strings.TrimLeft(right, " \t"))
 		value, size, err := dotenvValue(text[start:], text[start-1] != '=', lookup)
 		if err != nil {
-			return nil, errorAt(path, line, "%s: %v", name, err)
+			return nil, errorAt(path, line, sayOfVariable.With(name, err))
 		}
 		v := variable{value, line, start, start + size}
 		rest, _, _ := strings.Cut(text[v.end:], "\n")
 		if bare := strings.TrimSpace(rest); bare != "" && bare[0] != '#' {
-			return nil, errorAt(path, line, "%s: there is text after the closing quote: put the whole value in one pair of quotes", name)
+			return nil, errorAt(path, line, sayOfVariable.With(name, sayAfterQuote.With()))
 		}
 		vars[name] = v
 		line += strings.Count(text[start:v.end], "\n")
@@ -63,14 +63,14 @@ func dotenvValue(text string, afterSpace bool, lookup func(string) string) (valu
 	case strings.HasPrefix(text, "'"):
 		value, _, closed := strings.Cut(text[1:], "'")
 		if !closed {
-			return "", 0, errors.New("the value has no closing ': add one")
+			return "", 0, i18n.Errorf(sayOpenSingleQuote)
 		}
 		return value, len(value) + 2, nil
 	case strings.HasPrefix(text, `"`):
 		value, size, err = doubleQuoted(text)
 	case strings.HasPrefix(text, "#") && afterSpace:
 	case strings.IndexAny(text[:min(len(text), 3)], "“”‘’＂") == 0:
-		err = errors.New(fullWidthHint(text[:3]))
+		err = fullWidthHint(text[:3]).Err()
 	default:
 		value, _, _ = strings.Cut(text, "\n")
 		value, _, _ = strings.Cut(value, " #")
@@ -102,7 +102,7 @@ func doubleQuoted(text string) (value string, size int, err error) {
 		}
 		b.WriteByte(c)
 	}
-	return "", 0, errors.New(`the value has no closing ": add one`)
+	return "", 0, i18n.Errorf(sayOpenDoubleQuote)
 }
 
 // quoteDotenv writes a value so that parseDotenv reads exactly it.
@@ -124,7 +124,7 @@ func expandVars(s string, lookup func(name string) string) (string, error) {
 		before, rest, found := strings.Cut(s, "${")
 		b.WriteString(before)
 		if b.Len() > maxValueBytes {
-			return "", fmt.Errorf("the value is longer than %d KB: keep such text in a file", maxValueBytes>>10)
+			return "", i18n.Errorf(sayValueTooLong, maxValueBytes>>10)
 		}
 		if !found {
 			return b.String(), nil
@@ -136,11 +136,11 @@ func expandVars(s string, lookup func(name string) string) (string, error) {
 		}
 		name, after, closed := strings.Cut(rest, "}")
 		if !closed || !isVarName(name) {
-			return "", errors.New("write a variable as ${NAME}, or $${ for a literal ${")
+			return "", i18n.Errorf(sayBadReference)
 		}
 		value := lookup(name)
 		if value == "" {
-			return "", fmt.Errorf("${%s} is not set: add the line %[1]s=... to the .env file beside config.toml, or set it in the environment", name)
+			return "", i18n.Errorf(sayUnset, name)
 		}
 		b.WriteString(value)
 		s = after

@@ -3,12 +3,12 @@ package config
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -90,9 +90,9 @@ func (e *Editor) Set(table []string, key string, v Value) {
 	case exists && isValue:
 		e.config.replace(last.start, last.end, v.write(path))
 	case exists:
-		e.failf("%s is a table: set its keys one by one", keyPath(path))
+		e.failf(sayIsTable, keyPath(path))
 	case last.shape == plain || len(last.items) > 0:
-		e.failf("%s is not a table, so it cannot hold %s", keyPath(path[:len(nodes)-1]), key)
+		e.failf(sayNoTable, keyPath(path[:len(nodes)-1]), key)
 	case last.shape == implied || last.shape == headed && len(nodes) < len(path):
 		e.appendSection("["+keyPath(table)+"]", table, []Field{{key, v}})
 	default:
@@ -124,7 +124,7 @@ func (e *Editor) AppendTable(table []string, fields ...Field) {
 	nodes := e.walk(table)
 	switch last := nodes[len(nodes)-1]; {
 	case len(nodes) > len(table):
-		e.failf("%s:%d: [%s] already exists: edit it there, or choose another name", e.config.path, last.line, keyPath(table))
+		e.failf(sayTableExists, e.config.path, last.line, keyPath(table))
 	case last.shape == headed || last.shape == implied:
 		e.appendSection("["+keyPath(table)+"]", table, fields)
 	default:
@@ -151,7 +151,7 @@ func (e *Editor) Var(name string) string { return e.vars()[name].value }
 func (e *Editor) SetVar(name, value string) {
 	switch old, exists := e.vars()[name]; {
 	case !isVarName(name):
-		e.failf("%q cannot be a variable's name: use only letters, digits and _", name)
+		e.failf(sayBadVariableName, name)
 	case !exists:
 		e.dotenv.appendLines(name + "=" + quoteDotenv(value))
 	case old.value != value:
@@ -165,8 +165,8 @@ func (e *Editor) vars() map[string]variable {
 	return vars
 }
 
-func (e *Editor) failf(format string, args ...any) {
-	e.err = cmp.Or(e.err, fmt.Errorf(format, args...))
+func (e *Editor) failf(phrase i18n.Phrase, args ...any) {
+	e.err = cmp.Or(e.err, i18n.Errorf(phrase, args...))
 }
 
 // Check returns the config as it would be after Save. A copy of an Editor is
@@ -182,7 +182,7 @@ func (e *Editor) Check() (*Config, error) {
 func (e *Editor) Save() (*Config, error) {
 	c, err := e.Check()
 	if err != nil {
-		return nil, fmt.Errorf("nothing was changed, because the config would be wrong:\n%w", err)
+		return nil, i18n.Errorf(sayNotSaved, err)
 	}
 	// .env goes first, so that a running gateway never meets an unset variable.
 	documents := []*document{&e.dotenv, &e.config}
@@ -216,13 +216,13 @@ func (d *document) encode() ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case now.text != d.was:
-		return nil, fmt.Errorf("%s was changed meanwhile, and is left as it is: run the command again", d.path)
+		return nil, i18n.Errorf(sayChangedMeanwhile, d.path)
 	case d.format.Damaged():
-		return nil, fmt.Errorf("%s has bytes that are not %s, which an edit would lose: save it as UTF-8 first", d.path, d.format)
+		return nil, i18n.Errorf(sayDamagedBytes, d.path, d.format)
 	}
 	data, err := d.format.Encode(d.text)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot hold the new text: save it as UTF-8 first: %w", d.path, err)
+		return nil, i18n.Errorf(sayCannotEncode, d.path, err)
 	}
 	return data, nil
 }

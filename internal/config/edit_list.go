@@ -53,7 +53,7 @@ func (e *Editor) RemoveFromList(table []string, key string, index int) {
 		e.config.replace(list.start, list.end, "[]")
 		return
 	case !exists || index >= len(list.items):
-		e.failf("%s has no entry %d", key, index+1)
+		e.failf(sayNoEntry, key, index+1)
 		return
 	}
 	from, to := list.items[index].start, list.items[index].end

@@ -1,13 +1,14 @@
 package config
 
 import (
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // Env is what a config depends on besides its own files.
@@ -40,7 +41,7 @@ func (e Env) Home() (string, error) {
 	}
 	home, ok := e.expandTilde(home)
 	if !ok {
-		return "", errors.New("cannot find your home folder: set HOME, or set WEGATE_HOME to an absolute path")
+		return "", i18n.Errorf(sayNoUserHome)
 	}
 	return filepath.Abs(home)
 }

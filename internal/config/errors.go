@@ -3,6 +3,8 @@ package config
 import (
 	"fmt"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // maxProblems is how many problems an Error's text lists.
@@ -11,46 +13,48 @@ const maxProblems = 20
 // Error is all that is wrong with a config, in file order. It holds no secret.
 type Error struct{ Problems []Problem }
 
-// Problem is one mistake, with its remedy.
+// Problem is one mistake or warning, with its remedy.
 type Problem struct {
-	Path    string
-	Line    int
-	Message string
+	Path string
+	Line int
+	Err  error
 }
 
-func (p Problem) String() string {
-	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
-}
+func (p Problem) Error() string { return fmt.Sprintf("%s:%d: %v", p.Path, p.Line, p.Err) }
+func (p Problem) Unwrap() error { return p.Err }
 
-func (e *Error) Error() string {
+func (e *Error) Error() string { return e.In(i18n.English) }
+
+// In lists the problems in a language.
+func (e *Error) In(l i18n.Language) string {
 	var lines []string
 	for i, p := range e.Problems {
 		if i == maxProblems {
-			lines = append(lines, fmt.Sprintf("and %d more", len(e.Problems)-i))
+			lines = append(lines, l.Say(sayMoreProblems, len(e.Problems)-i))
 			break
 		}
-		lines = append(lines, p.String())
+		lines = append(lines, l.Explain(p))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func errorAt(path string, line int, format string, args ...any) error {
-	return &Error{Problems: []Problem{{path, line, fmt.Sprintf(format, args...)}}}
+func errorAt(path string, line int, text i18n.Text) error {
+	return &Error{Problems: []Problem{{path, line, text.Err()}}}
 }
 
 // suggest is the remedy for a name that is not among the known ones.
-func suggest(name string, known []string) string {
+func suggest(name string, known []string) i18n.Text {
 	if len(known) == 0 {
-		return "none is defined"
+		return sayNoneDefined.With()
 	}
 	best, distance := nearest(name, known)
 	if distance <= max(1, len([]rune(name))/3) {
-		return fmt.Sprintf("did you mean %q?", best)
+		return sayDidYouMean.With(best)
 	}
 	if len(known) > 24 {
-		return fmt.Sprintf("the nearest is %q", best)
+		return sayNearest.With(best)
 	}
-	return fmt.Sprintf("the nearest is %q, out of %s", best, strings.Join(known, ", "))
+	return sayNearestOf.With(best, strings.Join(known, ", "))
 }
 
 func nearest(name string, known []string) (best string, distance int) {

@@ -3,8 +3,11 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
+
+	"wegate/internal/util/i18n"
 )
 
 const (
@@ -128,10 +131,48 @@ func TestMistakes(t *testing.T) {
 		}
 		found := false
 		for _, p := range e.Problems {
-			found = found || strings.HasPrefix(p.String(), fmt.Sprintf("%s:%d: ", src.configPath(), m.line)) && strings.Contains(p.Message, m.want)
+			found = found || strings.HasPrefix(p.Error(), fmt.Sprintf("%s:%d: ", src.configPath(), m.line)) && strings.Contains(p.Err.Error(), m.want)
 		}
-		if !found || strings.Contains(strings.ReplaceAll(err.Error(), "_SECRET}", ""), "SECRET") {
+		wantChinese(t, err)
+		both := err.Error() + i18n.Chinese.Explain(err)
+		if !found || strings.Contains(strings.ReplaceAll(both, "_SECRET}", ""), "SECRET") {
 			t.Errorf("%.300s\ngot %v\nwant %q on line %d, and no secret", m.config, err, m.want, m.line)
+		}
+	}
+}
+
+// wantChinese fails if an error's Chinese has three English words in a row,
+// outside quotes and the lines that show the file.
+func wantChinese(t *testing.T, err error) {
+	t.Helper()
+	text := i18n.Chinese.Explain(err)
+	own := regexp.MustCompile("(?m)\"[^\"]*\"|`[^`]*`|^  \\d+ \\|.*").ReplaceAllString(text, "")
+	if !regexp.MustCompile(`\p{Han}`).MatchString(own) || regexp.MustCompile(`[a-z]+ [a-z]+ [a-z]+|%!`).MatchString(own) {
+		t.Errorf("this is not all Chinese: %.500s", text)
+	}
+}
+
+func TestMistakesInChinese(t *testing.T) {
+	for _, c := range []struct{ config, dotenv, want string }{
+		{base + "keyword = ['x']", "", `config.toml:4: projects.notes.keyword: 没有这个键；是不是想写 "keywords"？`},
+		{base + "description = \"日语", "", "config.toml:4: 文件已经结束，但引号或括号还没有闭合"},
+		{base + "description = \"日语\nagent = 'x'", "", "config.toml:4: 引号没有闭合"},
+		{base + "description = hello", "", "等号后面不是合法的值"},
+		{base + "description hello", "", "键名后面少了等号"},
+		{base + "description = 'a' 'b'", "", "这一行的末尾有多余的内容"},
+		{base + "keywords = ['a' 'b']", "", "列表里少了逗号"},
+		{base + "capture = { a = 1 b = 2 }", "", "花括号里少了逗号"},
+		{base + "[wechat\n", "", "表名的方括号不完整"},
+		{base + "dir = '/b'", "", "同一个键或表出现了两次：请删掉其中一个"},
+		{"follow_up = '５m'\n" + base, "", "（里面有全角的 ５：请切换到英文输入法，改成 5）"},
+		{base + "[agents.x]\ncommand = ['x']", "", `请加上 type = "acp"、"claude"、"codex"、"command" 或 "model"`},
+		{base, "KEY='abc", ".env:1: KEY：值的结尾少了 '：请补上"},
+		{base, "\nKEY＝abc", ".env:2: 全角的 ＝"},
+		{base, "A=${NOPE}", "${NOPE} 没有设置"},
+	} {
+		_, err := Load(newHome(t, c.config, c.dotenv))
+		if got := i18n.Chinese.Explain(err); !strings.Contains(got, c.want) {
+			t.Errorf("%s%s\ngot  %s\nwant %s", c.config, c.dotenv, got, c.want)
 		}
 	}
 }

@@ -30,8 +30,8 @@ func (v value) figureCheck() FigureCheck {
 		return ""
 	}
 	if _, isBool := v.data.(bool); isBool {
-		v.fail(`must be "off", "mark" or "refuse"`)
+		v.fail(sayBadFigureCheck)
 		return ""
 	}
-	return FigureCheck(v.reference("way to check figures", []string{string(IgnoreFigures), string(MarkFigures), string(RefuseFigures)}))
+	return FigureCheck(v.reference(sayFigureCheck, []string{string(IgnoreFigures), string(MarkFigures), string(RefuseFigures)}))
 }

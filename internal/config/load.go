@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -38,12 +37,12 @@ func readSource(home string) (s source, err error) {
 		return s, err
 	}
 	if s.config, err = textfile.Read(s.configPath()); errors.Is(err, fs.ErrNotExist) {
-		return s, fmt.Errorf("there is no config yet (`wegate start` writes one): %w", err)
+		return s, i18n.Errorf(sayNoConfig, err)
 	} else if err != nil {
-		return s, fmt.Errorf("read the config: %w", err)
+		return s, i18n.Errorf(sayReadConfig, err)
 	}
 	if s.dotenv, err = textfile.Read(s.dotenvPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return s, fmt.Errorf("read the config's variables: %w", err)
+		return s, i18n.Errorf(sayReadVariables, err)
 	}
 	return s, nil
 }
@@ -66,7 +65,7 @@ type loader struct {
 func (s source) load(env Env) (*Config, error) {
 	for path, text := range map[string]string{s.configPath(): s.config, s.dotenvPath(): s.dotenv} {
 		if len(text) > maxFileBytes {
-			return nil, errorAt(path, 1, "the file is larger than %d MB: check that it is the right file", maxFileBytes>>20)
+			return nil, errorAt(path, 1, sayFileTooLarge.With(maxFileBytes>>20))
 		}
 	}
 	vars, err := parseDotenv(s.dotenvPath(), s.dotenv, env)
@@ -126,7 +125,7 @@ func (l *loader) settings(t *table) {
 	c.MaxAgents = t.get("max_agents").integer(4, 1)
 	c.MaxAttachment = t.get("max_attachment").size(100 << 20)
 	if c.Retention > 0 && c.Retention < 24*time.Hour {
-		t.get("retention").reject(`would delete today's records (m is minutes): write days, as in "90d"`)
+		t.get("retention").reject(sayShortRetention)
 	}
 }
 
@@ -147,23 +146,29 @@ func (l *loader) finish() (*Config, error) {
 	c.secrets, c.childEnv = l.secretList(), l.childEnv()
 	for name, v := range l.vars {
 		if set := l.env.Get(name); l.used[name] && set != "" && set != v.value {
-			l.warnings = append(l.warnings, Problem{c.source.dotenvPath(), v.line,
-				name + " has another value in the environment, which wins: remove one of the two"})
+			l.warnOfOverride(name, v)
 		}
 	}
+	hide := func(text string) string { return redact.Remove(text, c.secrets...) }
 	for _, list := range [][]Problem{l.problems, l.warnings} {
 		slices.SortStableFunc(list, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
 		for i := range list {
-			list[i].Message = redact.Remove(list[i].Message, c.secrets...)
+			list[i].Err = i18n.Rewrite(list[i].Err, hide)
 		}
 	}
 	if len(l.problems) > 0 {
 		return nil, &Error{Problems: l.problems}
 	}
 	for _, w := range l.warnings {
-		c.Warnings = append(c.Warnings, w.String())
+		c.Warnings = append(c.Warnings, w)
 	}
 	return c, nil
+}
+
+// warnOfOverride warns that the environment wins over a line of .env.
+func (l *loader) warnOfOverride(name string, v variable) {
+	err := i18n.AdviseAfterColon(sayOverridden.With(name), sayOverriddenRemedy.With())
+	l.warnings = append(l.warnings, Problem{l.c.source.dotenvPath(), v.line, err})
 }
 
 // Same reports whether two configs were read from the same text.

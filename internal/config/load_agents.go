@@ -7,6 +7,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/programs"
+	"wegate/internal/util/i18n"
 )
 
 // presets returns the agents that need no table.
@@ -22,7 +23,7 @@ func (l *loader) agents(v value) {
 	l.c.Agents = presets()
 	for _, t := range v.named() {
 		if t.key() == "capture" {
-			t.fail("capture is built in and has no settings: remove this table, or give it another name")
+			t.fail(sayCaptureBuiltIn)
 			continue
 		}
 		l.c.Agents[t.key()] = readAgent(t)
@@ -37,7 +38,7 @@ func readAgent(t *table) *Agent {
 	switch byName := known[t.key()]; {
 	case preset != "":
 		if a = known[preset]; kind != "" && kind != a.Type {
-			t.get("type").reject("is not the type of the preset %s: remove one of the two keys", preset)
+			t.get("type").reject(sayNotPresetType, preset)
 		}
 	case kind == Claude || kind == Codex:
 		a = known[string(kind)]
@@ -49,7 +50,7 @@ func readAgent(t *table) *Agent {
 
 	switch a.Type {
 	case "":
-		t.get("type").need(`"acp", "claude", "codex", "command" or "model"`)
+		t.get("type").needLike(sayAgentTypes.With())
 		readModel(t, a, false)
 		t.get("command")
 		t.get("env")
@@ -89,12 +90,12 @@ func (v value) chain() []string {
 	known := slices.Sorted(maps.Keys(v.l.c.Agents))
 	var chain []string
 	for _, item := range v.items() {
-		name := item.reference("agent", known)
+		name := item.reference(sayAgent, known)
 		if slices.Contains(chain, name) {
-			item.reject("is in the chain twice: remove one")
+			item.reject(sayTwiceInChain)
 		}
 		if slices.Contains(chain, "capture") {
-			item.warn("%q is never tried, because capture always answers: put capture last", name)
+			item.warn(i18n.AdviseAfterColon(sayAfterCapture.With(name), sayAfterCaptureRemedy.With()))
 		}
 		chain = append(chain, name)
 	}
@@ -116,13 +117,13 @@ func (l *loader) mcpServers(v value) {
 		}
 		switch byURL := t.get("url").isSet(); {
 		case s.Name == agent.OwnServer:
-			t.fail("this is the name of wegate's own server: choose another")
+			t.fail(sayOwnServer)
 		case byURL == (len(s.Command) > 0):
-			t.fail(`needs exactly one of command = ["program"] and url = "https://..."`)
+			t.fail(sayCommandOrURL)
 		case byURL && s.Env != nil:
-			t.get("env").fail("is for a server with a command: use headers with a url")
+			t.get("env").fail(sayEnvWithURL)
 		case !byURL && s.Headers != nil:
-			t.get("headers").fail("are for a server with a url: use env with a command")
+			t.get("headers").fail(sayHeadersWithCommand)
 		}
 		l.c.MCP[s.Name] = s
 		t.done()

@@ -44,7 +44,7 @@ func (v value) vaultFolder(dir string) string {
 	}
 	folder = strings.ReplaceAll(folder, `\`, "/")
 	if !filepath.IsLocal(path.Clean(folder)) {
-		v.reject(`is outside the project: write a folder from the project's root, such as "Daily", or "/" for the root`)
+		v.reject(sayOutsideVault)
 	}
 	return folder
 }
@@ -55,7 +55,7 @@ func (v value) momentFormat(example string) string {
 	format := strings.TrimSpace(v.text())
 	foreign := strings.Contains(format, "%") || strings.Contains(format, "yyyy") || strings.Contains(format, "HH:MM")
 	if foreign || len(format) > maxDateFormat || strings.ContainsFunc(format, unicode.IsControl) {
-		v.reject("is not a moment.js format, which is what Obsidian uses: write one such as %q", example)
+		v.reject(sayNotMoment, example)
 	}
 	return format
 }
@@ -67,7 +67,7 @@ func (v value) heading() string {
 	level := len(heading) - len(title)
 	wellFormed := level >= 1 && level <= 6 && strings.HasPrefix(title, " ") && !strings.ContainsFunc(title, unicode.IsControl)
 	if heading != "" && !wellFormed {
-		v.reject(`is not a heading: write it as in the note, with its # marks and a space, as in "## Log"`)
+		v.reject(sayNotHeading)
 	}
 	return heading
 }
@@ -79,7 +79,7 @@ func (v value) timeOfDay() time.Duration {
 	}
 	clock, err := time.Parse("15:04", strings.TrimSpace(v.text()))
 	if err != nil {
-		v.reject(`is not a time of day: write hours and minutes in quotes, as in "04:00"`)
+		v.reject(sayNotTimeOfDay)
 	}
 	return time.Duration(clock.Hour())*time.Hour + time.Duration(clock.Minute())*time.Minute
 }

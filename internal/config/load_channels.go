@@ -2,13 +2,13 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"net"
 	"slices"
 	"strings"
 	"time"
 
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -37,7 +37,7 @@ func (l *loader) wecom(t *table) {
 	each := func(kind string, read func(*table)) {
 		for _, channel := range t.get(kind).named() {
 			if line, taken := lines[channel.key()]; taken {
-				channel.fail("the name is also used on line %d: robots, apps, webhooks and kf accounts need different names", line)
+				channel.fail(sayChannelNameTaken, line)
 			}
 			lines[channel.key()] = channel.at.line
 			read(channel)
@@ -54,14 +54,14 @@ func (l *loader) wecom(t *table) {
 func readRobot(t *table, others []Robot) Robot {
 	r := Robot{
 		Name:        t.key(),
-		BotID:       t.get("bot_id").need(`"..." (the robot's Bot ID)`).text(),
+		BotID:       t.get("bot_id").needLike(sayBotIDExample.With()).text(),
 		Secret:      t.get("secret").need(`"${WECOM_BOT_SECRET}"`).secret(),
 		DisplayName: t.get("display_name").text(),
 		URL:         t.get("url").address("ws", ""),
 	}
 	for _, other := range others {
 		if other.BotID == r.BotID && other.URL == r.URL {
-			t.get("bot_id").fail("is also the id of %q, and each connection would evict the other: remove one robot", other.Name)
+			t.get("bot_id").fail(saySameBotID, other.Name)
 		}
 	}
 	return r
@@ -84,7 +84,7 @@ func readKF(t *table, others []KF) KF {
 	k := KF{
 		Name:     t.key(),
 		CorpID:   strings.TrimSpace(t.get("corp_id").need(`"..." (企业ID)`).text()),
-		OpenKFID: strings.TrimSpace(t.get("open_kfid").need(`"wk..." (the account's id)`).text()),
+		OpenKFID: strings.TrimSpace(t.get("open_kfid").needLike(sayKFIDExample.With()).text()),
 		Secret:   t.get("secret").need(`"${WECOM_APP_SECRET}"`).secret(),
 		Token:    t.get("token").need(`"${WECOM_TOKEN}"`).secret(),
 		AESKey:   t.get("aes_key").aesKey(),
@@ -93,7 +93,7 @@ func readKF(t *table, others []KF) KF {
 	}
 	for _, other := range others {
 		if other.OpenKFID == k.OpenKFID {
-			t.get("open_kfid").fail("is also the id of %q, and each message would be answered twice: remove one", other.Name)
+			t.get("open_kfid").fail(saySameKFID, other.Name)
 		}
 	}
 	return k
@@ -102,7 +102,7 @@ func readKF(t *table, others []KF) KF {
 func (v value) aesKey() string {
 	key := v.need(`"${WECOM_AES_KEY}"`).secret()
 	if len(key) != 43 {
-		v.fail("has %d characters, not 43: copy the whole EncodingAESKey from the app's page", len(key))
+		v.fail(sayBadAESKey, len(key))
 	}
 	return key
 }
@@ -131,9 +131,9 @@ func (l *loader) api(t *table) {
 		entry.checkName(entry.key())
 		token := entry.secret()
 		if len([]rune(token)) < minTokenLength {
-			entry.fail("the token is too short: use at least %d characters, such as the output of `openssl rand -hex 24`", minTokenLength)
+			entry.fail(sayShortToken, minTokenLength)
 		} else if holder, taken := holders[token]; taken {
-			entry.fail("has the same token as %q: give each client its own", holder)
+			entry.fail(saySameToken, holder)
 		}
 		holders[token], a.Clients[entry.key()] = entry.key(), token
 	}
@@ -141,30 +141,28 @@ func (l *loader) api(t *table) {
 	switch {
 	case a.Listen == "":
 		if len(a.Clients) > 0 {
-			clients.warn(`the API is closed: add listen = "127.0.0.1:8750" to open it`)
+			clients.warn(i18n.AdviseAfterColon(sayAPIClosed.With(), sayAPIClosedRemedy.With()))
 		}
 	case port != "0" && l.c.WeCom.listensOn(a.Listen):
-		listen.reject("is also a WeCom app's address: give the API its own port")
+		listen.reject(sayPortOfApp)
 	case len(a.Clients) == 0:
-		listen.warn(`nobody can use the API: add clients = { glasses = "${GLASSES_TOKEN}" }`)
+		listen.warn(i18n.AdviseAfterColon(sayNoClients.With(), sayNoClientsRemedy.With()))
 	case host != "localhost" && !net.ParseIP(host).IsLoopback():
-		listen.warn("other machines reach the API over plain HTTP: use a network that you trust, or an HTTPS proxy")
+		listen.warn(i18n.AdviseAfterColon(sayPlainHTTP.With(), sayPlainHTTPRemedy.With()))
 	}
 	l.c.API = a
 	t.done()
 }
 
-const conversationForms = "is not a conversation: write wechat:USER, wechat:@name, wecom:NAME:ID, api:CLIENT or terminal, or a name from [people]"
-
 func (l *loader) owners(v value) {
 	for _, item := range v.items() {
 		owner, err := routing.ParseConversation(item.senderText())
 		if err != nil {
-			item.reject(conversationForms)
+			item.reject(sayNotConversation)
 		} else if strings.Contains(owner.String(), "*") {
-			item.reject("has a wildcard: name each owner, and admit others with a project's conversations")
+			item.reject(sayWildOwner)
 		} else if err := l.c.checkChannel(owner); err != nil {
-			item.warn("%v", err)
+			item.warn(err)
 		}
 		l.c.Owners = append(l.c.Owners, owner)
 	}
@@ -177,11 +175,11 @@ func (v value) conversationPattern() string {
 	switch {
 	case err == nil:
 		if err := v.l.c.checkChannel(c); err != nil {
-			v.warn("%v", err)
+			v.warn(err)
 		}
 	case strings.HasPrefix(s, "*"), strings.HasPrefix(s, "wecom:") && strings.Contains(s, "*"):
 	default:
-		v.reject("%s; * is a wildcard, as in wecom:office:*", conversationForms)
+		v.reject(sayWithWildcard, sayNotConversation.With())
 	}
 	v.warnIfPublic(s)
 	return s
@@ -194,20 +192,22 @@ func (v value) warnIfPublic(pattern string) {
 	for _, k := range v.l.c.WeCom.KF {
 		name := "wecom:" + k.Name
 		if strings.HasSuffix(pattern, "*") && start != name && strings.HasPrefix(name, start) {
-			v.warn("%q also admits anyone who has the link to %s: name the conversations, or write %q if that is meant", pattern, name, name+":*")
+			v.warn(i18n.AdviseAfterColon(sayAdmitsCustomers.With(pattern, name), sayAdmitsCustomersRemedy.With(name+":*")))
 		}
 	}
 }
 
 // checkChannel fails for a conversation on a robot, app or client that is not defined.
 func (c *Config) checkChannel(conv routing.Conversation) error {
-	var name, what string
+	var name string
+	var kind i18n.Phrase
 	var known []string
 	switch conv.Channel {
 	case routing.API:
-		name, what, known = conv.ID, "API client", slices.Sorted(maps.Keys(c.API.Clients))
+		name, kind = conv.ID, sayAPIClient
+		known = slices.Sorted(maps.Keys(c.API.Clients))
 	case routing.WeCom:
-		name, what = conv.Name, "WeCom robot or app"
+		name, kind = conv.Name, sayWeComChannel
 		for _, r := range c.WeCom.Robots {
 			known = append(known, r.Name)
 		}
@@ -223,14 +223,14 @@ func (c *Config) checkChannel(conv routing.Conversation) error {
 	if strings.Contains(name, "*") || slices.Contains(known, name) {
 		return nil
 	}
-	return fmt.Errorf("%q is an unknown %s; %s", name, what, suggest(name, known))
+	return i18n.Advise(sayUnknownChannel.With(name, kind.With()), suggest(name, known))
 }
 
 func (l *loader) notifiers(v value) {
 	l.c.Notifiers = map[string]Notifier{}
 	for _, t := range v.named() {
 		if _, err := l.c.ParseTarget(t.key()); err == nil {
-			t.fail("the name already means the owner, the terminal or a webhook: choose another")
+			t.fail(sayNotifierNameTaken)
 		}
 		l.c.Notifiers[t.key()] = Notifier{
 			Name:    t.key(),
@@ -265,11 +265,11 @@ func (c *Config) ParseTarget(s string) (Target, error) {
 	case ambiguous:
 		return Target{}, err
 	case err != nil:
-		return Target{}, fmt.Errorf("%q is not owner, a conversation, a webhook or a notifier; %s", s, suggest(s, known))
+		return Target{}, i18n.Errorf(sayUnknownTarget, s, suggest(s, known))
 	case conv.Channel == routing.API:
-		return Target{}, fmt.Errorf("%q only gets answers to its own requests: choose another target", s)
+		return Target{}, i18n.Errorf(sayAPITarget, s)
 	case strings.Contains(s, "*"):
-		return Target{}, fmt.Errorf("%q has a wildcard: name one conversation", s)
+		return Target{}, i18n.Errorf(sayWildTarget, s)
 	}
 	if err := c.checkChannel(conv); err != nil {
 		return Target{}, err

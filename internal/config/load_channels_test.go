@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -38,7 +39,7 @@ func TestAWildcardThatAdmitsThePublicIsWarnedOf(t *testing.T) {
 		"wecom:inbox:*": false, "wecom:*:sales-*": false, "wechat:*": false,
 	} {
 		warnings := load(t, base+`conversations = ["`+pattern+`"]`+kfTable, "").Warnings
-		if strings.Contains(strings.Join(warnings, "\n"), "anyone who has the link") != warned {
+		if strings.Contains(fmt.Sprint(warnings), "anyone who has the link") != warned {
 			t.Errorf("%s: got %q", pattern, warnings)
 		}
 	}

@@ -16,7 +16,7 @@ func (l *loader) clip(t *table) {
 	for _, item := range t.get("allow_hosts").items() {
 		host := strings.TrimSpace(item.text())
 		if u, err := url.Parse("//" + host); err != nil || host == "" || u.Host != host || strings.Contains(host, "*") {
-			item.reject(`is not a host: write its name or address alone, or with a port, as in "nas.local:8080"`)
+			item.reject(sayNotHost)
 		}
 		l.c.Clip.AllowHosts = append(l.c.Clip.AllowHosts, host)
 	}

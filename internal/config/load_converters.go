@@ -10,12 +10,12 @@ func (l *loader) converters(t *table) {
 	for _, entry := range t.entries() {
 		extension := strings.ToLower(strings.TrimPrefix(entry.key(), "."))
 		if extension == "" || strings.ContainsAny(extension, `.*/\ `) {
-			entry.fail(`is not an extension: write one such as pdf or doc, each on a line of its own`)
+			entry.fail(sayNotExtension)
 		}
 		command := entry.command()
 		namesFile := func(word string) bool { return strings.Contains(word, "{{file}}") }
 		if len(command) > 0 && !slices.ContainsFunc(command[1:], namesFile) {
-			entry.fail(`does not name the file: add "{{file}}", as in ["pdftotext", "{{file}}", "-"]`)
+			entry.fail(sayNoFileArgument)
 		}
 		if l.c.Converters == nil {
 			l.c.Converters = map[string][]string{}

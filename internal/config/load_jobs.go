@@ -20,7 +20,7 @@ func (l *loader) jobs(v value) {
 	}
 	for _, t := range tables {
 		if loop := cycle(after, t.key()); loop != nil {
-			t.get("after").fail("these jobs would start each other for ever, in a cycle (%s): remove one after", strings.Join(loop, " → "))
+			t.get("after").fail(sayJobCycle, strings.Join(loop, " → "))
 			break
 		}
 	}
@@ -47,13 +47,13 @@ func (l *loader) job(t *table, jobNames []string) *Job {
 		LateLimit:    t.get("late_limit").duration(6 * time.Hour),
 		OnEvent:      t.get("on_event").text(),
 		OnMessage:    t.get("on_message").pattern(),
-		After:        t.get("after").reference("job", jobNames),
+		After:        t.get("after").reference(sayJob, jobNames),
 		NotifyEvery:  t.get("notify_every").duration(0),
 		State:        []string{"STATE.md"},
 		Retries:      t.get("retries").integer(0, 0),
 	}
 	if project := t.get("project"); project.isSet() || len(l.c.Projects) > 1 {
-		j.Project = project.need(quoteTOML(j.Project)).reference("project", l.c.projectNames())
+		j.Project = project.need(quoteTOML(j.Project)).reference(sayProject, l.c.projectNames())
 	}
 	if event := t.get("on_event"); event.isSet() {
 		event.checkName(j.OnEvent)
@@ -99,7 +99,7 @@ func (v value) target() Target {
 	s := v.text()
 	target, err := v.l.c.ParseTarget(s)
 	if err != nil {
-		v.fail("%v %s", err, fullWidthHint(s))
+		v.fail(sayBadTarget, err, fullWidthHint(s))
 	}
 	return target
 }
@@ -108,7 +108,7 @@ func (v value) target() Target {
 func (v value) inbox(dir string) string {
 	pattern := v.insidePath(dir)
 	if _, err := filepath.Match(pattern, ""); err != nil || strings.ContainsAny(filepath.Dir(pattern), "*?[") {
-		v.reject(`is not a pattern for the files of one folder: write one such as "inbox/*.json"`)
+		v.reject(sayNotInbox)
 	}
 	return pattern
 }

@@ -17,7 +17,7 @@ func (l *loader) metrics(t *table) {
 	listen := t.get("listen")
 	l.c.MetricsListen = listen.listen()
 	if _, port, _ := net.SplitHostPort(l.c.MetricsListen); listen.isSet() && port != "0" && l.c.MetricsListen == l.c.API.Listen {
-		listen.reject("is also the API's address: give the metrics their own port")
+		listen.reject(sayPortOfAPI)
 	}
 	t.done()
 }

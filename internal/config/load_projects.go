@@ -12,6 +12,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/permission"
+	"wegate/internal/util/i18n"
 	"wegate/vaults"
 )
 
@@ -32,13 +33,13 @@ func (l *loader) projects(v, defaultProject value) {
 	}
 	switch {
 	case len(tables) == 0:
-		v.fail(`there is no project: add a table such as [projects.notes], with dir = "~/notes" and agent = "claude"`)
+		v.fail(sayNoProject)
 		return
 	case len(tables) == 1 && !defaultProject.isSet():
 		c.DefaultProject = c.Projects[0].Name
 	default:
-		example := quoteTOML(c.Projects[0].Name) + " at the top of the file"
-		c.DefaultProject = defaultProject.need(example).reference("project", c.projectNames())
+		example := sayAtTheTop.With(quoteTOML(c.Projects[0].Name))
+		c.DefaultProject = defaultProject.needLike(example).reference(sayProject, c.projectNames())
 	}
 	l.inheritAgents(tables)
 }
@@ -55,7 +56,7 @@ func (l *loader) inheritAgents(tables []*table) {
 		}
 		if p.Agents == nil {
 			p.Agents = []string{"capture"}
-			tables[i].warn(`has no agent, so messages are only saved to today's note: add agent = "claude" or another`)
+			tables[i].warn(i18n.AdviseAfterColon(sayNoAgent.With(), sayNoAgentRemedy.With()))
 		}
 	}
 }
@@ -64,7 +65,7 @@ func (l *loader) inheritAgents(tables []*table) {
 func (v value) claim(taken map[string]string, name, project string) {
 	folded := cases.Fold().String(norm.NFKC.String(name))
 	if other, ok := taken[folded]; ok && other != project {
-		v.fail("%q already names the project %q (letter case does not count): choose another", name, other)
+		v.fail(sayNameTaken, name, other)
 		return
 	}
 	taken[folded] = project
@@ -100,12 +101,12 @@ func (l *loader) project(t *table) *Project {
 	}
 	for _, keyword := range p.Keywords {
 		if strings.ContainsAny(keyword, "，、；“”") {
-			t.get("keywords").warn(`%q is one keyword, with full-width punctuation in it: write several as ["a", "b"]`, keyword)
+			t.get("keywords").warn(i18n.AdviseAfterColon(sayJoinedKeywords.With(keyword), sayJoinedKeywordsRemedy.With()))
 		}
 	}
 	for _, pattern := range p.AllowCommands {
 		if err := permission.CheckPattern(pattern); err != nil {
-			t.get("allow_commands").warn("this entry permits nothing: %v", err)
+			t.get("allow_commands").warn(i18n.Errorf(sayPermitsNothing, err))
 		}
 	}
 	for _, item := range t.get("patterns").items() {
@@ -120,7 +121,7 @@ func (l *loader) project(t *table) *Project {
 	p.readCapture(t.get("capture").table())
 	t.confinement(p)
 	if p.GuestPermissions == agent.All {
-		t.get("guest_permissions").warn("every guest can run any command as you: prefer allow_commands")
+		t.get("guest_permissions").warn(i18n.AdviseAfterColon(sayGuestsRunAll.With(), sayGuestsRunAllRemedy.With()))
 	}
 	t.done()
 	return p
@@ -130,24 +131,24 @@ func (l *loader) projectDir(t *table) string {
 	dir, vault := t.get("dir"), t.get("vault")
 	if vault.isSet() {
 		if dir.isSet() {
-			vault.fail("dir and vault both say where the project is: remove one")
+			vault.fail(sayDirAndVault)
 			return ""
 		}
 		found, err := vaults.Find(vaults.System{Home: l.env.UserHome, Getenv: l.env.Get}, vault.text())
 		if err != nil && !errors.Is(err, vaults.ErrMissing) { // its turns say so, as for a dir
-			vault.fail("%v", err)
+			vault.failWith(err)
 		}
 		return found.Path
 	}
-	path := dir.need(`"~/notes", or vault = "NAME"`).filePath()
+	path := dir.needLike(sayDirExample.With()).filePath()
 	if !filepath.IsAbs(path) {
-		dir.reject(`is a relative path, so it would depend on where wegate was started: write an absolute one, such as "~/notes"`)
+		dir.reject(sayRelativeDir)
 	}
 	return filepath.Clean(path)
 }
 
 func (v value) mcpServer() string {
-	return v.reference("MCP server", slices.Sorted(maps.Keys(v.l.c.MCP)))
+	return v.reference(sayMCPServer, slices.Sorted(maps.Keys(v.l.c.MCP)))
 }
 
 func (v value) level(fallback agent.Level) agent.Level {
@@ -156,10 +157,10 @@ func (v value) level(fallback agent.Level) agent.Level {
 
 func (v value) requireTools() RequireTools {
 	if _, isList := v.data.([]any); isList {
-		return RequireTools{On: true, Only: v.need(`true, or ["*revenue*"]`).texts()}
+		return RequireTools{On: true, Only: v.needLike(sayToolsExample.With()).texts()}
 	}
 	if _, isBool := v.data.(bool); v.isSet() && !isBool {
-		v.fail(`must be true, false or a list of tools, as in ["*revenue*"]`)
+		v.fail(sayBadRequireTools)
 	}
 	return RequireTools{On: v.data == true}
 }

@@ -12,10 +12,10 @@ func (v value) requestHeaders() map[string]string {
 	headers := v.headers()
 	for _, entry := range v.table().entries() {
 		if !isHeaderName(entry.key()) {
-			entry.fail("is not a header's name: use only letters, digits, - and _")
+			entry.fail(sayNotHeaderName)
 		}
 		if strings.ContainsFunc(headers[entry.key()], unicode.IsControl) {
-			entry.fail("has a line break or another control character: remove it")
+			entry.fail(sayControlInHeader)
 		}
 	}
 	return headers
@@ -32,7 +32,7 @@ func (v value) extraBody() map[string]json.RawMessage {
 	}
 	for _, entry := range v.table().entries() {
 		if slices.Contains([]string{"model", "messages", "tools", "stream"}, entry.key()) {
-			entry.fail("is a field that wegate sets itself: remove it")
+			entry.fail(sayOwnField)
 		}
 	}
 	return v.jsonFields()
@@ -63,7 +63,7 @@ func (v value) asJSON() json.RawMessage {
 	}
 	encoded, err := json.Marshal(data)
 	if err != nil {
-		v.reject("cannot be sent as JSON: write an ordinary number")
+		v.reject(sayNotJSON)
 	}
 	return encoded
 }

@@ -23,7 +23,7 @@ func (t *table) confinement(p *Project) {
 	for _, item := range t.get("sandbox_paths").items() {
 		extra := item.filePath()
 		if !filepath.IsAbs(extra) {
-			item.reject(`is not an absolute path: write one such as "~/data"`)
+			item.reject(sayNotAbsolute)
 		}
 		p.SandboxPaths = append(p.SandboxPaths, filepath.Clean(extra))
 	}
@@ -33,7 +33,7 @@ func (t *table) confinement(p *Project) {
 	}
 	for _, item := range tools.items() {
 		if _, err := path.Match(item.text(), ""); err != nil {
-			item.reject(`is not a tool's name or a pattern such as "list_*"`)
+			item.reject(sayNotToolPattern)
 		}
 		p.GuestTools = append(p.GuestTools, item.text())
 	}

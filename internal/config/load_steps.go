@@ -44,7 +44,7 @@ func (r *stepReader) read(v value) []Step {
 		r.earlier, r.names = append(r.earlier, s.Name), append(r.names, s.Name)
 	}
 	if len(steps) == 0 {
-		v.fail("the job has no steps: add a table [[%s]] with a name and one of run, mcp, prompt and check", keyPath(v.path))
+		v.fail(sayNoSteps, keyPath(v.path))
 	}
 	return steps
 }
@@ -53,7 +53,7 @@ func (r *stepReader) step(t *table) Step {
 	s := Step{Name: r.stepName(t.get("name")), Line: t.at.line}
 	for _, kind := range []StepKind{RunStep, MCPStep, PromptStep, CheckStep} {
 		if v := t.get(string(kind)); v.isSet() && s.Kind != "" {
-			v.fail("the step already has %s: make this a step of its own", s.Kind)
+			v.fail(sayTwoActions, s.Kind)
 		} else if v.isSet() {
 			s.Kind = kind
 		}
@@ -69,7 +69,7 @@ func (r *stepReader) step(t *table) Step {
 			s.Agents = r.project.Agents
 		}
 	default:
-		t.fail("the step does nothing: give it one of run, mcp, prompt and check")
+		t.fail(sayNoAction)
 	}
 	r.gates(t, &s)
 	t.done()
@@ -80,9 +80,9 @@ func (r *stepReader) stepName(v value) string {
 	name := v.need(`"prices"`).text()
 	use, err := template.Parse("{{" + name + "}}")
 	if err != nil || !slices.Equal(use.Names(), []string{name}) || strings.Contains(name, ".") {
-		v.reject("cannot be a step's name: use only letters, digits, _ and -")
+		v.reject(sayBadStepName)
 	} else if slices.Contains(r.names, name) {
-		v.reject("already has a meaning as {{%s}} in this job: choose another name", name)
+		v.reject(sayStepNameTaken, name)
 	}
 	return name
 }
@@ -94,7 +94,7 @@ func (r *stepReader) run(v value) []template.Template {
 		run = append(run, r.template(items[i], word))
 	}
 	if len(run) > 0 && len(run[0].Names()) > 0 {
-		v.fail("data must not choose the program: name it here, and pass {{%s}} as an argument", run[0].Names()[0])
+		v.fail(sayDataChoosesProgram, run[0].Names()[0])
 	}
 	return run
 }
@@ -110,7 +110,7 @@ func (r *stepReader) toolCall(t *table) ToolCall {
 			call.Args, err = template.ParseJSON(source)
 		}
 		if err != nil {
-			args.fail("%v", err)
+			args.failWith(err)
 		}
 		r.checkNames(args.value, call.Args.Names())
 	}
@@ -135,7 +135,7 @@ func (r *stepReader) gates(t *table, s *Step) {
 	if agree := t.get("agree").table(); agree.fields != nil {
 		s.Agree = &Agree{
 			Field:      agree.get("field").need(`"/price"`).pointer(),
-			Step:       agree.get("step").need(`"NAME"`).reference("earlier step", r.earlier),
+			Step:       agree.get("step").need(`"NAME"`).reference(sayEarlierStep, r.earlier),
 			OtherField: agree.get("other_field").pointer(),
 			Tolerance:  agree.get("tolerance").fraction(),
 		}
@@ -149,14 +149,14 @@ func (r *stepReader) gates(t *table, s *Step) {
 // figures reads the steps from which a prompt's figures must come.
 func (r *stepReader) figures(v value, kind StepKind) (steps []string) {
 	for _, item := range v.items() {
-		steps = append(steps, item.reference("earlier step", r.earlier))
+		steps = append(steps, item.reference(sayEarlierStep, r.earlier))
 	}
 	switch {
 	case !v.isSet():
 	case kind != PromptStep:
-		v.fail("is a gate of a prompt step: move it to the step that writes the report")
+		v.fail(sayFiguresNeedPrompt)
 	case len(steps) == 0:
-		v.fail(`names no step: write the steps that fetch the data, as in ["prices"]`)
+		v.fail(sayFiguresNameNothing)
 	}
 	return steps
 }
@@ -165,7 +165,7 @@ func (r *stepReader) figures(v value, kind StepKind) (steps []string) {
 func (r *stepReader) template(v value, text string) template.Template {
 	t, err := template.Parse(text)
 	if err != nil {
-		v.fail("%v", err)
+		v.failWith(err)
 	}
 	r.checkNames(v, t.Names())
 	return t
@@ -178,7 +178,7 @@ func (r *stepReader) checkNames(v value, names []string) {
 		if isField && field != "" || name == "yesterday" || slices.Contains(r.names, name) {
 			continue
 		}
-		v.fail("{{%s}} is unknown: it is no earlier step, event.FIELD or group of on_message; %s", name, suggest(name, append(slices.Clip(r.names), "yesterday")))
+		v.fail(sayUnknownPlaceholder, name, suggest(name, append(slices.Clip(r.names), "yesterday")))
 		return
 	}
 }
@@ -186,7 +186,7 @@ func (r *stepReader) checkNames(v value, names []string) {
 func (v value) pointer() string {
 	s := v.text()
 	if v.isSet() && !strings.HasPrefix(s, "/") {
-		v.reject(`is not a JSON Pointer: start each level with a slash, as in "/data/timestamp"`)
+		v.reject(sayNotPointer)
 	}
 	return s
 }
@@ -197,7 +197,7 @@ func (v value) fraction() float64 {
 		f, ok = float64(n), true
 	}
 	if v.isSet() && (!ok || f < 0 || math.IsNaN(f) || math.IsInf(f, 0)) {
-		v.fail("must be a number that is not negative, such as 0.01 for 1%%")
+		v.fail(sayNotFraction)
 	}
 	return f
 }

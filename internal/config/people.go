@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +9,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -20,7 +20,7 @@ type Person struct {
 }
 
 // ErrUnknownName means that [people] gives a name to nobody.
-var ErrUnknownName = errors.New("nobody has that name")
+var ErrUnknownName = i18n.Errorf(sayNobodyNamed)
 
 // AmbiguousNameError is a name that [people] gives to several senders.
 type AmbiguousNameError struct {
@@ -28,8 +28,11 @@ type AmbiguousNameError struct {
 	Senders []string
 }
 
-func (e *AmbiguousNameError) Error() string {
-	return fmt.Sprintf("%q is the name of several: write one of %s", e.Name, strings.Join(e.Senders, ", "))
+func (e *AmbiguousNameError) Error() string { return e.In(i18n.English) }
+
+// In says the error in a language.
+func (e *AmbiguousNameError) In(l i18n.Language) string {
+	return l.Say(saySeveralNamed, e.Name, strings.Join(e.Senders, ", "))
 }
 
 // Named returns the sender with a name in [people], in any letter case or width,
@@ -79,15 +82,15 @@ func (l *loader) people(v value) {
 	for _, entry := range v.table().entries() {
 		sender, err := routing.ParseConversation(entry.key())
 		if err != nil || strings.Contains(entry.key(), "*") {
-			entry.fail(`the key must be one sender, in quotes: write a line such as "wecom:office:woAbc123" = "小王"`)
+			entry.fail(sayNotSender)
 			continue
 		}
 		name := strings.TrimSpace(entry.text())
 		if !IsPersonName(name) {
-			entry.reject("cannot be a name: use 1 to %d characters, not only digits, with none of : * `", maxNameLength)
+			entry.reject(sayBadPersonName, maxNameLength)
 		}
 		if _, err := l.c.inPeople(name); !errors.Is(err, ErrUnknownName) {
-			entry.warn("%q is also someone else's name, so commands will ask for the id: make the two differ", name)
+			entry.warn(i18n.AdviseAfterColon(saySharedName.With(name), saySharedNameRemedy.With()))
 		}
 		l.c.People = append(l.c.People, Person{sender, name})
 	}
@@ -101,7 +104,7 @@ func (v value) senderText() string {
 		return sender.String()
 	}
 	if !errors.Is(err, ErrUnknownName) {
-		v.fail("%v", err)
+		v.failWith(err)
 	}
 	return text
 }
@@ -111,11 +114,11 @@ func (l *loader) revoked(v value) {
 		sender, err := routing.ParseConversation(item.senderText())
 		switch {
 		case err != nil:
-			item.reject(conversationForms)
+			item.reject(sayNotConversation)
 		case strings.Contains(sender.String(), "*"):
-			item.reject("has a wildcard: name each sender")
+			item.reject(sayWildRevoked)
 		case slices.Contains(l.c.Owners, sender):
-			item.reject("is also in owners: remove one of the two")
+			item.reject(sayRevokedOwner)
 		}
 		l.c.Revoked = append(l.c.Revoked, sender)
 	}

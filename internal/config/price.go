@@ -24,12 +24,12 @@ func (v value) price() *Price {
 	t := v.table()
 	currency := t.get("currency").need(`"CNY"`)
 	p := &Price{
-		Input:    t.get("input").need("2.0 (for a million tokens)").amount(),
-		Output:   t.get("output").need("8.0 (for a million tokens)").amount(),
+		Input:    t.get("input").needLike(sayPerMillion.With("2.0")).amount(),
+		Output:   t.get("output").needLike(sayPerMillion.With("8.0")).amount(),
 		Currency: strings.ToUpper(currency.text()),
 	}
 	if isCode, _ := regexp.MatchString(`^[A-Z]{3}$`, p.Currency); !isCode {
-		currency.reject(`is not a currency: write its three letters, as in "CNY" or "USD"`)
+		currency.reject(sayNotCurrency)
 	}
 	if p.Currency == "RMB" {
 		p.Currency = "CNY"
@@ -45,7 +45,7 @@ func (v value) amount() float64 {
 		n, isNumber = float64(whole), true
 	}
 	if !isNumber || n < 0 || math.IsNaN(n) || math.IsInf(n, 0) {
-		v.fail("must be a number that is not negative, without quotes")
+		v.fail(sayNotAmount)
 		return 0
 	}
 	return n

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proxy"
 )
 
@@ -46,26 +47,26 @@ func (l *loader) readProxy() {
 
 // proxyAddress returns the URL in a variable, or "". The environment wins over .env.
 func (l *loader) proxyAddress(name string) string {
-	const remedy = " is not a proxy that wegate can use, and is passed over: write http://127.0.0.1:7890 or socks5://127.0.0.1:7890, with your proxy's port"
 	inherited, written := l.proxyVar(name)
-	warn := func(message string) {
-		l.warnings = append(l.warnings, Problem{l.c.source.dotenvPath(), written.line, name + message})
-	}
 	if u := parseProxy(written.value); u != nil {
 		l.addURLSecrets(u)
 	}
 	if inherited != "" && written.value != "" && inherited != written.value {
-		warn(" has another value in the environment, which wins: remove one of the two")
+		l.warnOfOverride(name, written)
 	}
 	switch u := parseProxy(cmp.Or(inherited, written.value)); {
 	case u != nil:
 		return u.String()
 	case inherited != "":
-		l.c.Warnings = append(l.c.Warnings, "the environment's "+name+remedy)
+		l.c.Warnings = append(l.c.Warnings, unusableProxy(sayInheritedVar.With(name)))
 	case written.value != "":
-		warn(remedy)
+		l.warnings = append(l.warnings, Problem{l.c.source.dotenvPath(), written.line, unusableProxy(i18n.Plain(name))})
 	}
 	return ""
+}
+
+func unusableProxy(variable i18n.Text) error {
+	return i18n.AdviseAfterColon(sayUnusableProxy.With(variable), sayUnusableProxyRemedy.With())
 }
 
 // parseProxy returns nil unless text is the address of an HTTP or SOCKS5 proxy.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ func TestProxySettings(t *testing.T) {
 	} {
 		got := load(t, base, c.dotenv, c.shell)
 		equal(t, got.Proxy, c.want)
-		if warnings := strings.Join(got.Warnings, "\n"); !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
+		if warnings := fmt.Sprint(got.Warnings); !strings.Contains(warnings, c.warning) || c.warning == "" && len(got.Warnings) > 0 {
 			t.Errorf("%+v warns %q", c, warnings)
 		}
 	}

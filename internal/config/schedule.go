@@ -1,11 +1,12 @@
 package config
 
 import (
-	"errors"
 	"strings"
 	"time"
 
 	"github.com/robfig/cron/v3"
+
+	"wegate/internal/util/i18n"
 )
 
 func (v value) schedule() cron.Schedule {
@@ -14,7 +15,7 @@ func (v value) schedule() cron.Schedule {
 	}
 	s, err := ParseSchedule(v.text(), v.l.c.Location)
 	if err != nil {
-		v.reject(`is not a cron line (%v): write minute, hour, day, month and weekday, as in "0 18 * * 1-5"`, err)
+		v.reject(sayNotCron, err)
 	}
 	return s
 }
@@ -22,7 +23,7 @@ func (v value) schedule() cron.Schedule {
 // ParseSchedule reads a cron line, whose times are in zone.
 func ParseSchedule(line string, zone *time.Location) (cron.Schedule, error) {
 	if strings.Contains(line, "TZ=") {
-		return nil, errors.New("the zone is set by timezone, at the top of the file")
+		return nil, i18n.Errorf(sayZoneInCron)
 	}
 	fields := strings.Fields(line)
 	if len(fields) == 5 {
@@ -30,7 +31,7 @@ func ParseSchedule(line string, zone *time.Location) (cron.Schedule, error) {
 	}
 	s, err := cron.ParseStandard(strings.Join(fields, " "))
 	if err != nil {
-		return nil, err
+		return nil, i18n.Either("字段的个数或取值不对", err.Error()).Err() // the library has only English
 	}
 	const everyHour = 1<<24 - 1
 	if spec, ok := s.(*cron.SpecSchedule); ok && spec.Hour&everyHour == everyHour {
@@ -40,7 +41,7 @@ func ParseSchedule(line string, zone *time.Location) (cron.Schedule, error) {
 		s = wallClock{spec, zone}
 	}
 	if s.Next(time.Now()).IsZero() {
-		return nil, errors.New("that day never comes")
+		return nil, i18n.Errorf(sayNeverComes)
 	}
 	return s, nil
 }

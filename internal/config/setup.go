@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"time"
 
 	"wegate/configs"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -26,13 +26,13 @@ func WriteFirst(home string, env Env, agentName string) error {
 	src.config = strings.Replace(configs.First, "\nagent = \"capture\"", "\nagent = "+quoteTOML(agentName), 1)
 	c, err := src.load(env)
 	if err != nil {
-		return fmt.Errorf("write the first config: %w", err)
+		return i18n.Errorf(sayWriteFirst, err)
 	}
 	if err := os.MkdirAll(home, 0o700); err != nil {
-		return fmt.Errorf("create wegate's home: %w", err)
+		return i18n.Errorf(sayCreateHome, err)
 	}
 	if err := os.MkdirAll(c.Projects[0].Dir, 0o755); err != nil {
-		return fmt.Errorf("create the first project: %w", err)
+		return i18n.Errorf(sayCreateProject, err)
 	}
 	return safefs.WriteFile(src.configPath(), []byte(src.config), 0o600)
 }

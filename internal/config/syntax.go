@@ -2,21 +2,20 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
-)
 
-const windowsPathHint = `a backslash in double quotes starts an escape: put a Windows path in single quotes, as in 'C:\Users\me\notes', or write it with /`
+	"wegate/internal/util/i18n"
+)
 
 // parseTOML returns the values of a file and their positions.
 func parseTOML(path, text string) (map[string]any, *node, error) {
 	root, tooDeep := outline(text)
 	if tooDeep > 0 {
-		return nil, nil, errorAt(path, tooDeep, "nested more than %d deep: look for a bracket that is not closed", maxDepth)
+		return nil, nil, errorAt(path, tooDeep, sayTooDeep.With(maxDepth))
 	}
 	var values map[string]any
 	if _, err := toml.Decode(text, &values); err != nil {
@@ -40,35 +39,56 @@ func syntaxError(path, text string, pe toml.ParseError) error {
 		message = regexp.MustCompile(`"[^"]{2,}"|'[^' ]{3,}'|\w*\d\w{5,}`).ReplaceAllString(message, "…")
 	}
 	code := regexp.MustCompile(`"(\\.|[^"\\])*"|'[^']*'|#.*`).ReplaceAllString(line, "")
-	switch {
+	cause := i18n.Either(syntaxFaultInChinese(pe.Message), message)
+	explained := sayBadSyntax.With(cause)
+	switch hint := fullWidthHint(code); {
 	case regexp.MustCompile(`"([A-Za-z]:|~|\.\.?|\$\{\w+\})\\[^\\]|"\\\\\w`).MatchString(line):
-		message = windowsPathHint
-	case fullWidthHint(code) != "":
-		message = fullWidthHint(code)
+		explained = sayWindowsPath.With()
+	case !hint.IsZero():
+		explained = hint
 	case strings.Contains(pe.Message, "escape") || strings.Contains(pe.Message, "hexadecimal"):
-		message = `a backslash in double quotes starts an escape: put a pattern or a Windows path in single quotes, as in '\d+'`
+		explained = sayBadEscape.With()
 	case regexp.MustCompile(`^\s*\[[^"']*\p{Han}|^[^="'#]*\p{Han}[^="']*=`).MatchString(code):
-		message = `a name that is not plain ASCII needs quotes, as in [projects."日语"]`
+		explained = sayQuoteName.With()
 	case strings.Contains(pe.Message, "already"):
-		message += " Remove or rename one of the two."
-	default:
-		message += `; write key = "text", with text in quotes and lists in [brackets]`
+		explained = sayDefinedTwice.With(cause)
 	}
-	return errorAt(path, n, "%s\n  %d | %s", message, n, clip(shown, 200))
+	return errorAt(path, n, sayWithLine.With(explained, n, clip(shown, 200)))
+}
+
+// syntaxFaultInChinese stands for a message of the TOML library, whose errors
+// have no kinds.
+func syntaxFaultInChinese(message string) string {
+	for _, fault := range []struct{ fragment, chinese string }{
+		{"already", "同一个键或表出现了两次"},
+		{"cannot contain newlines", "引号没有闭合"},
+		{"array terminator", "列表里少了逗号，或者少了结尾的 ]"},
+		{"inline table", "花括号里少了逗号，或者少了结尾的 }"},
+		{"table name", "表名的方括号不完整"},
+		{"expected value", "等号后面不是合法的值"},
+		{"'='", "键名后面少了等号"},
+		{"top-level item", "这一行的末尾有多余的内容"},
+		{"unexpected EOF", "文件已经结束，但引号或括号还没有闭合"},
+	} {
+		if strings.Contains(message, fault.fragment) {
+			return fault.chinese
+		}
+	}
+	return "这一行不符合 TOML 语法"
 }
 
 // fullWidthHint names the first mark in s that a Chinese keyboard or a word
-// processor puts in place of an ASCII one. It is empty if there is none.
-func fullWidthHint(s string) string {
+// processor puts in place of an ASCII one. It is zero if there is none.
+func fullWidthHint(s string) i18n.Text {
 	for _, r := range s {
 		if r == '\u3000' || r == '\u00a0' {
-			return fmt.Sprintf("a full-width or non-breaking space (%U): type an ordinary space instead", r)
+			return sayFullWidthSpace.With(r)
 		}
 		if ascii := halfWidth(r); ascii != r {
-			return fmt.Sprintf("full-width %c: switch to English input and type %c instead", r, ascii)
+			return sayFullWidthMark.With(r, ascii)
 		}
 	}
-	return ""
+	return i18n.Text{}
 }
 
 func halfWidth(r rune) rune {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"wegate/internal/util/i18n"
 )
 
 // maxNameLength bounds the name of a project, agent, job or channel, in characters.
@@ -23,10 +25,12 @@ type value struct {
 func (v value) isSet() bool { return v.data != nil }
 func (v value) key() string { return v.path[len(v.path)-1] }
 
-// fail records a problem. Only the first for each value is kept, since the rest
-// follow from it.
-func (v value) fail(format string, args ...any) {
-	p := v.problem(format, args...)
+// fail records a problem.
+func (v value) fail(phrase i18n.Phrase, args ...any) { v.failWith(i18n.Errorf(phrase, args...)) }
+
+// failWith keeps only the first problem of each value, since the rest follow from it.
+func (v value) failWith(err error) {
+	p := v.problem(err)
 	id := fmt.Sprint(p.Line, v.path)
 	if !v.l.failed[id] {
 		v.l.failed[id] = true
@@ -34,33 +38,34 @@ func (v value) fail(format string, args ...any) {
 	}
 }
 
-// reject records that a text is not of the form that the remedy describes. It
+// reject records that a text is not of the form that the phrase describes. It
 // quotes the text as written, never a variable's value.
-func (v value) reject(format string, args ...any) {
+func (v value) reject(phrase i18n.Phrase, args ...any) {
 	written := fmt.Sprint(v.data)
-	remedy := fmt.Sprintf(format, args...)
-	if hint := fullWidthHint(written); hint != "" {
-		remedy += " (it has a " + strings.TrimPrefix(hint, "a ") + ")"
+	remedy := phrase.With(args...)
+	if hint := fullWidthHint(written); !hint.IsZero() {
+		noArticle := i18n.Render(func(l i18n.Language) string { return strings.TrimPrefix(hint.In(l), "a ") })
+		remedy = sayWithFullWidth.With(remedy, noArticle)
 	}
-	v.fail("%q %s", clip(written, 80), remedy)
+	v.fail(sayRejected, clip(written, 80), remedy)
 }
 
-func (v value) warn(format string, args ...any) {
-	v.l.warnings = append(v.l.warnings, v.problem(format, args...))
-}
+func (v value) warn(err error) { v.l.warnings = append(v.l.warnings, v.problem(err)) }
 
-func (v value) problem(format string, args ...any) Problem {
-	message := fmt.Sprintf(format, args...)
+func (v value) problem(err error) Problem {
 	if len(v.path) > 0 {
-		message = keyPath(v.path) + ": " + message
+		err = fmt.Errorf("%s: %w", keyPath(v.path), err)
 	}
-	return Problem{v.l.c.Path, max(v.at.line, 1), message}
+	return Problem{v.l.c.Path, max(v.at.line, 1), err}
 }
 
 // need records a problem if the key is absent or empty.
-func (v value) need(example string) value {
+func (v value) need(example string) value { return v.needLike(i18n.Plain(example)) }
+
+// needLike is need for an example that has words in it.
+func (v value) needLike(example i18n.Text) value {
 	if list, isList := v.data.([]any); v.data == nil || v.data == "" || isList && len(list) == 0 {
-		v.fail("is missing: add %s = %s", v.key(), example)
+		v.fail(sayMissing, v.key(), example)
 	}
 	return v
 }
@@ -100,7 +105,7 @@ type table struct {
 func (v value) table() *table {
 	fields, ok := v.data.(map[string]any)
 	if !ok && v.isSet() {
-		v.fail("must be a table: write [%s] on a line of its own, with its keys below", keyPath(v.path))
+		v.fail(sayNotTable, keyPath(v.path))
 	}
 	return &table{value: v, fields: fields}
 }
@@ -138,7 +143,7 @@ func (v value) named() []*table {
 	var tables []*table
 	for _, entry := range v.table().entries() {
 		if _, ok := entry.data.(map[string]any); !ok {
-			entry.fail("stands outside a named table: put it under a line such as [%s.NAME]", keyPath(v.path))
+			entry.fail(sayOutsideTable, keyPath(v.path))
 			continue
 		}
 		entry.checkName(entry.key())
@@ -153,7 +158,7 @@ func (v value) checkName(name string) {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune(`#＃:/\*{}`, r)
 	}
 	if name == "" || len([]rune(name)) > maxNameLength || strings.ContainsFunc(name, odd) {
-		v.fail(`%q cannot be a name: use 1 to %d characters, with no space and none of # : / \ * { }`, clip(name, 80), maxNameLength)
+		v.fail(sayBadName, clip(name, 80), maxNameLength)
 	}
 }
 
@@ -164,9 +169,9 @@ func (t *table) done() {
 		switch {
 		case slices.Contains(t.known, key):
 		case len(t.path) > 0 && slices.Contains(t.l.topKeys, key):
-			entry.fail("unknown key here: move it to the top of the file, above the first [table]")
+			entry.fail(sayMisplacedKey)
 		default:
-			entry.fail("unknown key; %s", suggest(key, t.known))
+			entry.fail(sayUnknownKey, suggest(key, t.known))
 		}
 	}
 }

@@ -1,16 +1,20 @@
 package config
 
 import (
+	"errors"
 	"math"
 	"net"
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+
+	"wegate/internal/util/i18n"
 )
 
 // verbatim reports whether a key holds words or patterns, in which ${ has no
@@ -29,7 +33,7 @@ func verbatim(path []string) bool {
 func (v value) text() string {
 	s, ok := v.data.(string)
 	if !ok && v.isSet() {
-		v.fail(`must be text in quotes, as in %s = "..."`, v.key())
+		v.fail(sayNotText, v.key())
 	}
 	if verbatim(v.path) {
 		return s
@@ -39,7 +43,7 @@ func (v value) text() string {
 		return v.l.lookup(name)
 	})
 	if err != nil {
-		v.fail("%v", err)
+		v.failWith(err)
 	}
 	return s
 }
@@ -50,7 +54,7 @@ func (v value) texts() []string {
 	for _, item := range v.items() {
 		s := item.text()
 		if strings.TrimSpace(s) == "" {
-			item.fail("has an empty entry: remove it")
+			item.fail(sayEmptyEntry)
 			continue
 		}
 		texts = append(texts, s)
@@ -69,17 +73,17 @@ func oneOf[T ~string](v value, fallback T, allowed ...T) T {
 		for i, a := range allowed {
 			names[i] = string(a)
 		}
-		v.reject("is not allowed: use one of %s", strings.Join(names, ", "))
+		v.reject(sayNotAllowed, strings.Join(names, ", "))
 		return fallback
 	}
 	return word
 }
 
 // reference reads the name of something that is defined elsewhere in the file.
-func (v value) reference(what string, known []string) string {
+func (v value) reference(kind i18n.Phrase, known []string) string {
 	name := v.text()
 	if v.isSet() && !slices.Contains(known, name) {
-		v.reject("is an unknown %s; %s", what, suggest(name, known))
+		v.reject(sayUnknownName, kind.With(), suggest(name, known))
 	}
 	return name
 }
@@ -88,7 +92,7 @@ func (v value) boolean(fallback bool) bool {
 	b, ok := v.data.(bool)
 	if !ok {
 		if v.isSet() {
-			v.fail("must be true or false, without quotes")
+			v.fail(sayNotBoolean)
 		}
 		return fallback
 	}
@@ -106,7 +110,7 @@ func (v value) integer(fallback, least int) int {
 		n, ok = parsed, err == nil
 	}
 	if !ok || n < int64(least) || n > math.MaxInt32 {
-		v.fail("must be a whole number from %d to %d", least, math.MaxInt32)
+		v.fail(sayNotInteger, least, math.MaxInt32)
 		return fallback
 	}
 	return int(n)
@@ -114,19 +118,18 @@ func (v value) integer(fallback, least int) int {
 
 // duration reads a length of time that may be zero.
 func (v value) duration(fallback time.Duration) time.Duration {
-	const remedy = `is not a length of time: write a number and a unit in quotes, as in "20s", "5m", "1h30m" or "90d"`
 	switch v.data.(type) {
 	case nil:
 		return fallback
 	case int64, float64:
 		if v.data != int64(0) {
-			v.reject(remedy)
+			v.reject(sayNotDuration)
 		}
 		return 0
 	}
 	d, ok := parseDuration(v.text())
 	if !ok {
-		v.reject(remedy)
+		v.reject(sayNotDuration)
 		return fallback
 	}
 	return d
@@ -136,7 +139,7 @@ func (v value) duration(fallback time.Duration) time.Duration {
 func (v value) limit(fallback time.Duration) time.Duration {
 	d := v.duration(fallback)
 	if d == 0 && v.isSet() {
-		v.fail(`must be longer than zero, as in "5m"`)
+		v.fail(sayZeroLimit)
 	}
 	return d
 }
@@ -176,7 +179,7 @@ func (v value) size(fallback int64) int64 {
 			return int64(n)
 		}
 	}
-	v.reject(`is not a size: write a number and a unit in quotes, as in "500KB", "100MB" or "2GB"`)
+	v.reject(sayNotSize)
 	return fallback
 }
 
@@ -184,15 +187,15 @@ func (v value) pattern() *regexp.Regexp {
 	s := v.text()
 	if s == "" {
 		if v.isSet() {
-			v.fail("is empty, so it would match every message: remove it")
+			v.fail(sayEmptyPattern)
 		}
 		return nil
 	}
 	re, err := regexp.Compile(s)
-	if err != nil {
-		v.fail("%v; use Go's (RE2) syntax in single quotes, which has no look-around", err)
+	if bad, ok := errors.AsType[*syntax.Error](err); ok {
+		v.fail(sayUseRE2, i18n.Either("正则表达式在 `"+bad.Expr+"` 处有误", bad.Error()))
 	} else if strings.Contains(s, "\b") {
-		v.fail(`in double quotes \b is a backspace: put the pattern in single quotes`)
+		v.fail(sayBackspace)
 	}
 	return re
 }
@@ -205,7 +208,7 @@ func (v value) address(scheme, fallback string) string {
 	s := strings.TrimSpace(v.text())
 	u, err := url.Parse(s)
 	if err != nil || u.Host == "" || u.Scheme != scheme && u.Scheme != scheme+"s" {
-		v.fail("is not an address: write one that starts with %ss:// or %[1]s:// %s", scheme, fullWidthHint(s))
+		v.fail(sayNotAddress, scheme, fullWidthHint(s))
 		return fallback
 	}
 	v.l.addURLSecrets(u)
@@ -225,7 +228,7 @@ func (v value) listen() string {
 	}
 	_, port, _ := net.SplitHostPort(s)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		v.reject(`is not an address to listen on: write a host and a port, as in "127.0.0.1:8750"`)
+		v.reject(sayNotListen)
 	}
 	return s
 }
@@ -234,7 +237,7 @@ func (v value) listen() string {
 func (v value) filePath() string {
 	s := v.text()
 	if strings.ContainsFunc(s, unicode.IsControl) {
-		v.fail("%s", windowsPathHint) // "C:\notes" is valid TOML, with a newline in it
+		v.fail(sayWindowsPath) // "C:\notes" is valid TOML, with a newline in it
 	}
 	return v.tilde(s)
 }
@@ -242,7 +245,7 @@ func (v value) filePath() string {
 func (v value) tilde(s string) string {
 	s, ok := v.l.env.expandTilde(s)
 	if !ok {
-		v.fail("~ has no meaning because HOME is not set: write the whole path")
+		v.fail(sayNoTilde)
 	}
 	return s
 }
@@ -259,7 +262,7 @@ func (v value) insidePath(dir string) string {
 		}
 	}
 	if s = filepath.Clean(s); !filepath.IsLocal(s) || s == "." {
-		v.reject(`is outside the project, or is no file: write a path relative to the project's folder, without ".."`)
+		v.reject(sayOutsideProject)
 	}
 	return s
 }
@@ -267,14 +270,14 @@ func (v value) insidePath(dir string) string {
 // command reads a program and its arguments.
 func (v value) command() []string {
 	if s, ok := v.data.(string); ok && strings.Contains(s, " ") {
-		v.fail(`no shell splits this into words: write a list, as in %s = ["python3", "fetch.py"]`, v.key())
+		v.fail(sayNotSplit, v.key())
 	}
 	var words []string
 	for i, item := range v.items() {
 		if i > 0 {
 			words = append(words, item.argument())
 		} else if words = append(words, item.filePath()); words[0] == "" {
-			item.fail("the first entry must name a program")
+			item.fail(sayNoProgram)
 		}
 	}
 	return words
@@ -283,7 +286,7 @@ func (v value) command() []string {
 func (v value) argument() string {
 	s := v.text()
 	if len(s) > 2 && s[1] == ':' && strings.ContainsAny(s[2:3], "\b\t\n\f\r") {
-		v.fail("%s", windowsPathHint)
+		v.fail(sayWindowsPath)
 	}
 	if strings.HasPrefix(s, "~/") {
 		return v.tilde(s)
@@ -296,7 +299,7 @@ func (v value) environment() map[string]string {
 	var env map[string]string
 	for _, entry := range v.table().entries() {
 		if !isVarName(entry.key()) {
-			entry.fail("is not a variable's name: use only letters, digits and _")
+			entry.fail(sayNotVariable)
 		}
 		if env == nil {
 			env = map[string]string{}

@@ -3,7 +3,6 @@ package config
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"wegate/internal/util/i18n"
 )
 
 const (
@@ -29,7 +30,7 @@ const (
 func Watch(ctx context.Context, home string, env Env, changed func(*Config, error)) error {
 	notifier, err := fsnotify.NewWatcher()
 	if err != nil {
-		return fmt.Errorf("watch the config for edits: %w", err)
+		return i18n.Errorf(sayCannotWatch, err)
 	}
 	defer notifier.Close()
 	w := watcher{notifier: notifier, home: home, env: env, changed: changed}

@@ -14,7 +14,7 @@ func (l *loader) location(v value) *time.Location {
 	}
 	loc, err := time.LoadLocation(name)
 	if err != nil {
-		v.reject(`is not a time zone: use an IANA name, such as "Asia/Shanghai" (for all of mainland China) or "UTC"`)
+		v.reject(sayNotZone)
 		return time.UTC
 	}
 	return loc

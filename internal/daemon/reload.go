@@ -69,7 +69,7 @@ func (h *Daemon) applyConfig(cfg *config.Config) error {
 		h.log.Error("the metrics are not served", "error", err)
 	}
 	for _, warning := range cfg.Warnings {
-		h.log.Warn(warning)
+		h.log.Warn(warning.Error())
 	}
 	for _, p := range cfg.Projects {
 		h.changes.Prepare(p.Dir)

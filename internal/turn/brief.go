@@ -1,8 +1,8 @@
 package turn
 
 import (
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,6 +13,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/turn/check"
 	"wegate/internal/turn/confine"
+	"wegate/internal/util/i18n"
 	"wegate/vaults"
 )
 
@@ -35,6 +36,16 @@ type Explanation struct {
 	Warnings []string          `json:"warnings"`
 	Sandbox  Sandbox           `json:"sandbox"`
 	Prompt   string            `json:"prompt"`
+	// Problems are the Warnings as errors, which can be said in either language.
+	Problems []error `json:"-"`
+}
+
+// Warn adds to the warnings.
+func (e *Explanation) Warn(problems ...error) {
+	for _, err := range problems {
+		e.Problems = append(e.Problems, err)
+		e.Warnings = append(e.Warnings, err.Error())
+	}
 }
 
 // Explain returns what Run would tell the first agent of req's chain in a new
@@ -45,15 +56,18 @@ func (r *Briefer) Explain(req Request) Explanation {
 	prompt, _ := b.prompt(req, checksFor(req, b.Name, check.All), true) // only reading history can fail
 	e := Explanation{Sources: b.standing.Sources, Skills: b.standing.Skills, Warnings: []string{}, Prompt: prompt.Text()}
 	if err := CheckFolder(req.Project); err != nil {
-		e.Warnings = append(e.Warnings, err.Error()+"; nothing will run until it is back, or dir is corrected")
+		e.Warn(i18n.Errorf(sayNothingRuns, err))
 	}
-	e.Warnings = slices.Concat(e.Warnings, b.standing.Warnings, b.vault.Warnings, b.Warnings(presets.Use{
+	e.Warn(b.standing.Problems...)
+	e.Warn(b.vault.Problems...)
+	for _, w := range b.Warnings(presets.Use{
 		Level: req.Level, RequireTools: req.RequireTools.On, ObsidianCLI: b.vault.IsVault && b.HasObsidianCLI(),
-	}))
+	}) {
+		e.Warn(errors.New(w))
+	}
 	e.Sandbox = b.sandbox(req.Project)
-	e.Warnings = append(e.Warnings, confine.Warnings(req.Config, req.Project)...)
-	if e.Warnings == nil {
-		e.Warnings = []string{}
+	for _, w := range confine.Warnings(req.Config, req.Project) {
+		e.Warn(errors.New(w))
 	}
 	return e
 }
@@ -125,4 +139,9 @@ func toolFacts(tools []agent.Tool, job bool) string {
 		return facts
 	}
 	return "The user writes to you from a chat app, through wegate, and sees only your reply. " + facts
+}
+
+var sayNothingRuns = i18n.Phrase{
+	ZH: "%w；在它恢复或 dir 改对之前，什么都不会运行",
+	EN: "%w; nothing will run until it is back, or dir is corrected",
 }

@@ -64,7 +64,7 @@ func under(name string, folders ...string) bool {
 var libraries = []string{"ilink", "wecom", "routing", "context", "vaults"}
 
 func TestImports(t *testing.T) {
-	leaves := []string{"internal/util/textfile", "internal/util/safefs", "internal/util/redact", "internal/util/filetype"}
+	leaves := []string{"internal/util/textfile", "internal/util/safefs", "internal/util/redact", "internal/util/filetype", "internal/util/i18n"}
 	aroundRun := []string{"internal/turn/scheduler", "internal/turn/billing"} // they store what turn.Run returns
 	forTests := []string{
 		"internal/testkit", "tools/demo", "internal/agent/agenttest",

@@ -11,6 +11,7 @@ import (
 	"wegate/internal/gateway/dispatch"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -79,9 +80,14 @@ func Explain(rules *access.Rules, st *store.Store, c, sender chat.Conversation, 
 		e.Sources = []briefing.Source{}
 		e.Skills = []briefing.Skill{}
 	}
-	e.Warnings = append(e.Warnings, rules.Warnings...)
+	e.Warn(rules.Warnings...)
 	if run := outcome.Run; run != nil && run.OnMessage {
-		e.Warnings = append(e.Warnings, "this text fits the on_message of the job "+run.Job.Name+", which would run in place of this turn")
+		e.Warn(i18n.Errorf(sayJobInstead, run.Job.Name))
 	}
 	return e, true, nil
+}
+
+var sayJobInstead = i18n.Phrase{
+	ZH: "这段文字符合任务 %s 的 on_message，所以会运行那个任务，而不是这一轮",
+	EN: "this text fits the on_message of the job %s, which would run in place of this turn",
 }

@@ -89,7 +89,7 @@ func (m *Monitor) lookAtConfig(rules *access.Rules) {
 		return
 	}
 	lang := rules.Language
-	text := lang.Say(sayConfigRefused, i18n.Clip(rules.ReloadError.Error(), 500))
+	text := lang.Say(sayConfigRefused, i18n.Clip(lang.Explain(rules.ReloadError), 500))
 	m.raise(fault{key: key, text: text, clearText: lang.Say(sayConfigLoaded), grace: configGrace})
 }
 

@@ -67,7 +67,9 @@ func (s *Server) overview(v *visit) (any, error) {
 	p.CostToday = usage.Sum(v.config, "", p.Today.usage)
 	p.CostInSpan = usage.Sum(v.config, "", used)
 	if v.config != nil {
-		p.Warnings = v.config.Warnings
+		for _, warning := range v.config.Warnings {
+			p.Warnings = append(p.Warnings, v.lang.Explain(warning))
+		}
 	}
 
 	ctx, cancel := context.WithTimeout(v.Context(), statusTimeout)

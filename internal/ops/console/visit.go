@@ -41,6 +41,8 @@ func (s *Server) arrive(r *http.Request) *visit {
 	}
 	if cfg := s.lastGood.Load(); cfg != nil {
 		v.lang, v.zone = cfg.Language, cfg.Location
+	} else if !errors.Is(v.configErr, fs.ErrNotExist) {
+		v.lang = config.LanguageOf(string(s.options.Home), s.options.Env)
 	}
 	if lang := i18n.Language(cookie(r, languageCookie)); lang == i18n.Chinese || lang == i18n.English {
 		v.lang = lang
@@ -166,7 +168,7 @@ func (v *visit) frame(tab string) frame {
 	}
 	f.NoConfig = errors.Is(v.configErr, fs.ErrNotExist)
 	if v.configErr != nil && !f.NoConfig {
-		f.ConfigError = v.configErr.Error()
+		f.ConfigError = v.lang.Explain(v.configErr)
 	}
 	return f
 }

@@ -124,7 +124,7 @@ func (e *exam) load(f *findings) {
 	default:
 		f.ok(cfg.Path)
 		for _, warning := range cfg.Warnings {
-			f.warn(warning, "edit that line, unless it is meant")
+			f.warn(warning.Error(), "edit that line, unless it is meant")
 		}
 		proxy.Use(cfg.Proxy)
 		e.rules = rulesOf(cfg, e.Home.Store())

@@ -172,7 +172,7 @@ func (p *planner) try(part, name, detail string, edit func(*config.Editor)) erro
 	edit(&draft)
 	cfg, err := draft.Check()
 	if bad, ok := errors.AsType[*config.Error](err); ok {
-		return errors.New(bad.Problems[0].Message) // its line is in no file
+		return bad.Problems[0].Err // its line is in no file
 	} else if err != nil {
 		return err
 	}

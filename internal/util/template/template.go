@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"wegate/internal/util/i18n"
 )
 
 // Template is parsed text. The zero Template is the empty text.
@@ -45,7 +47,7 @@ func Parse(text string) (Template, error) {
 		default:
 			text, found = strings.CutPrefix(strings.TrimLeft(after, " "), "}}")
 			if !found {
-				return Template{}, fmt.Errorf("{{%s is not closed: write {{%[1]s}}, or {{{{ for two literal braces", name)
+				return Template{}, i18n.Errorf(sayNotClosed, name)
 			}
 			t.parts = append(t.parts, part{name: name})
 		}
@@ -98,4 +100,9 @@ func (t Template) Expand(lookup Lookup) (string, error) {
 		b.WriteString(value)
 	}
 	return b.String(), nil
+}
+
+var sayNotClosed = i18n.Phrase{
+	ZH: "{{%s 没有闭合：请写成 {{%[1]s}}；想写两个花括号本身，请用 {{{{",
+	EN: "{{%s is not closed: write {{%[1]s}}, or {{{{ for two literal braces",
 }

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"wegate/internal/util/i18n"
 )
 
 // MaxSize is the size in bytes of the largest file that is read.
@@ -23,11 +25,11 @@ const patience = 5 * time.Second
 
 // What an error from this package can wrap, besides those of the file system.
 var (
-	ErrNotDownloaded = errors.New("not downloaded from the cloud drive; open it once, or keep its folder downloaded")
-	ErrTooLarge      = errors.New("larger than 16 MB, the limit for a text file; split it")
-	ErrNotRegular    = errors.New("not a regular file")
-	ErrBinary        = errors.New("not a text file; save it as UTF-8 text")
-	ErrEncoding      = errors.New("not saved as UTF-8, so this change could garble it; save it as UTF-8")
+	ErrNotDownloaded = i18n.Advise(sayNotDownloaded.With(), sayNotDownloadedRemedy.With())
+	ErrTooLarge      = i18n.Advise(sayTooLarge.With(), sayTooLargeRemedy.With())
+	ErrNotRegular    = i18n.Errorf(sayNotRegular)
+	ErrBinary        = i18n.Advise(sayBinary.With(), sayBinaryRemedy.With())
+	ErrEncoding      = i18n.Advise(sayEncoding.With(), sayEncodingRemedy.With())
 )
 
 // Read returns the text of a file as UTF-8 with \n. A file that iCloud has
