@@ -17,12 +17,12 @@ func New(p i18n.Phrase, args ...any) error { return &phrased{p, args} }
 
 func (e *phrased) Error() string { return i18n.English.Say(e.phrase, e.args...) }
 
-// Say returns err in a language if it came from New, and otherwise its text.
+// Say returns err in a language if it came from New, and otherwise as far as it is translated.
 func Say(lang i18n.Language, err error) string {
 	if e, ok := errors.AsType[*phrased](err); ok {
 		return lang.Say(e.phrase, e.args...)
 	}
-	return err.Error()
+	return lang.Explain(err)
 }
 
 type temporary struct{ error }

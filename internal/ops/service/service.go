@@ -20,6 +20,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/util/proc"
 	"wegate/internal/util/safefs"
+	"wegate/internal/util/textfile"
 )
 
 const (
@@ -186,11 +187,12 @@ func call(ctx context.Context, env config.Env, command ...string) (string, error
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, command[1:]...)
 	cmd.Env, cmd.WaitDelay = env.Vars, time.Second
-	out, err := cmd.CombinedOutput()
+	printed, err := cmd.CombinedOutput()
+	out, _ := textfile.Decode(printed)
 	if err != nil {
-		return "", fmt.Errorf("`%s` failed (%w): %s", strings.Join(command, " "), err, strings.TrimSpace(string(out)))
+		return "", fmt.Errorf("`%s` failed (%w): %s", strings.Join(command, " "), err, strings.TrimSpace(out))
 	}
-	return string(out), nil
+	return out, nil
 }
 
 // await calls done until it reports true, and itself reports false if that

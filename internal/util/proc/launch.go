@@ -8,7 +8,7 @@ import (
 
 // Launch is how to start a program.
 type Launch struct {
-	Command []string // the program and its arguments; never given to a shell
+	Command []string // the program and its arguments; no shell interprets them
 	Env     []string // the whole environment
 	Dir     string   // the absolute folder that it runs in
 	// Sandbox, unless it is nil, confines the program and all that it starts.

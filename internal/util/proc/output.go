@@ -7,6 +7,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
+
+	"wegate/internal/util/textfile"
 )
 
 const (
@@ -54,9 +57,9 @@ type tail struct {
 func (t *tail) Write(b []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.last = append(t.last, b[max(0, len(b)-maxTail):]...)
+	t.last = append(t.last, b...)
 	if extra := len(t.last) - maxTail; extra > 0 {
-		t.last = append(t.last[:0], t.last[extra:]...)
+		t.last = append(t.last[:0], fromWholeCharacter(t.last[extra:])...)
 	}
 	return len(b), nil
 }
@@ -64,5 +67,17 @@ func (t *tail) Write(b []byte) (int, error) {
 func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return strings.TrimSpace(strings.ToValidUTF8(string(t.last), ""))
+	text, _ := textfile.Decode(t.last)
+	return strings.TrimSpace(text)
+}
+
+// fromWholeCharacter drops what a cut has left of a character of UTF-8, which
+// would make the line look as if it were in another encoding.
+func fromWholeCharacter(cut []byte) []byte {
+	for skipped := range utf8.UTFMax {
+		if utf8.Valid(cut[skipped:]) {
+			return cut[skipped:]
+		}
+	}
+	return cut
 }

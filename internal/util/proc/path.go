@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
-	"strings"
 )
 
 // LookPath returns the file that l would run. A bare name is looked for on the
@@ -27,7 +24,7 @@ func LookPath(l Launch) (string, error) {
 		}
 		return path, nil
 	}
-	search := searchPath(l.Env)
+	search := l.Getenv("PATH")
 	for _, dir := range filepath.SplitList(search) {
 		// A relative entry would let a file in the project pose as the program.
 		if !filepath.IsAbs(dir) {
@@ -38,14 +35,4 @@ func LookPath(l Launch) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%w: %s is not on PATH (%s); install it, or give its full path", ErrNotFound, name, search)
-}
-
-func searchPath(env []string) string {
-	for _, entry := range slices.Backward(env) {
-		key, value, _ := strings.Cut(entry, "=")
-		if key == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(key, "PATH") {
-			return value
-		}
-	}
-	return ""
 }

@@ -60,7 +60,11 @@ func start(l Launch, endsByItself bool) (*Process, error) {
 			return nil, fmt.Errorf("start %s: %w", l.Command[0], err)
 		}
 	}
-	p := &Process{cmd: &exec.Cmd{Path: c.Path, Args: c.Args, Dir: l.Dir, Env: c.Env}, done: make(chan struct{})}
+	cmd, err := newCmd(c, l.Dir)
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{cmd: cmd, done: make(chan struct{})}
 	p.endExpected.Store(endsByItself)
 	started := make(chan error)
 	go p.run(started)
@@ -138,7 +142,7 @@ func (p *Process) Exited() bool { return p.exited.Load() }
 // Done is closed when the program has ended. Stdout may still hold output.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
-// Stderr returns the end of what the program has written to standard error.
+// Stderr returns the end of what the program has written to standard error, as text.
 func (p *Process) Stderr() string { return p.tail.String() }
 
 // Err waits for the program to end, and describes that end as a crash: it wraps

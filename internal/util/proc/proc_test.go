@@ -3,6 +3,7 @@ package proc_test
 import (
 	"bufio"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,14 @@ var roles = map[string]func(){
 		fmt.Print("partial")
 		fmt.Fprint(os.Stderr, strings.Repeat("很多话", 50_000), "last words\n")
 		os.Exit(7)
+	},
+	"complain": func() {
+		data, _ := hex.DecodeString(os.Args[2])
+		_, _ = os.Stderr.Write(data)
+	},
+	"pid": func() {
+		fmt.Println(os.Getpid())
+		time.Sleep(5 * time.Minute)
 	},
 	"stay": func() {
 		fmt.Println("ready")
@@ -78,6 +87,22 @@ func TestRun(t *testing.T) {
 	defer cancel()
 	if _, err := proc.Run(ctx, launch(t, "stay"), input, 100); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("past the deadline: got %v", err)
+	}
+}
+
+func TestStandardErrorIsReadAsText(t *testing.T) {
+	const gbk = "\xd5\xd2\xb2\xbb\xb5\xbd\xce\xc4\xbc\xfe\r\n"
+	for name, printed := range map[string]string{
+		"GBK":                gbk,
+		"GBK, cut":           strings.Repeat(gbk, 400),
+		"GBK, cut elsewhere": strings.Repeat(gbk, 400) + " ",
+		"UTF-8, cut":         strings.Repeat("找不到文件", 300),
+		"UTF-16":             "\xff\xfe\x7e\x62\x0d\x4e\x30\x52\x87\x65\xf6\x4e",
+	} {
+		r, err := proc.Run(t.Context(), launch(t, "complain", hex.EncodeToString([]byte(printed))), "", 0)
+		if err != nil || !strings.HasSuffix(r.Stderr, "找不到文件") || strings.Contains(r.Stderr, "\r") {
+			t.Errorf("%s: got %.40q, %v", name, r.Stderr, err)
+		}
 	}
 }
 

@@ -3,7 +3,6 @@ package proc
 import (
 	"fmt"
 	"os/exec"
-	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -13,13 +12,17 @@ import (
 // them when the job's handle closes, which happens however wegate dies.
 type tree struct{ job windows.Handle }
 
+// ResumeThread would need the handle of the first thread, which os/exec closes.
+var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
 func startTree(cmd *exec.Cmd) (*tree, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, fmt.Errorf("create a job object: %w", err)
 	}
 	t := &tree{job: job}
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+	// It is suspended until it is in the job, so that its first child is in it too.
+	cmd.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW | windows.CREATE_SUSPENDED
 	if err := cmd.Start(); err != nil {
 		t.release(true)
 		return nil, err
@@ -33,6 +36,7 @@ func startTree(cmd *exec.Cmd) (*tree, error) {
 	return t, nil
 }
 
+// adopt puts a suspended process in the job, and lets it run.
 func (t *tree) adopt(pid int) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
@@ -41,12 +45,18 @@ func (t *tree) adopt(pid int) error {
 	if err != nil {
 		return err
 	}
-	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(pid))
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
 	if err != nil {
 		return err
 	}
 	defer windows.CloseHandle(process)
-	return windows.AssignProcessToJobObject(t.job, process)
+	if err := windows.AssignProcessToJobObject(t.job, process); err != nil {
+		return err
+	}
+	if status, _, _ := resumeProcess.Call(uintptr(process)); status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
 }
 
 func (t *tree) kill() { _ = windows.TerminateJobObject(t.job, 1) }
