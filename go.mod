@@ -2,6 +2,10 @@ module wegate
 
 go 1.26.0
 
+// On Windows, take a junction for a symlink. Otherwise it is neither that nor a
+// folder, and filepath.EvalSymlinks fails on every path through one.
+godebug winsymlink=0
+
 require (
 	code.dny.dev/ssrf v0.3.0
 	codeberg.org/readeck/go-readability/v2 v2.1.3

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"wegate/internal/util/safefs"
 )
 
 // ErrExpired means that a snapshot is no longer in the store.
@@ -112,7 +114,7 @@ func (s *store) add(r io.Reader, scratch string) (id contentID, err error) {
 	}
 	id, size, err := copyHashing(tmp, r)
 	if err = errors.Join(err, tmp.Close()); err == nil {
-		err = inFolder(filepath.Dir(s.path(id)), func() error { return os.Rename(tmp.Name(), s.path(id)) })
+		err = inFolder(filepath.Dir(s.path(id)), func() error { return safefs.Rename(tmp.Name(), s.path(id)) })
 	}
 	if err != nil {
 		_ = os.Remove(tmp.Name())

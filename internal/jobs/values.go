@@ -115,7 +115,7 @@ func (r *run) checkArgument(arg template.Template, text string, optionsEnded boo
 	guest := r.record.Trigger.Guest
 	_, notNumber := strconv.ParseFloat(text, 64)
 	switch {
-	case (guest || !filepath.IsAbs(text)) && r.leaves(text) && !r.leaves(harmless):
+	case (guest || safefs.IsRelative(text)) && r.leaves(text) && !r.leaves(harmless):
 		return cause.New(sayArgumentLeaves, i18n.Clip(text, 80))
 	case guest && !optionsEnded && notNumber != nil && strings.HasPrefix(text, "-") && !strings.HasPrefix(harmless, "-"):
 		return cause.New(sayArgumentIsOption, i18n.Clip(text, 80))
@@ -145,7 +145,11 @@ func (r *run) locateOutput() error {
 	}
 	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
 	climbs := slices.Contains(parts, "..") && len(r.job.Output.Names()) > 0
-	if _, err := safefs.Resolve(r.project.Dir, name); err != nil || climbs || !filepath.IsLocal(name) || strings.ContainsAny(name, "\n\r") {
+	_, err = safefs.Resolve(r.project.Dir, name)
+	if errors.Is(err, safefs.ErrInvalidName) {
+		return cause.New(sayOutputInvalid, i18n.Clip(name, 80))
+	}
+	if err != nil || climbs || !filepath.IsLocal(name) || strings.ContainsAny(name, "\n\r") {
 		return cause.New(sayOutputLeaves, i18n.Clip(name, 80))
 	}
 	r.record.Output = filepath.ToSlash(filepath.Clean(name))

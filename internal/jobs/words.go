@@ -29,8 +29,12 @@ var (
 		ZH: "参数 %q 来自访客，会被当成选项，已拒绝。如果是正常数据，请在它前面加一个 \"--\" 参数",
 		EN: `the argument %q comes from a guest, and would be read as an option; if that is fair data, put a "--" before it`,
 	}
-	sayOutputLeaves = i18n.Phrase{ZH: "output 变成了 %q，不是项目里允许写入的路径", EN: "output became %q, which is outside its place in the project, or no usable path"}
-	sayCannotWrite  = i18n.Phrase{ZH: "报告写不进 %s：%v", EN: "the report cannot be written to %s: %v"}
+	sayOutputLeaves  = i18n.Phrase{ZH: "output 变成了 %q，不是项目里允许写入的路径", EN: "output became %q, which is outside its place in the project, or no usable path"}
+	sayOutputInvalid = i18n.Phrase{
+		ZH: `output 变成了 %q，在 Windows 上不是有效的文件名：不能含有 < > : " | ? *，也不能是 CON 这类设备名`,
+		EN: `output became %q, which is not a valid file name on Windows: a name cannot hold < > : " | ? * or be a device's, such as CON`,
+	}
+	sayCannotWrite = i18n.Phrase{ZH: "报告写不进 %s：%v", EN: "the report cannot be written to %s: %v"}
 
 	sayTooMuch         = i18n.Phrase{ZH: "输出超过了 %d MB 的上限。请少输出一些，或把数据写进文件", EN: "the output is over the limit of %d MB; print less, or put the data in a file"}
 	sayTimeout         = i18n.Phrase{ZH: "timeout：超时了，%s 内没有完成", EN: "timeout: it did not finish within %s"}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"modernc.org/sqlite"
+
+	"wegate/internal/util/safefs"
 )
 
 // smallestFile is the size of SQLite's smallest page. No store is shorter.
@@ -72,7 +74,7 @@ func createIfMissing(path string) error {
 	if err := os.Remove(path + "-wal"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return os.Rename(draft, path)
+	return safefs.Rename(draft, path)
 }
 
 func withDatabase(address string, use func(*sql.DB) error) error {

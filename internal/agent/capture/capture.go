@@ -141,7 +141,8 @@ func write(ctx context.Context, vault *vaults.Vault, m agent.Message, resumed bo
 	case err == nil:
 		call.End(agent.Completed, "")
 	case errors.Is(err, textfile.ErrNotDownloaded), errors.Is(err, textfile.ErrEncoding),
-		errors.Is(err, safefs.ErrOutside), errors.Is(err, safefs.ErrFull), errors.Is(err, safefs.ErrReadOnly):
+		errors.Is(err, safefs.ErrOutside), errors.Is(err, safefs.ErrFull), errors.Is(err, safefs.ErrReadOnly),
+		errors.Is(err, safefs.ErrHeld), errors.Is(err, safefs.ErrInvalidName):
 		call.End(agent.Denied, err.Error()) // the note is as it was
 	default:
 		call.End(agent.Failed, err.Error())

@@ -9,6 +9,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/util/i18n"
+	"wegate/internal/util/proc"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -48,6 +49,10 @@ func driverPhrase(err error) i18n.Phrase {
 	switch {
 	case errors.Is(err, agent.ErrNotFound):
 		return programMissing
+	case errors.Is(err, proc.ErrBatchArguments):
+		return batchArguments
+	case errors.Is(err, proc.ErrNetworkFolder):
+		return networkFolder
 	case errors.Is(err, agent.ErrCrashed), errors.Is(err, agent.ErrCutOff):
 		return crashed
 	case errors.Is(err, agent.ErrSessionLost):
@@ -62,6 +67,10 @@ func driverPhrase(err error) i18n.Phrase {
 		return diskFull
 	case errors.Is(err, safefs.ErrReadOnly):
 		return readOnly
+	case errors.Is(err, safefs.ErrHeld):
+		return fileHeld
+	case errors.Is(err, safefs.ErrInvalidName):
+		return invalidName
 	case errors.Is(err, safefs.ErrOutside):
 		return leadsOutside
 	case errors.Is(err, context.DeadlineExceeded):

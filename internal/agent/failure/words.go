@@ -158,6 +158,22 @@ var (
 		ZH: "项目的文件夹或笔记是只读的，%s 什么都没写。请检查权限和挂载方式，再发 /retry。",
 		EN: "The project's folder or note is read-only, so %s wrote nothing. Check its permissions and how it is mounted, then send /retry.",
 	}
+	fileHeld = i18n.Phrase{
+		ZH: "笔记正被别的程序占用，%s 什么都没写。请关掉那个程序或等同步结束，再发 /retry。",
+		EN: "Another program holds the note open, so %s wrote nothing. Close that program or let it finish syncing, then send /retry.",
+	}
+	invalidName = i18n.Phrase{
+		ZH: `%s 要用的文件名在 Windows 上无效：不能含有 < > : " | ? *，也不能是 CON 这类设备名。请检查 Obsidian 里日记的文件夹和日期格式，再发 /retry。`,
+		EN: `A file name that %s needs is not valid on Windows, where a name cannot hold < > : " | ? * or be a device's, such as CON. Check the folder and date format of Obsidian's daily notes, then send /retry.`,
+	}
+	batchArguments = i18n.Phrase{
+		ZH: "%s 的程序是批处理文件，收不了带换行或过长的参数。请把它的 command 改成批处理文件所调用的那个程序。",
+		EN: "The program for %s is a batch file, which cannot take a line break or a very long argument. Set its command to the program that the batch file calls.",
+	}
+	networkFolder = i18n.Phrase{
+		ZH: "%s 要靠 cmd.exe 运行，而 cmd.exe 不能在网络路径里运行。请把共享文件夹映射成盘符，再把项目的 dir 改成盘符路径。",
+		EN: "%s needs cmd.exe, which cannot run in a network path. Map the share to a drive letter, and use that in the project's dir.",
+	}
 	leadsOutside = i18n.Phrase{
 		ZH: "%s 要用的路径在项目文件夹之外，已拒绝。请检查 Obsidian 里日记、模板和附件的位置以及符号链接，再发 /retry。",
 		EN: "A path that %s needs is outside the project's folder, and was refused. Check where Obsidian keeps daily notes, templates and attachments, and any symlinks, then send /retry.",

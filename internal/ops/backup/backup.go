@@ -88,7 +88,7 @@ func Create(ctx context.Context, dir home.Dir, file string, o Options) (Made, er
 		return Made{}, err
 	}
 	p.made.Bytes = info.Size()
-	return p.made, os.Rename(packed, file)
+	return p.made, safefs.Rename(packed, file)
 }
 
 func exists(path string) bool {

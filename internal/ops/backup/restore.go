@@ -10,6 +10,7 @@ import (
 
 	"wegate/internal/daemon/home"
 	"wegate/internal/store"
+	"wegate/internal/util/safefs"
 )
 
 // Restored describes what Restore did.
@@ -131,11 +132,11 @@ func moveAll(moves []move) error {
 		return nil
 	}
 	first := moves[0]
-	if err := os.Rename(first.from, first.to); err != nil {
+	if err := safefs.Rename(first.from, first.to); err != nil {
 		return err
 	}
 	if err := moveAll(moves[1:]); err != nil {
-		return errors.Join(err, os.Rename(first.to, first.from))
+		return errors.Join(err, safefs.Rename(first.to, first.from))
 	}
 	return nil
 }

@@ -81,7 +81,7 @@ func (f folder) copyTo(dir string) error {
 			return err
 		}
 	}
-	return os.Rename(draft, dir)
+	return safefs.Rename(draft, dir)
 }
 
 func (f folder) copyFile(name, to string) error {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"wegate/internal/daemon/home"
+	"wegate/internal/util/safefs"
 )
 
 // A log takes at most maxLogBytes, and so does each of its olderLogs.
@@ -92,13 +93,13 @@ func (l *Log) Write(lines []byte) (int, error) {
 func (l *Log) rotate() {
 	_ = l.close()
 	full := l.path + ".full"
-	if os.Rename(l.path, full) != nil {
+	if os.Rename(l.path, full) != nil { // not retried: a reader may stay, and every write would wait
 		return
 	}
 	for n := olderLogs; n > 1; n-- {
-		_ = os.Rename(older(l.path, n-1), older(l.path, n)) // there may be none yet
+		_ = safefs.Rename(older(l.path, n-1), older(l.path, n)) // there may be none yet
 	}
-	_ = os.Rename(full, older(l.path, 1))
+	_ = safefs.Rename(full, older(l.path, 1))
 }
 
 // Close closes the file.

@@ -2,6 +2,7 @@ package safefs
 
 import (
 	"path"
+	"path/filepath"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -79,6 +80,13 @@ func splitExt(name string) (stem, ext string) {
 		ext = ""
 	}
 	return name[:len(name)-len(ext)], ext
+}
+
+// isInvalidOnWindows reports whether Windows refuses a file this name. Which
+// names are devices depends on its version, so IsLocal asks it.
+func isInvalidOnWindows(name string) bool {
+	forbidden := func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"|?*`, r) }
+	return strings.ContainsFunc(name, forbidden) || !filepath.IsLocal(name)
 }
 
 // isDevice reports whether Windows takes the name for a device.

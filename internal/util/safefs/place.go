@@ -24,7 +24,7 @@ func Place(src, dir, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if os.Rename(src, path) == nil {
+	if Rename(src, path) == nil {
 		syncDir(os.Open, dir)
 		return path, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -18,8 +19,8 @@ const maxLinks = 40
 
 // Resolve returns the absolute path of name, which is absolute or relative to
 // root and need not exist. The error wraps ErrOutside if the path leaves root,
-// by ".." or through a symlink. The result is spelled from root as given, with
-// every symlink below root resolved.
+// by ".." or through a symlink, and else ErrInvalidName if no file can have it.
+// The result is spelled from root as given, with every symlink below root resolved.
 func Resolve(root, name string) (string, error) {
 	root, err := filepath.Abs(root)
 	if err != nil {
@@ -29,18 +30,44 @@ func Resolve(root, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Clean(name)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(root, path)
+	path := from(root, name)
+	if base := filepath.Base(path); isDevice(base) && !filepath.IsLocal(base) {
+		return "", fmt.Errorf("%s is %w", base, ErrInvalidName) // Real would take it for the device
 	}
 	if path, err = Real(path); err != nil {
 		return "", err
 	}
 	rel, err := filepath.Rel(realRoot, path)
-	if err != nil || !filepath.IsLocal(rel) {
+	parts := strings.Split(rel, string(filepath.Separator))
+	if err != nil || parts[0] == ".." {
 		return "", fmt.Errorf("%s is %w %s", name, ErrOutside, root)
 	}
+	if i := slices.IndexFunc(parts, isInvalidOnWindows); onWindows && i >= 0 {
+		return "", fmt.Errorf("%s is %w", parts[i], ErrInvalidName)
+	}
 	return filepath.Join(root, rel), nil
+}
+
+// IsRelative reports whether a path counts from the working folder. On Windows
+// \notes and D:notes do not, although they are not absolute either.
+func IsRelative(path string) bool {
+	return filepath.VolumeName(path) == "" && !strings.HasPrefix(filepath.ToSlash(path), "/")
+}
+
+// from returns the path that name stands for in a program that runs in dir.
+func from(dir, name string) string {
+	switch volume := filepath.VolumeName(name); {
+	case IsRelative(name):
+		return filepath.Join(dir, name)
+	case filepath.IsAbs(name):
+		return filepath.Clean(name)
+	case volume == "": // \notes
+		return filepath.Join(filepath.VolumeName(dir), name)
+	case strings.EqualFold(volume, filepath.VolumeName(dir)): // C:notes
+		return filepath.Join(dir, name[len(volume):])
+	default: // D:notes
+		return filepath.Join(volume+`\`, name[len(volume):])
+	}
 }
 
 // Within reports whether path is dir or lies below it, by their spelling alone.
@@ -81,7 +108,8 @@ func Real(path string) (string, error) {
 
 func follow(path string, links *int) (string, error) {
 	resolved, err := filepath.EvalSymlinks(path)
-	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+	missing := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || onWindows && errors.Is(err, windowsInvalidName)
+	if !missing {
 		return resolved, err
 	}
 	// Not filepath.Dir: in a link's target, ".." counts from where the part before it leads.

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"unicode/utf8"
+
+	"wegate/internal/testkit/portable"
 )
 
 func must(t *testing.T, err error) {
@@ -33,7 +35,7 @@ func TestWriteKeepsLinkAndMode(t *testing.T) {
 	must(t, WriteFile(link, []byte("two"), 0o600))
 	info, err := os.Stat(target)
 	must(t, err)
-	if _, err := os.Readlink(link); err != nil || content(target) != "two" || info.Mode().Perm() != 0o755 {
+	if _, err := os.Readlink(link); err != nil || content(target) != "two" || !portable.HasMode(info, 0o755) {
 		t.Errorf("link: %v; target: %q, %v", err, content(target), info.Mode())
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"time"
 )
@@ -88,6 +87,17 @@ func swap(path string, expected, data []byte) (replaced []byte, err error) {
 	}
 	defer func() { _ = root.Remove(temp) }() // unless it has been renamed
 
+	// The program that holds the file may write to it, so each try compares anew.
+	err = RetryWhileHeld(func() (err error) {
+		replaced, err = replaceIfUnchanged(root, temp, path, expected)
+		return err
+	})
+	return replaced, err
+}
+
+// replaceIfUnchanged is the last step of swap, and has its results.
+func replaceIfUnchanged(root *os.Root, temp, path string, expected []byte) ([]byte, error) {
+	name := filepath.Base(path)
 	old, err := os.OpenFile(path, os.O_RDWR, 0) // a read-only file is not replaced
 	if err != nil {
 		return nil, err
@@ -100,11 +110,11 @@ func swap(path string, expected, data []byte) (replaced []byte, err error) {
 	if !bytes.Equal(current, expected) {
 		return current, errChanged
 	}
-	if runtime.GOOS == "windows" { // where no open file can be replaced
+	if onWindows { // where no open file can be replaced
 		_ = old.Close()
-		return current, replace(root, temp, name)
+		return current, renameIn(root, temp, name)
 	}
-	if err := replace(root, temp, name); err != nil {
+	if err := renameIn(root, temp, name); err != nil {
 		return nil, err
 	}
 	return readSaved(old)

@@ -47,8 +47,10 @@ func TestUpdateWaitsForASaveThatHasBegun(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer editor.Close()
-		time.AfterFunc(saveTime/2, func() { _, _ = editor.WriteString("the whole note") })
+		time.AfterFunc(saveTime/2, func() {
+			_, _ = editor.WriteString("the whole note")
+			_ = editor.Close()
+		})
 		err = Update(path, func(old []byte) ([]byte, error) { return append([]byte("new, "), old...), nil })
 		if got, _ := os.ReadFile(path); err != nil || string(got) != "new, the whole note" {
 			t.Errorf("the file holds %q (%v)", got, err)

@@ -1,5 +1,8 @@
 // Package safefs keeps paths inside a folder, and writes files so that a crash
 // or a name that is already taken destroys nothing.
+//
+// A junction on Windows counts as a symlink, here and in all of wegate: see
+// winsymlink in go.mod.
 package safefs
 
 import (
@@ -97,8 +100,15 @@ func fillAndClose(f *os.File, fill func(*os.File) error) error {
 
 // replace renames temp to name, or else removes it.
 func replace(root *os.Root, temp, name string) error {
-	if err := root.Rename(temp, name); err != nil {
+	if err := RetryWhileHeld(func() error { return renameIn(root, temp, name) }); err != nil {
 		return errors.Join(err, root.Remove(temp))
+	}
+	return nil
+}
+
+func renameIn(root *os.Root, temp, name string) error {
+	if err := root.Rename(temp, name); err != nil {
+		return err
 	}
 	syncDir(root.Open, filepath.Dir(name))
 	return nil

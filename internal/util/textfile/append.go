@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"sync"
+
+	"wegate/internal/util/safefs"
 )
 
 // appending makes each Append's look at the file and its write one step.
@@ -30,7 +32,11 @@ func Append(path, text string) error {
 		return &fs.PathError{Op: "append to", Path: path, Err: err}
 	}
 	// Appending, unlike replacing, cannot lose what an editor saves meanwhile.
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	var f *os.File
+	err = safefs.RetryWhileHeld(func() (err error) {
+		f, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+		return err
+	})
 	if err != nil {
 		return err
 	}
