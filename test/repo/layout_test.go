@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"internal/agent", "internal/agent/failure", "internal/agent/permission", "internal/agent/programs"},
 	{"internal/chat/...", "internal/daemon/control", "internal/daemon/home"},
 	{"configs", "context/...", "ilink/...", "routing", "vaults", "wecom/..."},
-	{"internal/util/..."},
+	{"internal/util/...", "internal/testkit/portable"},
 }
 
 // layerOf returns the index of a package's layer, or -1.
