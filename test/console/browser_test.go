@@ -105,3 +105,35 @@ func (b *browser) until(expression string) {
 	run(b, chromedp.Evaluate[bool](`new Promise((done) => { const look = () => (`+expression+`) ? done(true) : setTimeout(look, 50); look(); })`,
 		chromedp.EvalAwaitPromise))
 }
+
+// shows fails the test unless the text of an element holds every one of wants.
+func (b *browser) shows(selector string, wants ...string) {
+	b.Helper()
+	rig.Contains(b, b.text(selector), wants...)
+}
+
+// text is what an element shows, or "" if there is none.
+func (b *browser) text(selector string) string {
+	b.Helper()
+	return run(b, chromedp.Evaluate[string](fmt.Sprintf(`document.querySelector(%q)?.innerText ?? ""`, selector)))
+}
+
+// awaitGone waits until the page no longer shows a text, without loading it again.
+func (b *browser) awaitGone(text string) {
+	b.Helper()
+	b.until(fmt.Sprintf("!document.body.innerText.includes(%q)", text))
+}
+
+// choose picks an option of a select.
+func (b *browser) choose(selector, value string) {
+	b.Helper()
+	b.check(fmt.Sprintf(`(s => (s.value = %q, s.dispatchEvent(new Event("input", {bubbles: true})), s.selectedIndex >= 0))(document.querySelector(%q))`,
+		value, selector))
+}
+
+func (b *browser) switchLanguage() {
+	b.Helper()
+	before := run(b, chromedp.Evaluate[string](`document.documentElement.lang`))
+	b.click("[name=language]")
+	b.until(fmt.Sprintf(`document.documentElement.lang !== %q`, before))
+}

@@ -35,9 +35,10 @@ func TestRealLooks(t *testing.T) {
 	c = startConsole(t, r, "--no-browser") // the first has seen the past days empty
 	b.open(c.link)
 	b.await("已连接")
-	run(b, chromedp.EmulateViewport(1120, 800))
-	b.save("readme", chromedp.FullScreenshot(100))
 	for _, language := range []string{"zh", "en"} {
+		b.open(c.base)
+		run(b, chromedp.EmulateViewport(1120, 800))
+		b.save("readme-"+language, chromedp.FullScreenshot(100))
 		latest := r.Turns()[0].ID
 		for name, path := range map[string]string{
 			"overview": "/", "turns": "/turns", "turn": fmt.Sprint("/turns/", latest), "failed-turn": fmt.Sprint("/turns/", latest-3),
@@ -50,7 +51,7 @@ func TestRealLooks(t *testing.T) {
 		b.write("textarea", "日语学习 駅はどこですか")
 		b.await("→ japanese")
 		b.look(language + "-route")
-		b.follow("[name=language]")
+		b.switchLanguage()
 	}
 
 	b.open(c.base + "/login")
@@ -65,15 +66,16 @@ func TestRealLooks(t *testing.T) {
 	b.look("broken")
 
 	background := `getComputedStyle(document.body).backgroundColor`
-	b.follow("[name=theme]")
+	b.click("[name=theme]")
+	b.until(`document.querySelector("[name=theme]").value === "dark"`)
 	light := run(b, chromedp.Evaluate[string](background))
-	b.follow("[name=theme]")
-	b.check(fmt.Sprintf(`%s !== %q`, background, light))
+	b.click("[name=theme]")
+	b.until(fmt.Sprintf(`%s !== %q`, background, light))
 }
 
 func (b *browser) look(name string) {
 	b.Helper()
-	for _, width := range []int64{1120, 360} {
+	for _, width := range []int64{360, 1120} {
 		run(b, chromedp.EmulateViewport(width, 640))
 		b.check(`document.documentElement.scrollWidth <= innerWidth`)
 		for _, theme := range []string{"dark", "light"} {

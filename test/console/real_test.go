@@ -87,7 +87,7 @@ func TestRealConsole(t *testing.T) {
 
 	t.Log("the gateway stops, then the console")
 	b.open(c.base)
-	b.follow("[name=language]")
+	b.switchLanguage()
 	b.await("运行中")
 	r.Stop()
 	b.await("未运行")

@@ -68,7 +68,7 @@ func (s *Server) handler() http.Handler {
 	inside.Handle("GET /turns", s.page("turns", "turns", turns))
 	inside.Handle("GET /turns/{id}", s.page("turns", "turn", s.turn))
 	inside.Handle("GET /usage", s.page("usage", "usage", usageTotals))
-	inside.Handle("GET /jobs", s.page("jobs", "jobs", jobs))
+	inside.Handle("GET /jobs", s.page("jobs", "jobs", s.jobs))
 	inside.Handle("GET /jobs/{id}", s.page("jobs", "run", s.run))
 	inside.Handle("GET /login", s.page("login", "login", s.login))
 	inside.Handle("POST /login", s.action("login", s.steerLogin))

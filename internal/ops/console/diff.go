@@ -22,15 +22,10 @@ type receipt struct {
 
 type fileDiff struct {
 	changes.Change
-	diff
+	changes.Comparison
 	Index int
+	Lines []diffLine
 	Note  string // why there are no lines
-}
-
-type diff struct {
-	Lines          []diffLine
-	Added, Removed int
-	Cut            bool // the rest was left out
 }
 
 type diffLine struct{ Kind, Sign, Text string }
@@ -54,8 +49,8 @@ func (s *Server) compare(v *visit, r changes.Receipt) (receipt, error) {
 	// A service that watches no folder only reads: it neither adds nor sweeps.
 	snapshots := changes.NewService(s.options.Home.Snapshots(), changes.Options{})
 	for i, c := range r.Files[from:to] {
-		text, err := snapshots.Diff(c)
-		f := fileDiff{Change: c, Index: from + i, diff: parseDiff(text)}
+		comparison, err := snapshots.Compare(c)
+		f := fileDiff{Change: c, Comparison: comparison, Index: from + i, Lines: parseDiff(comparison.Unified)}
 		switch {
 		case errors.Is(err, changes.ErrExpired):
 			f.Note = say(v.lang, "diff.expired")
@@ -66,35 +61,32 @@ func (s *Server) compare(v *visit, r changes.Receipt) (receipt, error) {
 		case c.NotUndoable && !c.Mixed:
 			f.Note = say(v.lang, "diff.no-snapshot")
 		case len(f.Lines) == 0:
-			f.Note = say(v.lang, "diff.no-text")
+			f.Note = comparison.Reason.In(v.lang)
 		}
 		page.Files = append(page.Files, f)
 	}
 	return page, snapshots.Close()
 }
 
-// parseDiff sorts the lines of one file's unified diff. Other text has none.
-func parseDiff(text string) (d diff) {
+// parseDiff sorts the lines of one file's unified diff.
+func parseDiff(text string) (lines []diffLine) {
 	_, hunks, found := strings.Cut(text, "\n@@ -")
 	if !found {
-		return d
+		return nil
 	}
 	for line := range strings.Lines("@@ -" + hunks) {
 		kind := "same"
 		switch line[0] {
 		case '+':
-			kind, d.Added = "added", d.Added+1
+			kind = "added"
 		case '-':
-			kind, d.Removed = "removed", d.Removed+1
+			kind = "removed"
 		case '@':
 			kind, line = "hunk", " "+line
-		case '[':
-			d.Cut = true
-			continue
-		case '\\', '\n': // a remark on the last newline, or the gap before a cut
+		case '\\': // a remark on the last newline
 			continue
 		}
-		d.Lines = append(d.Lines, diffLine{kind, line[:1], strings.TrimSuffix(line[1:], "\n")})
+		lines = append(lines, diffLine{kind, line[:1], strings.TrimSuffix(line[1:], "\n")})
 	}
-	return d
+	return lines
 }

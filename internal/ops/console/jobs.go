@@ -2,16 +2,23 @@ package console
 
 import (
 	"errors"
+	"io/fs"
 	"net/http"
 	"strconv"
 	"time"
 
 	"wegate/internal/config"
+	"wegate/internal/jobs"
 	"wegate/internal/store"
 )
 
 type jobsPage struct {
-	Jobs  []jobCard
+	Jobs []jobCard
+	// Unlisted says that there may be jobs, which a broken config hides.
+	Unlisted bool
+	// Stopped says that no gateway runs, so that no schedule does.
+	Stopped bool
+
 	Only  string // the job whose runs are listed; empty for all
 	Runs  []store.RunView
 	Pager pager
@@ -19,17 +26,20 @@ type jobsPage struct {
 
 type jobCard struct {
 	*config.Job
-	Next time.Time       // zero without a schedule
-	Last store.RunStatus // empty if it has never run
+	Next   time.Time      // zero without a schedule
+	Latest *store.RunView // nil if it has never run
 }
 
-func jobs(v *visit) (any, error) {
+func (s *Server) jobs(v *visit) (any, error) {
 	v.live = true
 	before, err := v.number("before")
 	if err != nil {
 		return nil, err
 	}
-	p := jobsPage{Only: v.Form.Get("job")}
+	p := jobsPage{Only: v.Form.Get("job"), Unlisted: v.config == nil && !errors.Is(v.configErr, fs.ErrNotExist)}
+	if status, _ := s.status(v); status != nil { // the overview says why it is not known
+		p.Stopped = !status.Running
+	}
 	if p.Jobs, err = v.jobCards(); err != nil {
 		return nil, err
 	}
@@ -52,21 +62,30 @@ func (v *visit) jobCards() (cards []jobCard, err error) {
 	if v.config == nil {
 		return nil, nil
 	}
-	for _, job := range v.config.Jobs {
-		card := jobCard{Job: job}
-		if job.Schedule != nil {
-			card.Next = job.Schedule.Next(time.Now()).In(v.zone)
-		}
-		last, err := v.store.Runs(store.RunFilter{Job: job.Name, Limit: 1})
+	summaries, err := jobs.Summarize(v.config, v.store)
+	if err != nil {
+		return nil, err
+	}
+	for _, summary := range summaries {
+		latest, err := v.latestRun(summary)
 		if err != nil {
 			return nil, err
 		}
-		if len(last) > 0 {
-			card.Last = last[0].Status
-		}
-		cards = append(cards, card)
+		cards = append(cards, jobCard{Job: v.config.Job(summary.Name), Next: summary.NextAt, Latest: latest})
 	}
 	return cards, nil
+}
+
+// latestRun returns a job's run that has begun and not ended, or else the last that has ended.
+func (v *visit) latestRun(job jobs.Summary) (*store.RunView, error) {
+	if job.Open == 0 {
+		return job.Last, nil
+	}
+	begun, err := jobs.History(v.store, store.RunFilter{Job: job.Name, Status: store.RunRunning, Limit: 1}, v.zone)
+	if err != nil || len(begun) == 0 {
+		return job.Last, err
+	}
+	return &begun[0], nil
 }
 
 type runPage struct {

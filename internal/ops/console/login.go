@@ -4,139 +4,93 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
-	"sync"
 
-	"wegate/internal/access"
+	"wegate/internal/chat"
 	"wegate/internal/daemon"
 	"wegate/internal/ops/login"
+	"wegate/internal/util/i18n"
 )
 
-// linker runs one login at a time, which every open page sees.
-type linker struct {
-	codes chan string
-
-	mu     sync.Mutex
-	state  linkState
-	cancel context.CancelFunc
-	closed bool
-	done   sync.WaitGroup
-}
-
-type linkState struct {
-	Running bool
-	Step    login.Step
-	QR      int            // counts QR codes, so that each has an address of its own
-	Account daemon.Account // once it is stored
-	err     error
-}
-
-// start begins a login, unless one is under way.
-func (l *linker) start(o daemon.Options, rules *access.Rules, name string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.state.Running || l.closed {
-		return
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	l.state = linkState{Running: true, QR: l.state.QR}
-	l.cancel = cancel
-	l.codes = make(chan string, 1)
-	flow := daemon.Login{Rules: rules, Name: name, Codes: l.codes, Notify: l.note}
-	l.done.Go(func() {
-		defer cancel()
-		account, err := flow.Run(ctx, o)
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		l.state.Running = false
-		l.state.Step.Link = ""
-		l.state.Account = account
-		l.state.err = err
-	})
-}
-
-func (l *linker) note(step login.Step) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.state.Step = step
-	if step.Kind == login.Scan {
-		l.state.QR++
-	}
-}
-
-// offer passes on digits if they are wanted, so that a second click on the
-// button does not use up a second try.
-func (l *linker) offer(code string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.state.Running && l.state.Step.Kind == login.NeedCode && len(l.codes) == 0 {
-		l.codes <- code
-	}
-}
-
-func (l *linker) stop() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.state.Running {
-		l.cancel()
-	}
-}
-
-// close ends a login under way, and waits for it.
-func (l *linker) close() {
-	l.mu.Lock()
-	l.closed = true
-	l.mu.Unlock()
-	l.stop()
-	l.done.Wait()
-}
-
-func (l *linker) now() linkState {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.state
-}
+// maxNameShown is how many characters of a refused name go back into the form.
+const maxNameShown = 100
 
 type loginPage struct {
 	linkState
 	Possible bool // the config is good
 	Failure  string
+	// Holds says that the last login succeeded, and has not been ended since.
+	Holds bool
+
+	// Name was typed for the account, and refused because of BadName.
+	Name    string
+	BadName error
+
 	Accounts []daemon.Account
+	Ended    []daemon.Account // those whose login WeChat has ended
+	// OwnerGone says that there is an owner, whose account has been logged out.
+	OwnerGone bool
+	Stopped   bool // no gateway runs, so no login is known to work
 }
 
 func (s *Server) login(v *visit) (any, error) {
 	v.live = true
-	p := loginPage{linkState: s.linker.now(), Possible: v.rules != nil}
+	p := loginPage{linkState: s.linker.now(), Possible: v.config != nil, Name: v.Form.Get("name"), Accounts: daemon.AccountsOf(v.rules)}
+	p.BadName = daemon.CheckAccountName(p.Name)
+	status, err := s.status(v)
+	p.Stopped = err == nil && (status == nil || !status.Running)
+	if status != nil {
+		p.Accounts = status.Accounts
+		p.Ended = endedLogins(status.Accounts)
+	}
+	owner, err := v.store.Owner()
+	if err != nil {
+		return nil, err
+	}
+	p.OwnerGone = owner != "" && !slices.ContainsFunc(p.Accounts, func(a daemon.Account) bool { return a.Conversation.ID == owner })
+
 	switch failed, known := errors.AsType[*login.Error](p.err); {
 	case errors.Is(p.err, context.Canceled):
-		p.Step = login.Step{}
 	case known:
 		p.Failure = failed.Say(v.lang)
 	case p.err != nil:
 		p.Failure = say(v.lang, "login.not-stored", p.err)
-	}
-	if p.Possible {
-		for _, a := range v.rules.Accounts {
-			p.Accounts = append(p.Accounts, daemon.Account{Name: a.Name, Conversation: a.Conversation(), Owner: v.rules.IsOwner(a.Conversation())})
-		}
+	case p.Step.Kind == login.Linked:
+		p.Holds = p.loginHolds()
 	}
 	return p, nil
 }
 
-func (s *Server) steerLogin(v *visit) error {
+// loginHolds looks for the account of the last login. WeChat does not name one that
+// was linked already, so then every account must work.
+func (p loginPage) loginHolds() bool {
+	if p.Account.Name == "" {
+		return len(p.Accounts) > 0 && len(p.Ended) == 0 && !p.OwnerGone
+	}
+	isIt := func(a daemon.Account) bool { return a.Conversation == p.Account.Conversation }
+	return slices.ContainsFunc(p.Accounts, isIt) && !slices.ContainsFunc(p.Ended, isIt)
+}
+
+func endedLogins(accounts []daemon.Account) []daemon.Account {
+	return slices.DeleteFunc(slices.Clone(accounts), func(a daemon.Account) bool { return a.State != chat.NeedsLogin })
+}
+
+func (s *Server) steerLogin(v *visit) (url.Values, error) {
 	switch name := strings.TrimSpace(v.PostForm.Get("name")); {
 	case v.PostForm.Has("cancel"):
 		s.linker.stop()
 	case v.PostForm.Has("code"):
 		s.linker.offer(v.PostForm.Get("code"))
-	case v.rules == nil:
-		return v.refuse(http.StatusConflict, "problem.needs-config")
+	case v.config == nil:
+		return nil, v.refuse(http.StatusConflict, "problem.needs-config")
 	case daemon.CheckAccountName(name) != nil:
-		return v.refuse(http.StatusBadRequest, "login.bad-name")
+		return url.Values{"name": {i18n.Clip(name, maxNameShown)}}, nil
 	default:
 		s.linker.start(s.options, v.rules, name)
 	}
-	return nil
+	return nil, nil
 }
 
 func (s *Server) qr(w http.ResponseWriter, r *http.Request) {

@@ -13,7 +13,7 @@ import (
 
 func TestLoginWithDigitsAndNoGateway(t *testing.T) {
 	w := newWorld(t)
-	w.post("/login", url.Values{"name": {"no spaces"}}).is(http.StatusBadRequest).says("a few letters")
+	w.post("/login", url.Values{"name": {"no spaces"}}).is(http.StatusOK).says("a few letters", "such as no-spaces", "Show a QR code")
 	w.post("/login", url.Values{"code": {"42"}}).says("Show a QR code") // none is wanted
 
 	w.post("/login", url.Values{"name": {"mei"}})
@@ -28,7 +28,7 @@ func TestLoginWithDigitsAndNoGateway(t *testing.T) {
 	w.post("/login", url.Values{"code": {"41"}})
 	w.await("/login", "Those digits were wrong")
 	w.post("/login", url.Values{"code": {"４２"}})
-	w.await("/login", "@mei owner wechat:mei@im.wechat")
+	w.await("/login", "@mei owner")
 	w.await("/login", "Linked as @mei, the owner").lacks(phone.Account().Token)
 	w.get("/login/qr.png").is(http.StatusNotFound)
 

@@ -1,15 +1,11 @@
 package console
 
 import (
-	"context"
-	"errors"
-	"io/fs"
 	"net/http"
 	"slices"
 	"sync"
 	"time"
 
-	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/ops/usage"
 	"wegate/internal/store"
@@ -17,9 +13,8 @@ import (
 )
 
 const (
-	recentTurns   = 5
-	defaultDays   = 30
-	statusTimeout = 5 * time.Second
+	recentTurns = 5
+	defaultDays = 30
 	// tallyLife is how long a finished day's figures are trusted. Only
 	// retention or a restore can change them.
 	tallyLife = 10 * time.Minute
@@ -30,7 +25,8 @@ var spans = []int{7, defaultDays, 90}
 
 type overviewPage struct {
 	Status      *daemon.Status // nil with StatusError, or with neither a gateway nor a good config
-	StatusError string
+	StatusError error
+	Attention   attention
 	Warnings    []string
 
 	Spans []int
@@ -72,14 +68,9 @@ func (s *Server) overview(v *visit) (any, error) {
 		}
 	}
 
-	ctx, cancel := context.WithTimeout(v.Context(), statusTimeout)
-	defer cancel()
-	status, err := daemon.Inspect(ctx, s.options)
-	// Inspect reads the config only if no gateway runs, and the page already says what is wrong with it.
-	if _, badConfig := errors.AsType[*config.Error](err); err == nil {
-		p.Status = &status
-	} else if !badConfig && !errors.Is(err, fs.ErrNotExist) {
-		p.StatusError = err.Error()
+	p.Status, p.StatusError = s.status(v)
+	if p.Attention, err = v.attention(p.Status); err != nil {
+		return nil, err
 	}
 	p.Recent, err = v.turnViews(store.TurnFilter{Limit: recentTurns})
 	return p, err

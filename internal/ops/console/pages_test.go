@@ -155,7 +155,7 @@ func TestATurnIsShownAsText(t *testing.T) {
 
 	before := w.disk()
 	w.get("/turns/1").says(x.Text, x.Answer, x.Prompt, x.Rejected, x.Error, "echo "+hostile+" denied", "file "+hostile,
-		"- Keep notes short. + "+hostile, "it is not text", "not yet snapshotted", "piece waiting", "2026-06-02 15:04", "1 min 30 s")
+		"- Keep notes short. + "+hostile, "photo.bin is not text", "not yet snapshotted", "piece waiting", "2026-06-02 15:04", "1 min 30 s")
 	for _, path := range []string{"/", "/turns", "/turns/1"} {
 		if r := w.get(path).says(x.Text); strings.Contains(r.html, "<script>") || strings.Contains(r.html, "<img src=x") {
 			t.Errorf("%s has the message as markup", path)
@@ -229,10 +229,10 @@ func TestEveryPhraseIsThereInBothLanguages(t *testing.T) {
 }
 
 func FuzzParseDiff(f *testing.F) {
-	f.Add("--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n\\ No newline at end of file\n+b\n\n[the rest]\n")
+	f.Add("--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n\\ No newline at end of file\n+b\n")
 	f.Add("x was changed; it is not text.\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, line := range parseDiff(text).Lines {
+		for _, line := range parseDiff(text) {
 			if !strings.Contains(text, line.Text) || (line.Kind == "added") != (line.Sign == "+") {
 				t.Errorf("%q gave %+v", text, line)
 			}

@@ -31,17 +31,18 @@ func parse(lang i18n.Language) *template.Template {
 		"badge": func(kind string, value any) badge {
 			return badge{fmt.Sprint(value), label(lang, kind, fmt.Sprint(value))}
 		},
-		"took": func(from, to time.Time) string { return took(lang, to.Sub(from)) },
-		"when": func(t time.Time) string { return t.Format(i18n.TimeLayout) },
-		"line": func(text string) string {
-			return i18n.Clip(strings.Join(strings.Fields(i18n.Clip(text, 1000)), " "), 140)
-		},
-		"whole": func(text string) string { return whole(lang, text) },
-		"cost":  func(row usage.Row) string { return costs(lang, row) },
-		"costs": func(rows []usage.Row) string { return costs(lang, rows...) },
-		"comma": humanize.Comma,
-		"money": money,
-		"list":  func(items ...string) []string { return items },
+		"explain": lang.Explain,
+		"join":    strings.Join,
+		"took":    func(from, to time.Time) string { return took(lang, to.Sub(from)) },
+		"when":    func(t time.Time) string { return t.Format(i18n.TimeLayout) },
+		"line":    func(text string) string { return oneLine(text, 140) },
+		"brief":   func(text string) string { return oneLine(text, 40) },
+		"whole":   func(text string) string { return whole(lang, text) },
+		"cost":    func(row usage.Row) string { return costs(lang, row) },
+		"costs":   func(rows []usage.Row) string { return costs(lang, rows...) },
+		"comma":   humanize.Comma,
+		"money":   money,
+		"list":    func(items ...string) []string { return items },
 	}).ParseFS(files, "templates/*.html"))
 }
 
@@ -72,6 +73,12 @@ func label(lang i18n.Language, kind, value string) string {
 
 // badge is a labelled state. The style sheet colours it by State.
 type badge struct{ State, Label string }
+
+// oneLine gives the first n characters of a text, without its line breaks.
+func oneLine(text string, n int) string {
+	const lookedAt = 1000
+	return i18n.Clip(strings.Join(strings.Fields(i18n.Clip(text, lookedAt)), " "), n)
+}
 
 // maxShown is how many characters of one prompt, answer or output a page shows.
 const maxShown = 200_000

@@ -2,22 +2,19 @@ package console
 
 import (
 	"cmp"
-	"errors"
-	"slices"
 	"strings"
 
-	"wegate/internal/access"
-	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/gateway/intake"
 	"wegate/internal/util/redact"
-	"wegate/routing"
 )
 
 type routePage struct {
-	Text, From, Sender string
-	Known              []string // conversations to suggest
-	Projects           []*config.Project
+	Text string
+	// From is the known conversation that is chosen. Other, if it is typed, overrules it.
+	From, Other, Sender string
+	Known               []knownConversation
+	Projects            []*config.Project
 
 	// At most one of these is set, and neither before anything is typed.
 	Problem string
@@ -26,19 +23,27 @@ type routePage struct {
 
 // route is `wegate explain` as a form.
 func route(v *visit) (any, error) {
-	p := routePage{
-		Text: strings.ReplaceAll(v.PostForm.Get("text"), "\r\n", "\n"),
-		From: strings.TrimSpace(v.PostForm.Get("from")), Sender: strings.TrimSpace(v.PostForm.Get("sender")),
+	v.live = true // a /use or an edit of the config changes the route
+	known, err := v.knownConversations()
+	if err != nil {
+		return nil, err
 	}
-	if v.rules == nil {
+	p := routePage{
+		Text:     strings.ReplaceAll(v.PostForm.Get("text"), "\r\n", "\n"),
+		From:     cmp.Or(strings.TrimSpace(v.PostForm.Get("from")), known[0].Value),
+		Other:    strings.TrimSpace(v.PostForm.Get("other")),
+		Sender:   strings.TrimSpace(v.PostForm.Get("sender")),
+		Known:    known,
+		Projects: v.rules.Projects,
+	}
+	if v.config == nil {
 		p.Problem = say(v.lang, "problem.needs-config")
 		return p, nil
 	}
-	p.Known, p.Projects = v.knownConversations(), v.rules.Projects
 	if p.Text == "" {
 		return p, nil
 	}
-	from := cmp.Or(p.From, string(routing.Terminal))
+	from := cmp.Or(p.Other, p.From)
 	c, problem := v.conversation(from)
 	sender, senderProblem := v.conversation(cmp.Or(p.Sender, from))
 	p.Problem = cmp.Or(problem, senderProblem)
@@ -57,41 +62,4 @@ func route(v *visit) (any, error) {
 	}
 	e.Prompt, p.Route = secrets.Clean(e.Prompt), &e
 	return p, nil
-}
-
-// conversation returns the conversation that text names, or why there is none.
-func (v *visit) conversation(text string) (c chat.Conversation, problem string) {
-	c, err := v.rules.Find(text)
-	several, ambiguous := errors.AsType[*config.AmbiguousNameError](err)
-	switch {
-	case err == nil:
-		return c, ""
-	case ambiguous:
-		return c, say(v.lang, "problem.ambiguous", text, strings.Join(several.Senders, ", "))
-	case errors.Is(err, access.ErrNotLinked):
-		return c, say(v.lang, "problem.account", text)
-	}
-	return c, say(v.lang, "problem.conversation", text)
-}
-
-// knownConversations lists those that the config and the accounts name in full.
-func (v *visit) knownConversations() []string {
-	known := []string{string(routing.Terminal)}
-	if v.rules == nil {
-		return known
-	}
-	for _, a := range v.rules.Accounts {
-		known = append(known, string(routing.WeChat)+":@"+a.Name)
-	}
-	for _, p := range v.rules.People {
-		known = append(known, p.Name)
-	}
-	for _, p := range v.rules.Projects {
-		for _, c := range p.Conversations {
-			if !strings.Contains(c, "*") && !slices.Contains(known, c) {
-				known = append(known, c)
-			}
-		}
-	}
-	return known
 }

@@ -13,7 +13,8 @@ import (
 const rowsPerPage = 30
 
 var turnStatuses = []store.TurnStatus{
-	store.TurnAnswered, store.TurnFailed, store.TurnRunning, store.TurnPaused, store.TurnStopped, store.TurnInterrupted, store.TurnHandedOver,
+	store.TurnAnswered, store.TurnFailed, store.TurnRunning, store.TurnPaused, store.TurnCutOff,
+	store.TurnStopped, store.TurnInterrupted, store.TurnHandedOver,
 }
 
 type turnsPage struct {
@@ -22,8 +23,9 @@ type turnsPage struct {
 	Period       periodChoice
 	Filtered     bool
 
-	Projects, Known []string
-	Statuses        []store.TurnStatus
+	Projects []string
+	Known    []knownConversation
+	Statuses []store.TurnStatus
 
 	Problem string
 	Turns   []store.TurnView
@@ -46,15 +48,17 @@ func paginate[T any](v *visit, rows []T, id func(T) int64) (page []T, p pager) {
 }
 
 func turns(v *visit) (any, error) {
-	p := turnsPage{Known: v.knownConversations(), Statuses: turnStatuses}
+	known, err := v.knownConversations()
+	if err != nil {
+		return nil, err
+	}
+	p := turnsPage{Known: known, Statuses: turnStatuses}
 	if err := p.readFilter(v); err != nil {
 		return nil, err
 	}
 	v.live = p.Filter.Search == "" // a search may read every turn
-	if v.config != nil {
-		for _, project := range v.config.Projects {
-			p.Projects = append(p.Projects, project.Name)
-		}
+	for _, project := range v.rules.Projects {
+		p.Projects = append(p.Projects, project.Name)
 	}
 	if name := p.Filter.Project; name != "" && !slices.Contains(p.Projects, name) {
 		p.Projects = append(p.Projects, name) // it has left the config, but not the record

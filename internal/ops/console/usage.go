@@ -53,8 +53,7 @@ func usageTotals(v *visit) (any, error) {
 		return nil, err
 	}
 	p.Period.Chosen = period
-	if v.rules == nil { // prices and names are in the config
-		v.live = true
+	if v.config == nil { // prices and names are in the config
 		return nil, nil
 	}
 	p.Rows, err = usage.Totals(v.store, v.rules, p.By, start)

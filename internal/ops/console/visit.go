@@ -11,6 +11,7 @@ import (
 
 	"wegate/internal/access"
 	"wegate/internal/config"
+	"wegate/internal/daemon"
 	"wegate/internal/store"
 	"wegate/internal/util/i18n"
 )
@@ -24,7 +25,7 @@ type visit struct {
 	config    *config.Config // nil if the one on disk is broken
 	configErr error
 	store     *store.Store
-	rules     *access.Rules // nil with config
+	rules     *access.Rules // without a config, they know only the accounts
 
 	// live says that the page may yet change, so that the browser keeps asking.
 	live bool
@@ -32,7 +33,7 @@ type visit struct {
 
 // arrive reads the config, and chooses the language and zone.
 func (s *Server) arrive(r *http.Request) *visit {
-	v := &visit{Request: r, lang: i18n.Chinese, zone: time.Local}
+	v := &visit{Request: r, zone: time.Local}
 	if cfg, err := config.Load(string(s.options.Home), s.options.Env); err != nil {
 		v.configErr = err
 	} else {
@@ -41,7 +42,7 @@ func (s *Server) arrive(r *http.Request) *visit {
 	}
 	if cfg := s.lastGood.Load(); cfg != nil {
 		v.lang, v.zone = cfg.Language, cfg.Location
-	} else if !errors.Is(v.configErr, fs.ErrNotExist) {
+	} else {
 		v.lang = config.LanguageOf(string(s.options.Home), s.options.Env)
 	}
 	if lang := i18n.Language(cookie(r, languageCookie)); lang == i18n.Chinese || lang == i18n.English {
@@ -56,14 +57,17 @@ func (s *Server) read(v *visit, use func() error) (err error) {
 	if err := v.ParseForm(); err != nil {
 		return v.refuse(http.StatusBadRequest, "problem.form", maxForm>>20, err)
 	}
-	if v.store, err = store.OpenReadOnly(s.options.Home.Store()); err != nil {
+	if v.store, err = daemon.OpenRecord(s.options); err != nil {
 		return err
 	}
 	defer v.store.Close()
 	if v.config != nil {
-		if v.rules, err = access.Load(v.config, v.store); err != nil {
-			return err
-		}
+		v.rules, err = access.Load(v.config, v.store)
+	} else {
+		v.rules, err = access.WithoutConfig(v.store)
+	}
+	if err != nil {
+		return err
 	}
 	return use()
 }
@@ -86,15 +90,20 @@ func (s *Server) page(tab, template string, fill func(*visit) (any, error)) http
 	}
 }
 
-// action takes a form, and sends the browser back to the tab's page.
-func (s *Server) action(tab string, do func(*visit) error) http.HandlerFunc {
+// action takes a form, and sends the browser to the tab's page, with the query that do returns.
+func (s *Server) action(tab string, do func(*visit) (url.Values, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := s.arrive(r)
-		if err := s.read(v, func() error { return do(v) }); err != nil {
+		var query url.Values
+		if err := s.read(v, func() (err error) {
+			query, err = do(v)
+			return err
+		}); err != nil {
 			v.fail(w, tab, err)
 			return
 		}
-		http.Redirect(w, r, "/"+tab, http.StatusSeeOther)
+		next := url.URL{Path: "/" + tab, RawQuery: query.Encode()}
+		http.Redirect(w, r, next.String(), http.StatusSeeOther)
 	}
 }
 
@@ -156,21 +165,30 @@ type frame struct {
 	Locked bool
 
 	NoConfig    bool
-	ConfigError string
+	ConfigError error
 
 	Body any
 }
 
 func (v *visit) frame(tab string) frame {
-	f := frame{Lang: v.lang, Tab: tab, Here: v.URL.RequestURI(), Zone: v.zone.String(), Live: v.live}
+	f := frame{Lang: v.lang, Tab: tab, Here: v.URL.RequestURI(), Zone: zoneName(v.zone)}
+	f.Live = v.live || v.configErr != nil // so that the error goes once it is mended
 	if theme := cookie(v.Request, themeCookie); theme == "light" || theme == "dark" {
 		f.Theme = theme
 	}
 	f.NoConfig = errors.Is(v.configErr, fs.ErrNotExist)
 	if v.configErr != nil && !f.NoConfig {
-		f.ConfigError = v.lang.Explain(v.configErr)
+		f.ConfigError = v.configErr
 	}
 	return f
+}
+
+// zoneName gives the machine's own zone, which has no name, as its offset.
+func zoneName(zone *time.Location) string {
+	if zone == time.Local {
+		return time.Now().Format("UTC-07:00")
+	}
+	return zone.String()
 }
 
 const (

@@ -16,14 +16,23 @@ function update(node, fresh) {
     if (node.nodeValue !== fresh.nodeValue) node.nodeValue = fresh.nodeValue;
     return;
   }
-  if (node.matches("input, textarea")) return; // these are the user's
+  // What a person has typed or chosen outranks an attribute, and so stays.
   for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "open" || value === node.getAttribute(name)) continue;
     if (value === null) node.removeAttribute(name);
     else node.setAttribute(name, value);
   }
-  updateChildren(node, fresh);
+  if (!node.matches("textarea")) updateChildren(node, fresh);
+}
+
+function show(page) {
+  const fresh = new DOMParser().parseFromString(page, "text/html");
+  for (const part of ["header.bar", "main", "footer"]) update(document.querySelector(part), fresh.querySelector(part));
+  offline.textContent = fresh.getElementById("offline").textContent;
+  document.title = fresh.title;
+  document.documentElement.lang = fresh.documentElement.lang;
+  document.documentElement.dataset.theme = fresh.documentElement.dataset.theme;
 }
 
 // An element with an id is never moved, since that would cost it its focus.
@@ -61,7 +70,7 @@ async function load(address, options) {
     const response = await fetch(address, { ...options, signal });
     if (response.status === 401) throw new Error("the session has ended");
     const page = await response.text();
-    if (page !== shown) update(main, new DOMParser().parseFromString(page, "text/html").querySelector("main"));
+    if (page !== shown) show(page);
     shown = page;
     offline.hidden = true;
   } catch {
@@ -78,14 +87,19 @@ function schedule(took) {
 }
 
 function refresh() {
-  if (main.hasAttribute("data-live") && !document.hidden) load(location.href);
+  if (main.hasAttribute("data-live") && !document.hidden) reload();
+}
+
+// A form that is posted is not in the address, so it is posted again.
+function reload() {
+  const form = main.querySelector("form[data-instant][method=post]");
+  return form ? submit(form) : load(location.href);
 }
 
 function submit(form) {
   const fields = new URLSearchParams(new FormData(form));
   if (form.method === "post") return load(form.action, { method: "POST", body: fields });
   history.replaceState(null, "", `${form.action}?${fields}`);
-  document.querySelector("[name=back]").value = location.pathname + location.search;
   return load(location.href);
 }
 
@@ -99,6 +113,14 @@ for (const type of ["input", "submit"]) {
     timer = setTimeout(() => submit(form), 120);
   });
 }
+
+// The language and the theme change in place, so that a draft is kept.
+document.querySelector(".look")?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const body = new URLSearchParams(new FormData(event.target, event.submitter));
+  await fetch("/look", { method: "POST", body, redirect: "manual" }).catch(() => {}); // reload shows the fault
+  reload();
+});
 document.addEventListener("visibilitychange", refresh);
 document.documentElement.classList.add("scripted");
 schedule(0);
