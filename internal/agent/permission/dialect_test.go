@@ -82,7 +82,7 @@ var windowsOthers = byShell{
 		`cat ..\outside.txt`, `gc '.. \outside.txt'`, `gc C:\outside.txt`, `gc D:\notes\note.md`, `gc C:outside.txt`, `gc \outside.txt`, "gc /c/notes/note.md",
 		`gc \\nas\notes\note.md`, `gc '~\x'`, "gc env:PATH", "gci env:", `gci HKLM:\`, "gc note.md:stream", `gc FileSystem::C:\outside.txt`, "gc 'note.md.'",
 		`gc note.md,..\outside.txt`, `gc note.md, ..\outside.txt`, `gc note.md ,..\outside.txt`, `gc -Path:..\outside.txt`, `gc -Pa ..\outside.txt`,
-		"gc '.`.'", "gc '.`./outside.txt'", `gc ..\*`, `gc *\notes\note.md`, `gc linked\out\notes\note.md`, `gc linked\*`, "gc note.md -Wait", "gc note.md –Raw",
+		`gc ]\outside.txt`, "gc '.`.'", "gc '.`./outside.txt'", `gc ..\*`, `gc *\notes\note.md`, `gc linked\out\notes\note.md`, `gc linked\*`, "gc note.md -Wait", "gc note.md –Raw",
 		"gci -Recurse", "gci -Depth 1 linked", "gci linked | sls x", `gci -Filter ..\*`, `gci . linked\out\*`, "gc note.md | gci", "gci | select -ExpandProperty Parent",
 		`sls '-Pattern' ..\outside.txt`, `sls -Pattern x ..\outside.txt`, `sls -Path note.md,..\outside.txt x`, `sls -Context 1 x ..\outside.txt`, "gc note.md -OutVariable x",
 		"gc $HOME", `gc "$(calc)"`, "gc (calc)", "gc @x", "gc note.md `\n; calc", "gc note.md > copy", "gc note.md 2>log", "gc note.md; calc", "gc note.md & calc",

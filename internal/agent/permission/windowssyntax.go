@@ -27,7 +27,7 @@ var powerShellSyntax = windowsSyntax{
 	// Curly quotes end a string too. Windows PowerShell hands a program its
 	// arguments unescaped, so a " in one would begin others.
 	quotes:  map[byte]string{'\'': `‘’‚‛"`, '"': "“”„$`\""},
-	special: "$`(){}<>&@#‘’‚‛“”„–—―",
+	special: "$`(){}[]<>&@#‘’‚‛“”„–—―",
 	call:    "& ",
 	accepts: isPlainPowerShell,
 }
@@ -155,7 +155,7 @@ func isPlainPowerShell(c invocation, typed []string) bool {
 			return false
 		case strings.Contains(bare, ",") && (!takesLists || c.quoted[i]):
 			return false // a list
-		case strings.HasPrefix(bare, "-") && !strings.HasPrefix(bare, "--") && (c.quoted[i] || strings.ContainsAny(bare, ".:,[")):
+		case strings.HasPrefix(bare, "-") && !strings.HasPrefix(bare, "--") && (c.quoted[i] || strings.ContainsAny(bare, ".:,")):
 			return false // it would be cut in two
 		}
 	}
