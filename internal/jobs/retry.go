@@ -14,10 +14,16 @@ import (
 	"wegate/internal/jobs/cause"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/util/i18n"
 )
 
 // retryWaits is how long each retry waits. Later ones wait as long as the last.
 var retryWaits = []time.Duration{10 * time.Second, time.Minute, 5 * time.Minute, 30 * time.Minute, time.Hour}
+
+var sayRetryPassed = i18n.Phrase{
+	ZH: "run %d 已经重试过，并且成功了（run %d）：要再运行一次这个任务，请用 `wegate jobs run %s`",
+	EN: "run %d was repeated as run %d, which has passed: to run its job again, use `wegate jobs run %s`",
+}
 
 // exitTempFail is the status by which a program asks to be run again later, as in sysexits.h.
 const exitTempFail = 75
@@ -112,6 +118,12 @@ func (s *Service) queueRetry(tx *store.Tx, id int64, asker *store.Asker) (store.
 		return failed, fmt.Errorf("run %d is still %s: wait for its end", id, failed.Status)
 	case failed.Status == store.RunPassed:
 		return failed, fmt.Errorf("run %d has passed: to run its job again, use `wegate jobs run %s`", id, failed.Job)
+	}
+	switch passed, err := tx.PassedRetry(failed); {
+	case err == nil:
+		return failed, i18n.Errorf(sayRetryPassed, id, passed.ID, failed.Job)
+	case !errors.Is(err, store.ErrNotFound):
+		return failed, err
 	}
 
 	retry := repeatOf(failed)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -206,6 +207,13 @@ func (q *queries) OpenRuns() ([]OpenRun, error) {
 // OpenRetry returns the queued or running run that repeats the given one.
 func (q *queries) OpenRetry(of int64) (Run, error) {
 	return one(q, runColumns, selectRuns+`INDEXED BY runs_open WHERE ended_at = 0 AND record ->> 'retry_of' = ? LIMIT 1`, of)
+}
+
+// PassedRetry returns the run that has repeated a failed one, or one of its repeats, and passed.
+func (q *queries) PassedRetry(failed Run) (Run, error) {
+	first := cmp.Or(failed.RetryOf, failed.ID)
+	return one(q, runColumns, selectRuns+`WHERE job = ? AND id > ? AND status = ? AND record ->> 'retry_of' = ? LIMIT 1`,
+		failed.Job, first, string(RunPassed), first)
 }
 
 // FileTaken reports whether a run has taken an inbox file and not yet put it away.

@@ -107,6 +107,9 @@ steps = [{ name = "s", run = ["do", "{{event.do}}", "say={{date}}"] }]`)
 	m.Write("notes/up", "")
 	passed := retry(store.RunPassed)
 	m.refuses("has passed", "jobs", "retry", fmt.Sprint(passed.ID))
+	for _, failed := range []int64{first.ID, second.ID} {
+		m.refuses(fmt.Sprintf("as run %d, which has passed", passed.ID), "jobs", "retry", fmt.Sprint(failed))
+	}
 	m.refuses("there is no run 99", "jobs", "retry", "99")
 	m.refuses("there is no run", "jobs", "retry", "j")
 }
@@ -152,6 +155,8 @@ steps = [{ name = "s", run = ["do", "read=data", "stdin"] }]`)
 	m.Await(phone, `passed "first"`)
 	phone.Send(ilinktest.Text("/重试").Quoting(ilinktest.Quote{Title: second.Text}))
 	m.Await(phone, `passed "second"`)
+	m.ended(6)
+	rig.Contains(t, m.Next(phone, func() { phone.Reply(first.ID, "/retry") }).Text, "j (run 5) has been retried")
 	if runs, prompts := m.ended(6), m.Prompts(); len(runs) != 6 || len(prompts) != 2 {
 		t.Errorf("%d runs and %d prompts", len(runs), len(prompts))
 	}

@@ -19,7 +19,7 @@ func runRetry(r *Request) (Outcome, error) {
 		return Outcome{}, err
 	}
 	if len(failures) > 0 {
-		return r.retryRuns(failures), nil
+		return r.retryRuns(failures)
 	}
 	o, found, err := r.unfinishedOriginal()
 	if err == nil && !found {

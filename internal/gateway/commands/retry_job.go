@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -45,18 +46,41 @@ func quotedPost(notices []store.FailureNotice, quote chat.Quote) string {
 	return notices[i].Post
 }
 
-// retryRuns repeats the runs of some failure notices.
-func (r *Request) retryRuns(notices []store.FailureNotice) Outcome {
+// retryRuns repeats the runs of some failure notices, unless a repeat has passed.
+func (r *Request) retryRuns(notices []store.FailureNotice) (Outcome, error) {
 	var run JobRun
-	var names []string
+	var names, lines []string
 	for _, n := range notices {
-		run.Retries = append(run.Retries, n.Run)
-		names = append(names, r.say(sayRunOfJob, n.Job, n.Run))
+		switch passed, err := r.passedRetry(n.Run); {
+		case err == nil:
+			lines = append(lines, r.say(sayRetryPassed, r.say(sayRunOfJob, n.Job, passed.ID), n.Job))
+		case errors.Is(err, store.ErrNotFound):
+			run.Retries = append(run.Retries, n.Run)
+			names = append(names, r.say(sayRunOfJob, n.Job, n.Run))
+		default:
+			return Outcome{}, err
+		}
 	}
-	return Outcome{Run: &run, Reply: r.say(sayRetryQueued, strings.Join(names, ", "))}
+	if len(names) == 0 {
+		return reply(strings.Join(lines, "\n"))
+	}
+	lines = append(lines, r.say(sayRetryQueued, strings.Join(names, ", ")))
+	return Outcome{Run: &run, Reply: strings.Join(lines, "\n")}, nil
+}
+
+func (r *Request) passedRetry(id int64) (store.Run, error) {
+	failed, err := r.Services.Store.Run(id)
+	if err != nil {
+		return failed, err
+	}
+	return r.Services.Store.PassedRetry(failed)
 }
 
 var (
 	sayRunOfJob    = i18n.Phrase{ZH: "%s（run %d）", EN: "%s (run %d)"}
+	sayRetryPassed = i18n.Phrase{
+		ZH: "任务 %s已经重试成功，不用再试了。要再运行一次，发 /run %s。",
+		EN: "The job %s has been retried, and has passed. To run it again, send /run %s.",
+	}
 	sayRetryQueued = i18n.Phrase{ZH: "好，这就重新运行任务 %s。", EN: "The job %s will run again now."}
 )
