@@ -164,6 +164,9 @@ func TestExplainRunsTheRealIntakeAndChangesNothing(t *testing.T) {
 			{"/some-skill x", "", "notes", "a", "/some-skill x"},
 			{"", "", "notes", "a", "hello"},
 			{"/撤销", "undo", "notes", "a", ""},
+			{"/撤销。", "undo", "notes", "a", ""},
+			{"/undo!! ", "undo", "notes", "a", ""},
+			{"/undo.md", "", "notes", "a", "/undo.md"},
 			{"/remember tea", "remember", "notes", "a", ""},
 			{"/retry", "retry", "notes", "a", ""},
 			{"/note #japanese 駅", "note", "japanese", "capture", "駅"},
@@ -180,5 +183,20 @@ func TestExplainRunsTheRealIntakeAndChangesNothing(t *testing.T) {
 		}
 		b.expect(b.say("/remember"), "!tea")
 		b.expect(b.say("/status"), "Project: notes", "!pinned")
+	})
+}
+
+func TestClosingPunctuationIsNoPartOfACommand(t *testing.T) {
+	run(t, `default_project = "notes"`, withJapanese, func(b *fixture) {
+		plain := b.say("/projects")
+		for _, text := range []string{"/projects。", "/projects ？", "/projects…"} {
+			if got := b.say(text); got != plain {
+				b.t.Errorf("%s gives %q, want %q", text, got, plain)
+			}
+		}
+		b.expect(b.say("/切换 japanese。"), "Messages now go to japanese")
+		b.expect(b.say("/自动！"), "chosen automatically")
+		b.say("/记住 喝茶。")
+		b.expect(b.say("/remember."), "喝茶。")
 	})
 }

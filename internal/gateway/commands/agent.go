@@ -12,7 +12,7 @@ import (
 )
 
 var chooseAgent = command{
-	name: "agent", alias: "智能体", audience: owner, takes: words, yields: true, run: runAgent,
+	name: "agent", alias: "智能体", audience: owner, takes: aName, yields: true, run: runAgent,
 	help:    i18n.Phrase{ZH: "列出智能体，或换一个", EN: "lists the agents, or switches to one"},
 	example: i18n.Phrase{ZH: "/智能体 codex", EN: "/agent codex"},
 }

@@ -79,8 +79,20 @@ type arguments int
 const (
 	nothing  arguments = iota
 	words              // without the space around them
+	aName              // also without closing punctuation
 	verbatim           // byte for byte
 )
+
+// clean returns the arguments in the text after a command.
+func (a arguments) clean(text string) string {
+	switch a {
+	case verbatim:
+		return text
+	case aName:
+		text = withoutClosing(text)
+	}
+	return strings.TrimSpace(text)
+}
 
 // Outcome is what a command wants done. With neither Turn, Run nor Work, the
 // message is answered with Reply; an empty one sends nothing.
@@ -173,10 +185,7 @@ func (c Call) Run(r *Request) (Outcome, error) {
 	case cmd.audience == ownersDirectChat && !r.Caller.Private:
 		return Outcome{Command: cmd.name, Reply: r.say(sayDirectOnly, cmd.name)}, nil
 	}
-	r.args = c.args
-	if cmd.takes != verbatim {
-		r.args = strings.TrimSpace(c.args)
-	}
+	r.args = cmd.takes.clean(c.args)
 	r.groups = groups
 	outcome, err := cmd.run(r)
 	return c.complete(r, outcome, err)

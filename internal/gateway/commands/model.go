@@ -16,7 +16,7 @@ import (
 )
 
 var chooseModel = command{
-	name: "model", alias: "模型", audience: owner, takes: words, yields: true, run: runModel,
+	name: "model", alias: "模型", audience: owner, takes: aName, yields: true, run: runModel,
 	help:    i18n.Phrase{ZH: "列出模型，或换一个", EN: "lists the agent's models, or switches to one"},
 	example: i18n.Phrase{ZH: "/模型 haiku", EN: "/model haiku"},
 }

@@ -9,7 +9,7 @@ import (
 )
 
 var move = command{
-	name: "move", alias: "移到", audience: owner, takes: words, joined: []string{"move", "移到"}, run: runMove,
+	name: "move", alias: "移到", audience: owner, takes: aName, joined: []string{"move", "移到"}, run: runMove,
 	help:    i18n.Phrase{ZH: "撤销上一轮，改到另一个项目执行", EN: "undoes the last turn, and runs it in another project"},
 	example: i18n.Phrase{ZH: "/移到 日语", EN: "/move japanese"},
 }

@@ -30,13 +30,26 @@ func parseIn(commands []command, text string) (Call, bool) {
 	}
 	text = text[size:]
 	word, args := cutWord(text)
+	if withoutClosing(args) == "" {
+		word = withoutClosing(word)
+	}
 	word = norm.NFKC.String(word)
 	for _, c := range commands {
 		if strings.EqualFold(word, c.name) || word == c.alias {
+			if c.takes != verbatim && withoutClosing(args) == "" {
+				args = ""
+			}
 			return Call{Word: word, command: c, args: args}, true
 		}
 	}
 	return parseJoined(commands, text)
+}
+
+// withoutClosing drops the punctuation that phone keyboards and dictation add at the end.
+func withoutClosing(text string) string {
+	return strings.TrimRightFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("。．！？，、；…～.!?,;~", r)
+	})
 }
 
 // isSpokenUndo allows for the punctuation and spelling of speech-to-text.

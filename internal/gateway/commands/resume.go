@@ -13,7 +13,7 @@ import (
 
 // resume is only for the owner's direct chat, since a terminal's sessions are private.
 var resume = command{
-	name: "resume", alias: "继续", audience: ownersDirectChat, takes: words, yields: true, run: runResume,
+	name: "resume", alias: "继续", audience: ownersDirectChat, takes: aName, yields: true, run: runResume,
 	help:    i18n.Phrase{ZH: "列出最近的会话（包括终端里的），挑一个接着聊", EN: "lists recent sessions, the terminal's too, and continues one"},
 	example: i18n.Phrase{ZH: "/继续 2", EN: "/resume 2"},
 }

@@ -16,7 +16,7 @@ import (
 )
 
 var undo = command{
-	name: "undo", alias: "撤销", audience: everyone, takes: words, run: runUndo,
+	name: "undo", alias: "撤销", audience: everyone, takes: aName, run: runUndo,
 	help:    i18n.Phrase{ZH: "撤销上一次的文件改动，可以指定文件名", EN: "undoes the last changes to files, or to the one named"},
 	example: i18n.Phrase{ZH: "/撤销 周报.md", EN: "/undo report.md"},
 }
@@ -36,8 +36,10 @@ var (
 		ZH: "上一条消息没有可以撤销的改动。最近一次能撤销的是 %s 的「%s」：\n%s\n发 /yes 撤销那一轮。",
 		EN: "The last message left nothing that /undo can take back. The last turn that did, at %s, was “%s”:\n%s\nSend /yes to undo that.",
 	}
-	sayNotUndone  = i18n.Phrase{ZH: "好，那一轮不撤销。", EN: "That turn stays as it is."}
-	sayGuestUndid = i18n.Phrase{
+	sayUndone       = i18n.Phrase{ZH: "已撤销。%s", EN: "Undone. %s"}
+	sayPartlyUndone = i18n.Phrase{ZH: "只撤销了一部分。%s", EN: "Undone in part. %s"}
+	sayNotUndone    = i18n.Phrase{ZH: "好，那一轮不撤销。", EN: "That turn stays as it is."}
+	sayGuestUndid   = i18n.Phrase{
 		ZH: "↩️ %s 撤销了自己在 %s 里的改动。\n%s\n要恢复的话，发 `/redo #%d`。",
 		EN: "↩️ %s has undone their changes in %s.\n%s\nTo reverse that, send `/redo #%d`.",
 	}
@@ -175,7 +177,7 @@ func (r *Request) undoTurn(t store.Turn, names ...string) (Outcome, error) {
 			return reply(label + dispatch.RestoreFailure(r.Rules.Language, t, err))
 		}
 		done := report.Text(r.Rules.Language)
-		outcome := Outcome{Reply: label + done}
+		outcome := Outcome{Reply: label + r.headed(report, sayUndone, sayPartlyUndone)}
 		if !r.Caller.Owner && report.Touched() > 0 {
 			outcome.ToOwner = r.say(sayGuestUndid, r.Rules.NameOrID(r.Caller.Sender), t.Project, done, t.ID)
 		}
@@ -192,6 +194,18 @@ func (r *Request) undoTurn(t store.Turn, names ...string) (Outcome, error) {
 		}
 		return outcome, nil
 	})
+}
+
+// headed returns a report's text after the words that say which way the files went, if any did.
+func (r *Request) headed(report changes.Report, whole, part i18n.Phrase) string {
+	switch text := report.Text(r.Rules.Language); {
+	case report.Touched() == 0:
+		return text
+	case report.Complete():
+		return r.say(whole, text)
+	default:
+		return r.say(part, text)
+	}
 }
 
 // offerUndo names an earlier turn, and lets the sender's next message confirm it.

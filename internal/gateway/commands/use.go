@@ -26,8 +26,10 @@ var (
 
 func runUse(r *Request) (Outcome, error) {
 	name, rest := cutWord(r.args)
-	if _, known := r.Caller.FindProject(r.args); known { // an alias may hold a space
-		name, rest = r.args, ""
+	for _, whole := range []string{withoutClosing(r.args), r.args} {
+		if _, known := r.Caller.FindProject(whole); known { // an alias may hold a space
+			name, rest = whole, ""
+		}
 	}
 	p, err := r.namedProject("use", name)
 	if err != nil {
