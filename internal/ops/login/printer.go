@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -30,14 +29,7 @@ func Printer(w io.Writer, lang i18n.Language, pngPath string) func(Step) {
 		lines := []string{s.Say(lang)}
 		switch s.Kind {
 		case Scan:
-			picture := lang.Say(picturePhrase, pngPath)
-			if err := savePNG(s.Link, pngPath); err != nil {
-				picture = lang.Say(noPicturePhrase, err)
-			}
-			lines = []string{drawQR(s.Link), s.Say(lang), picture, lang.Say(linkPhrase, printable(s.Link))}
-			if why := s.Restart(lang); why != "" { // the new code pushes what was said before it off the screen
-				lines = slices.Insert(lines, 1, why)
-			}
+			lines = screenOf(w).present(s, lang, pngPath)
 		case NeedCode:
 			lines = append(lines, lang.Say(howToTypePhrase))
 		case Linked:
@@ -45,6 +37,23 @@ func Printer(w io.Writer, lang i18n.Language, pngPath string) func(Step) {
 		}
 		_, _ = io.WriteString(w, strings.Join(lines, "\n")+"\n") // there is nowhere else to say it
 	}
+}
+
+// present saves a QR code's picture, opens it if need be, and returns the lines to print.
+func (sc screen) present(s Step, lang i18n.Language, pngPath string) (lines []string) {
+	if !sc.noEscapes {
+		lines = append(lines, drawQR(s.Link))
+	}
+	if why := s.Restart(lang); why != "" { // the new code pushes what was said before it off the screen
+		lines = append(lines, why)
+	}
+	picture := lang.Say(picturePhrase, pngPath)
+	if err := savePNG(s.Link, pngPath); err != nil {
+		picture = lang.Say(noPicturePhrase, err)
+	} else if sc.open != nil && sc.open(pngPath) == nil {
+		picture = lang.Say(openedPhrase, pngPath)
+	}
+	return append(lines, s.Say(lang), picture, lang.Say(linkPhrase, printable(s.Link)))
 }
 
 func savePNG(link, path string) error {

@@ -53,6 +53,7 @@ var (
 var (
 	linkPhrase      = i18n.Phrase{ZH: "二维码链接：%s", EN: "Its link: %s"}
 	picturePhrase   = i18n.Phrase{ZH: "扫不出来的话，请打开这张图片：%s", EN: "If it will not scan, open this picture: %s"}
+	openedPhrase    = i18n.Phrase{ZH: "二维码图片已在另一个窗口打开，请扫那一张：%s", EN: "Its picture has opened in another window. Scan that one: %s"}
 	noPicturePhrase = i18n.Phrase{ZH: "二维码图片没能保存：%v", EN: "Its picture could not be saved: %v"}
 	howToTypePhrase = i18n.Phrase{
 		ZH: "可以在这里输入后按回车，也可以在另一个终端运行 wegate login --code DIGITS（把 DIGITS 换成数字）。",
