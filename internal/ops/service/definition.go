@@ -19,6 +19,9 @@ import (
 type Definition struct {
 	Program string   `json:"program"` // absolute
 	Env     []string `json:"env"`     // NAME=value, over what the service manager gives
+	// Lacks names the keys of a launchd agent that the installed file does not have,
+	// as after an install by an earlier version.
+	Lacks []string `json:"-"`
 }
 
 // Home returns the home that the service serves.

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,8 @@ func (l launchd) file() string {
 	return filepath.Join(l.env.UserHome, "Library", "LaunchAgents", label+".plist")
 }
 
+// In plistLayout, MaterializeDatalessFiles lets the gateway read a file that iCloud has
+// evicted, and ProcessType keeps launchd from throttling its processor time and disk.
 const plistLayout = xml.Header + `<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
 <dict>
@@ -35,6 +38,8 @@ const plistLayout = xml.Header + `<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.
 %s  </dict>
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
+  <key>MaterializeDatalessFiles</key><true/>
+  <key>ProcessType</key><string>Interactive</string>
   <key>ThrottleInterval</key><integer>%.0f</integer>
   <key>ExitTimeOut</key><integer>%.0f</integer>
 </dict>
@@ -80,7 +85,13 @@ func (launchd) decode(data []byte) (d Definition, err error) {
 	if err := xml.Unmarshal(data, &plist); err != nil {
 		return d, err
 	}
-	for key, value := range plist.Dict.pairs {
+	keys := maps.Collect(plist.Dict.pairs)
+	for _, key := range []string{"MaterializeDatalessFiles", "ProcessType"} {
+		if _, found := keys[key]; !found {
+			d.Lacks = append(d.Lacks, key)
+		}
+	}
+	for key, value := range keys {
 		switch {
 		case key == "ProgramArguments" && len(value.Items) > 0:
 			d.Program = value.Items[0].Text
@@ -144,6 +155,9 @@ func (l launchd) upToDate(ctx context.Context) bool {
 	loaded, err := l.launchctl(ctx, "print", l.target())
 	if unreadable != nil || err != nil || !strings.Contains(loaded, "program = "+d.Program+"\n") {
 		return false
+	}
+	if !slices.Contains(d.Lacks, "ProcessType") && strings.Contains(loaded, "spawn type = daemon") {
+		return false // that is the type of a job that was loaded without the key
 	}
 	missing := func(entry string) bool {
 		return !strings.Contains(loaded, "\t"+strings.Replace(entry, "=", " => ", 1)+"\n")

@@ -190,6 +190,32 @@ func TestLaunchdReloadsOnlyAChangedFile(t *testing.T) {
 	}
 }
 
+func TestLaunchdMayDownloadFilesAndIsNotThrottled(t *testing.T) {
+	m := newMachine(t)
+	m.program("launchctl", `printf '\tprogram = /wegate\n\t\tWEGATE_HOME => /h\n\tspawn type = daemon (3)\n'`)
+	l := launchd{m.Env}
+	s := Service{l}
+	wanted := Definition{Program: "/wegate", Env: []string{"WEGATE_HOME=/h"}}
+	must(t, s.Install(t.Context(), wanted))
+	plist, err := os.ReadFile(s.File())
+	must(t, err)
+	const keys = "  <key>MaterializeDatalessFiles</key><true/>\n  <key>ProcessType</key><string>Interactive</string>\n"
+	if !strings.Contains(string(plist), keys) {
+		t.Fatalf("the file is:\n%s", plist)
+	}
+	if l.upToDate(t.Context()) {
+		t.Error("a job that was loaded without the keys would not be loaded again")
+	}
+
+	// The first release wrote neither.
+	must(t, os.WriteFile(s.File(), []byte(strings.Replace(string(plist), keys, "", 1)), 0o600))
+	got, err := s.Definition()
+	wanted.Lacks = []string{"MaterializeDatalessFiles", "ProcessType"}
+	if diff := cmp.Diff(wanted, got); err != nil || diff != "" || !l.upToDate(t.Context()) {
+		t.Errorf("%v\n%s", err, diff)
+	}
+}
+
 func TestSupervisor(t *testing.T) {
 	for script, state := range map[string]State{`read -r _; echo "drained $WEGATE_HOME" >>"$HOME/calls"`: Running, "exit 1": Failing} {
 		m := newMachine(t)
