@@ -26,7 +26,7 @@ METHODS = {
     "tools/call": snapshot,
 }
 
-for line in sys.stdin:
+for line in sys.stdin.buffer:  # as text, Windows would read it in its code page
     request = json.loads(line)
     if "id" not in request:
         continue

@@ -28,3 +28,13 @@ func TestRealSampleFeeds(t *testing.T) {
 	model.SetScript(analyst("3100.5", "3100.5", false))
 	m.run(store.RunPassed, "recap")
 }
+
+// Python on a Chinese Windows takes its standard input for GBK.
+func TestRealStockServerReadsUTF8(t *testing.T) {
+	server := exec.Command(realPython(t), "-B", "../../configs/recap/stock_server.py")
+	server.Env = []string{"PYTHONIOENCODING=gbk"}
+	server.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":"价","method":"ping"}` + "\n")
+	if out, err := server.CombinedOutput(); err != nil || !strings.Contains(string(out), `"id": "\u4ef7"`) {
+		t.Errorf("%v: %s", err, out)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 )
 
 // LookPath returns the file that l would run. A bare name is looked for on the
@@ -24,15 +25,29 @@ func LookPath(l Launch) (string, error) {
 		}
 		return path, nil
 	}
-	search := l.Getenv("PATH")
-	for _, dir := range filepath.SplitList(search) {
-		// A relative entry would let a file in the project pose as the program.
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
-			return path, nil
+	names := []string{name}
+	if runtime.GOOS == "windows" {
+		names = windowsNames(name)
+	}
+	folders := l.Getenv("PATH")
+	if path := search(filepath.SplitList(folders), names); path != "" {
+		return path, nil
+	}
+	return "", fmt.Errorf("%w: %s is not on PATH (%s); install it, or give its full path", ErrNotFound, name, folders)
+}
+
+// search returns the program with the first of the names that any folder has, or "".
+func search(folders, names []string) string {
+	for _, name := range names {
+		for _, dir := range folders {
+			// A relative entry would let a file in the project pose as the program.
+			if !filepath.IsAbs(dir) {
+				continue
+			}
+			if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && !isStoreStub(path) {
+				return path
+			}
 		}
 	}
-	return "", fmt.Errorf("%w: %s is not on PATH (%s); install it, or give its full path", ErrNotFound, name, search)
+	return ""
 }
