@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,18 +13,24 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/daemon"
 	"wegate/internal/gateway/approval"
+	"wegate/internal/util/i18n"
 )
 
 func chatCommand(o *daemon.Options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "chat [TEXT]",
-		Short: "Use the gateway from this terminal",
-		Long: `Use the gateway from this terminal, with the same routing, briefing and chat
+		Short: helpText("在这个终端里使用网关", "Use the gateway from this terminal"),
+		Long: helpText(
+			`在这个终端里使用网关，路由、提示词和聊天命令都和微信里一样。
+给出 TEXT（写 - 表示从标准输入读）时只运行一轮并输出回答，没有回答则退出码为 1。
+不给 TEXT 时，每输入一行就是一条消息。`,
+			`Use the gateway from this terminal, with the same routing, briefing and chat
 commands as from WeChat. With TEXT (or - for standard input) it runs one turn, prints
 the answer, and exits 1 if there is none. Without, each line is a message.`,
+		),
 		Example: `  wegate chat "日语学习 駅はどこですか"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := ensureConfig(cmd.Context(), *o); err != nil {
+			if err := ensureConfig(cmd, *o); err != nil {
 				return err
 			}
 			if len(args) == 0 {
@@ -42,7 +49,7 @@ func converse(cmd *cobra.Command, o daemon.Options) (failed error) {
 	prompt := ""
 	if atTerminal() {
 		prompt = "> "
-		fmt.Fprintln(o.Log, "/help lists the commands. Ctrl-D ends the chat.")
+		stderr(cmd).line(sayHowToChat)
 	}
 	for {
 		line, ok := ask(cmd.Context(), o.Log, prompt)
@@ -71,7 +78,7 @@ func say(ctx context.Context, w io.Writer, o daemon.Options, text string) error 
 		defer context.AfterFunc(ctx, func() { _ = command("/stop") })()
 		return daemon.ChatRoute.Stream(calm, socket, text, func(out chat.Outgoing) error {
 			if out.Purpose == chat.Approval {
-				return command(decide(ctx, o.Log, out))
+				return command(decide(ctx, os.Stderr, out))
 			}
 			fmt.Fprintln(printerTo(w), out.Text)
 			if out.Failure != "" {
@@ -95,4 +102,9 @@ func decide(ctx context.Context, w io.Writer, request chat.Outgoing) string {
 		}
 	}
 	return "/no " + request.Ticket
+}
+
+var sayHowToChat = i18n.Phrase{
+	ZH: "输入 /help 查看命令，按 Ctrl-D 结束对话。",
+	EN: "/help lists the commands. Ctrl-D ends the chat.",
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 
 	"wegate/internal/daemon"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/textfile"
 )
 
@@ -23,10 +23,15 @@ type emitted struct {
 func emitCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "emit EVENT [JSON]",
-		Short: "Start the jobs that listen to an event",
-		Long: `Store an event, with JSON (or - for standard input) as its payload, for each job
+		Short: helpText("发出一个事件，启动监听它的任务", "Start the jobs that listen to an event"),
+		Long: helpText(
+			`为每个 on_event 写了这个事件的任务保存一次运行，JSON（写 - 表示从标准输入读）是带给它的数据。
+网关在运行时命令立即返回，否则由命令自己运行这些任务。
+事件没能保存时（比如没有任务监听它）退出码为 1。`,
+			`Store an event, with JSON (or - for standard input) as its payload, for each job
 whose on_event names it. If a gateway runs, it returns at once; otherwise it runs
 the jobs itself. It exits 1 if the event was not stored, as when no job listens.`,
+		),
 		Example: `  wegate emit test-done '{"id": "TEST-12"}'`,
 		Args:    cobra.RangeArgs(1, 2),
 	}
@@ -68,6 +73,8 @@ func payloadOf(cmd *cobra.Command, args []string) (string, error) {
 
 func printEmitted(w printer, runs []emitted) {
 	for _, r := range runs {
-		fmt.Fprintf(w, "%s: run %d %s\n", r.Job, r.ID, withDetail(string(r.Status), r.Error))
+		w.line(sayEmitted, r.Job, r.ID, withDetail(w, w.term("run", r.Status), r.Error))
 	}
 }
+
+var sayEmitted = i18n.Phrase{ZH: "%s：运行 %d，%s", EN: "%s: run %d %s"}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -10,25 +9,30 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/notes/search"
+	"wegate/internal/util/i18n"
 )
 
 func findCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "find WORDS",
-		Short: "Search the notes",
-		Long: `List the notes in which every word occurs, best first: titles, aliases and tags
+		Short: helpText("搜索笔记", "Search the notes"),
+		Long: helpText(
+			`列出包含所有关键词的笔记，最相关的在前：标题、别名和标签优先于小标题，
+小标题优先于正文。不区分大小写和全角半角。`,
+			`List the notes in which every word occurs, best first: titles, aliases and tags
 rank above headings, and headings above the text. Letter case and width do not matter.`,
+		),
 		Example: `  wegate find 日语 语法
   wegate find --project notes --limit 3 猫`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	project := cmd.Flags().String("project", "", "search only the project with this `name`")
-	limit := cmd.Flags().Int("limit", 10, "how many notes to list")
+	project := cmd.Flags().String("project", "", helpText("只搜索叫这个`名字`的项目", "search only the project with this `name`"))
+	limit := cmd.Flags().Int("limit", 10, helpText("最多列出几篇", "how many notes to list"))
 	var result search.Result
 	show := report(cmd, func(w printer, _ []search.Hit) { printHits(w, result) })
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *limit < 1 {
-			return errors.New("--limit must be at least 1")
+			return i18n.Errorf(sayBadLimit)
 		}
 		cfg, err := config.Load(string(o.Home), o.Env)
 		if err != nil {
@@ -43,7 +47,7 @@ rank above headings, and headings above the text. Letter case and width do not m
 			return err
 		}
 		if result.Unread > 0 {
-			fmt.Fprintf(cmd.ErrOrStderr(), "wegate: %d notes or folders were left out: they are missing, unreadable, not downloaded or over 16 MB\n", result.Unread)
+			stderr(cmd).line(sayNotesLeftOut, result.Unread)
 		}
 		return show(result.Hits)
 	}
@@ -71,8 +75,18 @@ func printHits(w printer, result search.Result) {
 	}
 	switch more := result.Total - len(result.Hits); {
 	case result.Total == 0:
-		fmt.Fprintln(w, "No note has all of those words.")
+		w.line(sayNoHits)
 	case more > 0:
-		fmt.Fprintf(w, "%d more: add a word, or raise --limit.\n", more)
+		w.line(sayMoreHits, more)
 	}
 }
+
+var (
+	sayBadLimit     = i18n.Phrase{ZH: "--limit 至少是 1", EN: "--limit must be at least 1"}
+	sayNotesLeftOut = i18n.Phrase{
+		ZH: "wegate: 有 %d 篇笔记或文件夹没有搜索：不存在、读不了、还没下载，或者超过 16 MB",
+		EN: "wegate: %d notes or folders were left out: they are missing, unreadable, not downloaded or over 16 MB",
+	}
+	sayNoHits   = i18n.Phrase{ZH: "没有笔记同时包含这些词。", EN: "No note has all of those words."}
+	sayMoreHits = i18n.Phrase{ZH: "还有 %d 篇：可以再加一个词，或者调大 --limit。", EN: "%d more: add a word, or raise --limit."}
+)

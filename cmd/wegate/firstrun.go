@@ -1,11 +1,12 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+
+	"github.com/spf13/cobra"
 
 	"wegate/internal/agent/presets"
 	"wegate/internal/config"
@@ -15,7 +16,7 @@ import (
 
 // ensureConfig writes the config of a new home. At a terminal it then offers
 // the vaults that Obsidian knows.
-func ensureConfig(ctx context.Context, o daemon.Options) error {
+func ensureConfig(cmd *cobra.Command, o daemon.Options) error {
 	if _, err := os.Lstat(o.Home.Config()); !errors.Is(err, fs.ErrNotExist) {
 		return nil // if it is unreadable, loading it says so
 	}
@@ -31,6 +32,12 @@ func ensureConfig(ctx context.Context, o daemon.Options) error {
 	if !atTerminal() {
 		return nil
 	}
-	_, err := offerVaults(ctx, o)
+	fmt.Fprintln(o.Log, `wegate speaks Chinese. For English, set language = "en" in that file.`)
+	_, err := offerVaults(cmd.Context(), stderr(cmd), o)
 	return err
+}
+
+var sayWroteConfig = i18n.Phrase{
+	ZH: "已生成配置 %s：默认项目 notes 在 ~/wegate-notes，智能体是 %s。",
+	EN: "Wrote the config %s: the default project, notes, is in ~/wegate-notes, and its agent is %s.",
 }

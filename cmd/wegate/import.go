@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,20 +12,26 @@ import (
 	"wegate/internal/daemon"
 	"wegate/internal/ops/importer"
 	"wegate/internal/ops/importer/source"
+	"wegate/internal/util/i18n"
 )
 
 func importCommand(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import",
-		Short: "Move in from Hermes or OpenClaw",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Short: helpText("从 Hermes 或 OpenClaw 迁移过来", "Move in from Hermes or OpenClaw"),
+		Example: `  wegate import hermes --dry-run
+  wegate import openclaw`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
-		importFrom(o, "hermes", source.Hermes, "Take over the WeChat login, memory, skills, providers and jobs of Hermes",
-			"$HERMES_HOME, else ~/.hermes"),
-		importFrom(o, "openclaw", source.OpenClaw, "Take over the WeChat login and allowed users of OpenClaw",
-			"$OPENCLAW_STATE_DIR, else ~/.openclaw"),
+		importFrom(o, "hermes", source.Hermes, helpText(
+			"接手 Hermes 的微信登录、记忆、技能、模型服务和任务",
+			"Take over the WeChat login, memory, skills, providers and jobs of Hermes",
+		),
+			helpText("$HERMES_HOME，没有设置则是 ~/.hermes", "$HERMES_HOME, else ~/.hermes")),
+		importFrom(o, "openclaw", source.OpenClaw, helpText("接手 OpenClaw 的微信登录和允许使用的用户", "Take over the WeChat login and allowed users of OpenClaw"),
+			helpText("$OPENCLAW_STATE_DIR，没有设置则是 ~/.openclaw", "$OPENCLAW_STATE_DIR, else ~/.openclaw")),
 	)
 	return cmd
 }
@@ -35,24 +40,30 @@ func importFrom(o *daemon.Options, name string, read func(env config.Env, dir, p
 	cmd := &cobra.Command{
 		Use:   name + " [DIR]",
 		Short: short,
-		Long: short + `.
+		Long: short + fmt.Sprintf(helpText(
+			`。
+它会先列出计划并询问你，只添加 wegate 还没有的东西，不会改动 DIR。
+请先停掉旧网关。DIR 默认是 %s。`,
+			`.
 It shows its plan and asks, adds only what wegate lacks, and never changes DIR.
-Stop the old gateway first. DIR is ` + usual + " unless you give it.",
+Stop the old gateway first. DIR is %s unless you give it.`,
+		), usual),
 		Example: fmt.Sprintf("  wegate import %s --dry-run\n  wegate import %[1]s --profile work --yes", name),
 		Args:    cobra.MaximumNArgs(1),
 	}
 	flags := cmd.Flags()
-	from := flags.String("from", "", "the `folder` to read, in place of DIR")
-	profile := flags.String("profile", "", "the `name` of the profile to read")
-	yes := flags.BoolP("yes", "y", false, "do not ask")
-	dryRun := flags.Bool("dry-run", false, "show the plan, and change nothing")
+	from := flags.String("from", "", helpText("要读取的`文件夹`，代替 DIR", "the `folder` to read, in place of DIR"))
+	profile := flags.String("profile", "", helpText("要读取的 profile 的`名字`", "the `name` of the profile to read"))
+	yes := flags.BoolP("yes", "y", false, helpText("不询问，直接导入", "do not ask"))
+	dryRun := flags.Bool("dry-run", false, helpText("只列出计划，不做任何改动", "show the plan, and change nothing"))
 	show := report(cmd, printImport)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir := strings.Join(args, "")
 		if dir != "" && *from != "" {
-			return errors.New("give the folder once: as DIR, or with --from")
+			return i18n.Errorf(sayFolderTwice)
 		}
 		prepare := func() (*importer.Plan, error) {
+			defer startProgress(cmd, sayReadingSetup.With()).stop()
 			setup, err := read(o.Env, cmp.Or(dir, *from), *profile)
 			if err != nil {
 				return nil, err
@@ -75,7 +86,7 @@ Stop the old gateway first. DIR is ` + usual + " unless you give it.",
 				return err
 			}
 		}
-		if err := plan.Apply(cmd.Context()); err != nil {
+		if err := applyImport(cmd, plan); err != nil {
 			return err
 		}
 		if err := show(plan); err != nil || plan.Count(importer.Failed) == 0 {
@@ -86,26 +97,32 @@ Stop the old gateway first. DIR is ` + usual + " unless you give it.",
 	return cmd
 }
 
+func applyImport(cmd *cobra.Command, plan *importer.Plan) error {
+	p := startProgress(cmd, sayImporting.With(plan.Product))
+	defer p.stop()
+	plan.Writing = func(item importer.Item) { p.set(sayImporting.With(item.Name)) }
+	return plan.Apply(cmd.Context())
+}
+
 // confirmImport shows the plan and asks. With no answer to be had, as in a
 // script, showing it is all that the command does.
 func confirmImport(cmd *cobra.Command, plan *importer.Plan, show func(*importer.Plan) error) (agreed bool, err error) {
-	w := cmd.OutOrStdout()
-	asJSON, _ := cmd.Flags().GetBool("json")
-	if asJSON {
-		w = cmd.ErrOrStderr()
+	w := stdout(cmd)
+	if wantsJSON(cmd) {
+		w = stderr(cmd)
 	}
-	printPlan(printerTo(w), plan)
-	answer, answered := ask(cmd.Context(), w, "\nIs the old gateway stopped, and shall this be imported? [y/N] ")
+	printPlan(w, plan)
+	answer, answered := ask(cmd.Context(), w, w.Say(sayConfirmImport))
 	fmt.Fprintln(w)
 	switch {
 	case slices.Contains([]string{"y", "yes", "是", "好"}, strings.ToLower(answer)):
 		return true, nil
 	case answered || cmd.Context().Err() != nil:
-		return false, errors.New("nothing was changed")
-	case asJSON:
+		return false, i18n.Errorf(sayDeclined)
+	case wantsJSON(cmd):
 		return false, show(plan)
 	}
-	fmt.Fprintln(w, "Nothing was changed. To import this without an answer, add --yes.")
+	w.line(sayNeedsYes)
 	return false, nil
 }
 
@@ -113,36 +130,72 @@ func printImport(w printer, plan *importer.Plan) {
 	printPlan(w, plan)
 	switch {
 	case plan.Count(importer.Failed) > 0:
-		fmt.Fprintln(w, "\nSome parts failed. Mend the cause and import again: what is there already is left alone.")
+		w.line(sayPartlyImported)
 	case plan.Count(importer.Add) == 0:
-		fmt.Fprintln(w, "\nThere is nothing new to import, so nothing was changed.")
+		w.line(sayNothingNew)
 	case plan.Applied:
-		fmt.Fprintln(w, "\nDone. `wegate doctor` checks the result, and `wegate start` serves it.")
+		w.line(sayImportDone)
 	default:
-		fmt.Fprintln(w, "\nNothing was changed. To import this, run the command with --yes, and without --dry-run.")
+		w.line(sayDryRun)
 	}
 }
 
 func printPlan(w printer, plan *importer.Plan) {
-	fmt.Fprintf(w, "From %s in %s, to %s\n", plan.Product, plan.Source, plan.Home)
-	adding := "To import"
+	w.line(sayImportFromTo, plan.Product, plan.Source, plan.Home)
+	adding := sayToImport
 	if plan.Applied {
-		adding = "Imported"
+		adding = sayImported
 	}
 	for _, group := range []struct {
 		action importer.Action
-		title  string
+		title  i18n.Phrase
 	}{
-		{importer.Add, adding}, {importer.Present, "Already there"}, {importer.Skip, "Not carried over"},
-		{importer.Note, "To check"}, {importer.Failed, "Failed"},
+		{importer.Add, adding}, {importer.Present, sayAlreadyThere}, {importer.Skip, sayNotCarried},
+		{importer.Note, sayToCheck}, {importer.Failed, sayImportFailed},
 	} {
 		var lines []string
 		for _, item := range plan.Items {
 			if item.Action == group.action {
-				lines = append(lines, fmt.Sprintf("%-9s %s: %s", item.Part, item.Name, item.Detail))
+				lines = append(lines, pad(item.PartIn(w.Language), 9)+" "+w.Say(sayWithDetail, item.Name, plan.Describe(item, w.Language)))
 			}
 		}
-		section(w, group.title, strings.Join(lines, "\n"))
+		section(w, w.Say(group.title), strings.Join(lines, "\n"))
 	}
-	section(w, "Warning", plan.Warning)
+	section(w, w.Say(sayWarning), plan.Caution().In(w.Language))
 }
+
+var (
+	sayReadingSetup  = i18n.Phrase{ZH: "正在读取旧网关的设置……", EN: "Reading the old gateway's set-up…"}
+	sayImporting     = i18n.Phrase{ZH: "正在导入 %s……", EN: "Importing %s…"}
+	sayFolderTwice   = i18n.Phrase{ZH: "文件夹只能指定一次：写成 DIR，或者用 --from", EN: "give the folder once: as DIR, or with --from"}
+	sayConfirmImport = i18n.Phrase{
+		ZH: "\n旧网关已经停了吗？要按这个计划导入吗？[y/N] ",
+		EN: "\nIs the old gateway stopped, and shall this be imported? [y/N] ",
+	}
+	sayDeclined = i18n.Phrase{ZH: "什么都没改", EN: "nothing was changed"}
+	sayNeedsYes = i18n.Phrase{
+		ZH: "什么都没改。要想不经询问直接导入，请加上 --yes。",
+		EN: "Nothing was changed. To import this without an answer, add --yes.",
+	}
+	sayPartlyImported = i18n.Phrase{
+		ZH: "\n有些内容没能导入。解决问题后再导入一次，已有的内容不会重复。",
+		EN: "\nSome parts failed. Mend the cause and import again: what is there already is left alone.",
+	}
+	sayNothingNew = i18n.Phrase{ZH: "\n没有新内容可导入，所以什么都没改。", EN: "\nThere is nothing new to import, so nothing was changed."}
+	sayImportDone = i18n.Phrase{
+		ZH: "\n导入完成。用 `wegate doctor` 检查结果，用 `wegate start` 启动。",
+		EN: "\nDone. `wegate doctor` checks the result, and `wegate start` serves it.",
+	}
+	sayDryRun = i18n.Phrase{
+		ZH: "\n什么都没改。要导入，请去掉 --dry-run、加上 --yes 再运行。",
+		EN: "\nNothing was changed. To import this, run the command with --yes, and without --dry-run.",
+	}
+	sayImportFromTo = i18n.Phrase{ZH: "从 %s（%s）导入到 %s", EN: "From %s in %s, to %s"}
+	sayToImport     = i18n.Phrase{ZH: "将要导入", EN: "To import"}
+	sayImported     = i18n.Phrase{ZH: "已导入", EN: "Imported"}
+	sayAlreadyThere = i18n.Phrase{ZH: "已经有了", EN: "Already there"}
+	sayNotCarried   = i18n.Phrase{ZH: "不会导入", EN: "Not carried over"}
+	sayToCheck      = i18n.Phrase{ZH: "请留意", EN: "To check"}
+	sayImportFailed = i18n.Phrase{ZH: "导入失败", EN: "Failed"}
+	sayWarning      = i18n.Phrase{ZH: "注意", EN: "Warning"}
+)

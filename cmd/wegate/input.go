@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/textfile"
 )
 
@@ -29,7 +30,7 @@ var stdinLines = sync.OnceValue(func() <-chan string {
 			lines <- line
 		}
 		if err := in.Err(); err != nil {
-			fmt.Fprintln(os.Stderr, "wegate: standard input:", err)
+			printerTo(os.Stderr).printError(i18n.Errorf(sayBadInput, err))
 		}
 	}()
 	return lines
@@ -54,8 +55,13 @@ func textOf(cmd *cobra.Command, args []string) (string, error) {
 	}
 	data, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxInput+1))
 	if len(data) > maxInput {
-		return "", fmt.Errorf("standard input has more than %d MB: use a file instead", maxInput>>20)
+		return "", i18n.Errorf(sayInputTooLarge, maxInput>>20)
 	}
 	text, _ := textfile.Decode(data)
 	return strings.TrimRight(text, "\n"), err
 }
+
+var (
+	sayBadInput      = i18n.Phrase{ZH: "标准输入：%w", EN: "standard input: %w"}
+	sayInputTooLarge = i18n.Phrase{ZH: "标准输入超过了 %d MB：请改用文件", EN: "standard input has more than %d MB: use a file instead"}
+)

@@ -14,6 +14,7 @@ import (
 	"wegate/internal/daemon/control"
 	"wegate/internal/ops/login"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 )
 
 // codeRoute takes the digits from `wegate login --code` to the login that waits.
@@ -25,13 +26,22 @@ func loginCommand(o *daemon.Options) *cobra.Command {
 	var name, code string
 	cmd := &cobra.Command{
 		Use:   "login",
-		Short: "Link a WeChat account",
-		Long: `Link a WeChat account. The QR code is printed, saved as a picture and given as a
+		Short: helpText("绑定微信账号", "Link a WeChat account"),
+		Example: `  wegate login
+  wegate login --name mum`,
+		Long: helpText(
+			`绑定微信账号。二维码会显示在终端里，同时存成图片并给出链接，所以没有终端、
+或者网关正在运行时也能用。如果手机上显示了数字，直接输入，
+或者在另一个终端运行 wegate login --code 数字。
+
+最先绑定的人是主人。其他账号只能使用写了 conversations = ["wechat:@名字"] 的项目。`,
+			`Link a WeChat account. The QR code is printed, saved as a picture and given as a
 link, so this works with no terminal, and while the gateway runs. If the phone shows
 digits, type them, or run "wegate login --code DIGITS" in another shell.
 
 Whoever links first is the owner. Other accounts reach only the projects that list
 them, as conversations = ["wechat:@NAME"].`,
+		),
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := daemon.CheckAccountName(name); err != nil {
@@ -40,33 +50,35 @@ them, as conversations = ["wechat:@NAME"].`,
 			if code != "" {
 				_, err := codeRoute.Call(cmd.Context(), codeSocket(*o), code)
 				if err == nil {
-					fmt.Fprintln(cmd.OutOrStdout(), "The waiting login has the code.")
+					stdout(cmd).line(sayCodePassedOn)
 				}
 				if !errors.Is(err, control.ErrNoServer) {
 					return err
 				}
 			}
-			if err := ensureConfig(cmd.Context(), *o); err != nil {
+			if err := ensureConfig(cmd, *o); err != nil {
 				return err
 			}
 			return link(cmd.Context(), cmd.OutOrStdout(), *o, name, code)
 		},
 	}
-	cmd.Flags().StringVar(&name, "name", "", "a readable name for the account, for wechat:@NAME")
-	cmd.Flags().StringVar(&code, "code", "", "the digits that the phone shows")
+	cmd.Flags().StringVar(&name, "name", "", helpText("给账号起个好记的名字，用在 wechat:@名字 里", "a readable name for the account, for wechat:@NAME"))
+	cmd.Flags().StringVar(&code, "code", "", helpText("手机上显示的数字", "the digits that the phone shows"))
 	return cmd
 }
 
 // link takes a person through a login, and says what the account has become.
 func link(ctx context.Context, w io.Writer, o daemon.Options, name, code string) error {
 	var rules *access.Rules
-	if err := daemon.Read(o, func(r *access.Rules, _ *store.Store) error {
+	var owner string // empty until the first scan
+	if err := daemon.Read(o, func(r *access.Rules, st *store.Store) (err error) {
 		rules = r
-		return nil
+		owner, err = st.Owner()
+		return err
 	}); err != nil {
 		return err
 	}
-	account, err := scan(ctx, w, o, daemon.Login{Rules: rules, Name: name}, code)
+	account, err := scan(ctx, w, o, daemon.Login{Rules: rules, Name: name, Greet: owner == "" && isTerminal(w)}, code)
 	switch failed, known := errors.AsType[*login.Error](err); {
 	case known:
 		return errors.New(failed.Say(rules.Language))
@@ -120,3 +132,15 @@ func scan(ctx context.Context, w io.Writer, o daemon.Options, l daemon.Login, co
 	}
 	return l.Run(ctx, o)
 }
+
+var (
+	sayCodePassedOn = i18n.Phrase{ZH: "数字已交给正在等待的登录。", EN: "The waiting login has the code."}
+	sayLinkedOwner  = i18n.Phrase{
+		ZH: "账号 %s 是 wegate 的主人。wegate start 运行时，在微信里给它发消息就行。",
+		EN: "The account %s is the owner. While wegate start runs, just write to it in WeChat.",
+	}
+	sayLinkedGuest = i18n.Phrase{
+		ZH: "账号 %[1]s 是访客。在配置里给项目加上 conversations = [\"wechat:@%[1]s\"]，它才能使用该项目。",
+		EN: "The account %[1]s is a guest. To admit it to a project, add conversations = [\"wechat:@%[1]s\"] there.",
+	}
+)

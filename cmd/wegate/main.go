@@ -50,6 +50,9 @@ func run() int {
 	if err == nil {
 		return 0
 	}
+	if cmd.CalledAs() == "" { // cobra found no command to call
+		err = explainUnknownCommand(cmd, os.Args[1:], err)
+	}
 	if missing, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) && missing.Path == o.Home.Config() {
 		err = i18n.Errorf(sayNoConfig, missing.Path)
 	}
@@ -62,25 +65,41 @@ func run() int {
 // root returns the whole command tree. It fills in o before any command runs.
 func root(o *daemon.Options) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "wegate",
-		Short: "Talk from WeChat or WeCom to the AI agent you use in a terminal",
-		Long: `wegate sends each message from WeChat or WeCom to the right project folder or
+		Use: "wegate",
+		Short: helpText(
+			"在微信或企业微信里，和你在终端里用的 AI 智能体对话",
+			"Talk from WeChat or WeCom to the AI agent you use in a terminal",
+		),
+		Example: helpText(
+			`  wegate start
+  wegate chat "今天记了些什么？"
+  wegate doctor`,
+			`  wegate start
+  wegate chat "What did I note today?"
+  wegate doctor`,
+		),
+		Long: helpText(
+			`wegate 把微信或企业微信里的每条消息交给对应的项目文件夹或 Obsidian 仓库，
+在那里运行你的智能体，用的是那个文件夹的规则、技能和记忆。
+
+从 wegate start 开始。wegate 的文件放在 $WEGATE_HOME，没有设置则是 ~/.wegate。`,
+			`wegate sends each message from WeChat or WeCom to the right project folder or
 Obsidian vault, and runs your agent there with that folder's rules, skills and memory.
 
 Begin with "wegate start". Its files are in $WEGATE_HOME, else ~/.wegate.`,
+		),
 		Version:       buildVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			*o = daemon.Options{Env: config.SystemEnv(), Version: buildVersion(), Log: cmd.ErrOrStderr()}
+			*o = daemon.Options{Env: config.SystemEnv(), Version: buildVersion(), Log: logWriter{}}
+			o.Notify = func(text i18n.Text) { fmt.Fprintln(o.Log, text.In(stderr(cmd).Language)) }
 			dir, err := o.Env.Home()
 			o.Home = home.Dir(dir)
 			return err
 		},
 	}
-	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w (see `%s --help`; put -- before text that starts with a dash)", err, cmd.CommandPath())
-	})
+	cmd.SetFlagErrorFunc(explainFlagError)
 	cmd.AddCommand(
 		startCommand(o), loginCommand(o), logoutCommand(o), chatCommand(o), explainCommand(o), turnsCommand(o),
 		usageCommand(o), allowCommand(o), revokeCommand(o), eraseCommand(o),
@@ -88,6 +107,10 @@ Begin with "wegate start". Its files are in $WEGATE_HOME, else ~/.wegate.`,
 		serviceCommand(o), importCommand(o), consoleCommand(o), backupCommand(o), restoreCommand(o), versionCommand(), mcpCommand(),
 		clipCommand(o), findCommand(o),
 	)
+	if helpLanguage() != i18n.English {
+		translateCobra(cmd)
+	}
+	explainArguments(cmd)
 	return cmd
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wegate/internal/ops/console"
 	"wegate/internal/util/i18n"
 )
 
@@ -20,14 +21,15 @@ type printer struct {
 
 func printerTo(stream io.Writer) printer { return printer{languageFor(stream), stream} }
 
-func stdout(cmd *cobra.Command) printer { return printerTo(cmd.OutOrStdout()) }
+func stdout(cmd *cobra.Command) printer { return commandPrinter(cmd, cmd.OutOrStdout()) }
+func stderr(cmd *cobra.Command) printer { return commandPrinter(cmd, cmd.ErrOrStderr()) }
 
-// stderr is English with --json, even on a terminal.
-func stderr(cmd *cobra.Command) printer {
+// commandPrinter speaks English with --json, even on a terminal.
+func commandPrinter(cmd *cobra.Command, stream io.Writer) printer {
 	if wantsJSON(cmd) {
-		return printer{i18n.English, cmd.ErrOrStderr()}
+		return printer{i18n.English, stream}
 	}
-	return printerTo(cmd.ErrOrStderr())
+	return printerTo(stream)
 }
 
 func (p printer) Write(text []byte) (int, error) {
@@ -48,7 +50,19 @@ func withoutControls(text string) string {
 // line prints a phrase and a line break.
 func (p printer) line(phrase i18n.Phrase, args ...any) { fmt.Fprintln(p, p.Say(phrase, args...)) }
 
-func (p printer) printError(err error) { fmt.Fprintln(p, "wegate:", p.Explain(err)) }
+// headings returns the first row of a table, from a phrase with tabs between the columns.
+func (p printer) headings(phrase i18n.Phrase) []string { return strings.Split(p.Say(phrase), "\t") }
+
+// term names a stored value of some kind, such as a turn's status. In English it
+// is the value itself, which scripts read and flags take.
+func (p printer) term(kind string, value any) string {
+	if p.Language == i18n.English {
+		return fmt.Sprint(value)
+	}
+	return console.Label(p.Language, kind, fmt.Sprint(value))
+}
+
+func (p printer) printError(err error) { p.line(sayError, err) }
 
 // section prints a titled block of text, unless the text is empty.
 func section(w io.Writer, title, text string) {
@@ -81,3 +95,5 @@ func wantsJSON(cmd *cobra.Command) bool {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+var sayError = i18n.Phrase{ZH: "wegate: %v", EN: "wegate: %v"}

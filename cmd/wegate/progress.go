@@ -16,8 +16,7 @@ import (
 
 const progressInterval = 150 * time.Millisecond
 
-// progress is a line on standard error that says what long work is doing. It
-// uses no escape codes, which an old Windows console would print.
+// progress is a line on standard error that says what long work is doing.
 type progress struct {
 	language i18n.Language
 	stopped  chan struct{}
@@ -31,11 +30,22 @@ type progress struct {
 // command prints anything. In a pipe, or with --json, it shows nothing.
 func startProgress(cmd *cobra.Command, text i18n.Text) *progress {
 	p := &progress{stopped: make(chan struct{}), text: text}
-	if isTerminal(os.Stdout) && isTerminal(os.Stderr) && !wantsJSON(cmd) {
+	if showsProgress(cmd) {
 		p.language = languageFor(os.Stderr)
 		p.drawing.Go(p.draw)
 	}
 	return p
+}
+
+func showsProgress(cmd *cobra.Command) bool {
+	return isTerminal(os.Stdout) && isTerminal(os.Stderr) && !wantsJSON(cmd)
+}
+
+// withProgress shows text while work runs.
+func withProgress[T any](cmd *cobra.Command, text i18n.Text, work func(*progress) (T, error)) (T, error) {
+	p := startProgress(cmd, text)
+	defer p.stop()
+	return work(p)
 }
 
 // set replaces the text. Any goroutine may call it.
@@ -55,15 +65,12 @@ func (p *progress) draw() {
 	const spinner = `|/-\`
 	ticker := time.NewTicker(progressInterval)
 	defer ticker.Stop()
-	filled := 0
+	defer showProgressLine("")
 	for frame := 0; ; frame++ {
-		line := fitTerminal(fmt.Sprintf("%c %s", spinner[frame%len(spinner)], p.current()))
-		fmt.Fprint(os.Stderr, "\r", pad(line, filled))
-		filled = uniseg.StringWidth(line)
+		showProgressLine(fitTerminal(fmt.Sprintf("%c %s", spinner[frame%len(spinner)], p.current())))
 		select {
 		case <-ticker.C:
 		case <-p.stopped:
-			fmt.Fprint(os.Stderr, "\r", pad("", filled), "\r")
 			return
 		}
 	}
@@ -86,4 +93,40 @@ func fitTerminal(line string) string {
 		fitted.WriteString(letters.Str())
 	}
 	return fitted.String()
+}
+
+// progressLine guards the last row of the terminal, which progress and the log share.
+var progressLine struct {
+	sync.Mutex
+	cells int // that the progress fills
+}
+
+// showProgressLine writes over the last line, and leaves the cursor at its
+// start if the new one is empty.
+func showProgressLine(line string) {
+	progressLine.Lock()
+	defer progressLine.Unlock()
+	showProgressLineLocked(line)
+}
+
+// showProgressLineLocked uses no escape codes, which an old Windows console would print.
+func showProgressLineLocked(line string) {
+	if line == "" && progressLine.cells == 0 {
+		return
+	}
+	fmt.Fprint(os.Stderr, "\r", pad(line, progressLine.cells))
+	if line == "" {
+		fmt.Fprint(os.Stderr, "\r")
+	}
+	progressLine.cells = uniseg.StringWidth(line)
+}
+
+// logWriter is standard error. It erases any progress first, which is then drawn again below.
+type logWriter struct{}
+
+func (logWriter) Write(text []byte) (int, error) {
+	progressLine.Lock()
+	defer progressLine.Unlock()
+	showProgressLineLocked("")
+	return os.Stderr.Write(text)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"wegate/internal/util/i18n"
 )
 
 // table prints rows in columns.
@@ -27,6 +29,21 @@ func table(w io.Writer, rows [][]string) {
 		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
 	}
 }
+
+// facts are the rows of a table of two columns.
+type facts struct {
+	to   printer
+	rows [][]string
+}
+
+// add appends a row if when is true. The phrase has a tab between the name and the value.
+func (f *facts) add(when bool, phrase i18n.Phrase, args ...any) {
+	if when {
+		f.rows = append(f.rows, strings.SplitN(f.to.Say(phrase, args...), "\t", 2))
+	}
+}
+
+func (f *facts) print() { table(f.to, f.rows) }
 
 // pad adds spaces until text fills width cells of a terminal. A Chinese character fills two.
 func pad(text string, width int) string {

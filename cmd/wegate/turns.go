@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,22 +17,31 @@ import (
 const statuses = "answered failed stopped interrupted handed-over running paused cut-off"
 
 func turnsCommand(o *daemon.Options) *cobra.Command {
-	cmd := &cobra.Command{Use: "turns", Short: "List what really happened, newest first", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:   "turns",
+		Short: helpText("列出每一轮实际发生了什么，最新的在前", "List what really happened, newest first"),
+		Example: `  wegate turns --status failed
+  wegate turns --project notes --since 7d --search 房租`,
+		Args: cobra.NoArgs,
+	}
 	filter := store.TurnFilter{SkipCalls: true} // View reads what a list needs of them
 	flags := cmd.Flags()
-	flags.IntVarP(&filter.Limit, "limit", "n", 50, "how many turns to list; 0 is all")
-	flags.StringVar(&filter.Project, "project", "", "only this project's")
-	flags.StringVar((*string)(&filter.Status), "status", "", "only those with this status: "+statuses)
-	flags.BoolVar(&filter.NoTools, "no-tools", false, "only those without a tool call")
-	flags.BoolVar(&filter.Jobs, "jobs", false, "the turns that jobs ran, in place of those from chats")
-	flags.StringVar(&filter.Search, "search", "", "only those with all these `words` in the question or the answer")
-	from := flags.String("from", "", "only this `conversation`'s")
-	sender := flags.String("sender", "", "only this `person`'s, in groups too")
-	since := flags.String("since", "all", sinceHelp)
+	flags.IntVarP(&filter.Limit, "limit", "n", 50, helpText("最多列出几轮，0 表示全部", "how many turns to list; 0 is all"))
+	flags.StringVar(&filter.Project, "project", "", helpText("只看这个项目的", "only this project's"))
+	flags.StringVar((*string)(&filter.Status), "status", "", helpText("只看这个状态的：", "only those with this status: ")+statuses)
+	flags.BoolVar(&filter.NoTools, "no-tools", false, helpText("只看没有调用工具的", "only those without a tool call"))
+	flags.BoolVar(&filter.Jobs, "jobs", false, helpText("看任务运行的轮次，而不是聊天的", "the turns that jobs ran, in place of those from chats"))
+	flags.StringVar(&filter.Search, "search", "", helpText(
+		"只看提问或回答里包含所有这些`词`的",
+		"only those with all these `words` in the question or the answer",
+	))
+	from := flags.String("from", "", helpText("只看这个`对话`的", "only this `conversation`'s"))
+	sender := flags.String("sender", "", helpText("只看这个`人`的，包括在群里的", "only this `person`'s, in groups too"))
+	since := flags.String("since", "all", sinceHelp())
 	show := report(cmd, printTurns)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if filter.Status != "" && !slices.Contains(strings.Fields(statuses), string(filter.Status)) {
-			return fmt.Errorf("%q is not a status: use one of %s", filter.Status, statuses)
+			return i18n.Errorf(sayBadStatus, filter.Status, statuses)
 		}
 		return readRecord(*o, func(r record) (err error) {
 			if filter.Conversation, err = r.findIfGiven(*from); err != nil {
@@ -63,33 +71,44 @@ func turnsCommand(o *daemon.Options) *cobra.Command {
 
 func printTurns(w printer, turns []store.TurnView) {
 	if len(turns) == 0 {
-		fmt.Fprintln(w, "No turns.")
+		w.line(sayNoTurns)
 		return
 	}
-	rows := [][]string{{"ID", "TIME", "FROM", "PROJECT", "STATUS", "TOOLS", "DELIVERY", "TEXT"}}
+	rows := [][]string{w.headings(sayTurnColumns)}
 	for _, t := range turns {
 		rows = append(rows, []string{
 			strconv.FormatInt(t.ID, 10), t.StartedAt.Format(i18n.TimeLayout), i18n.Clip(t.Origin(), 24), t.Project,
-			statusOf(t), strconv.Itoa(t.ToolCount), string(t.Delivery), i18n.Clip(oneLine(t.Text), 30),
+			statusOf(w, t), strconv.Itoa(t.ToolCount), w.term("send", t.Delivery), i18n.Clip(oneLine(t.Text), 30),
 		})
 	}
 	table(w, rows)
 }
 
-func statusOf(t store.TurnView) string {
-	status := string(t.Status)
+func statusOf(w printer, t store.TurnView) string {
+	status := w.term("turn", t.Status)
 	if t.ErrorClass != "" {
-		status = fmt.Sprintf("%s (%s)", t.Status, t.ErrorClass)
+		status = w.Say(sayWithClass, status, w.term("error", t.ErrorClass))
 	}
 	switch {
 	case t.AwaitsOwner():
-		return status + ", waits for you"
+		return w.Say(sayAwaitsOwner, status)
 	case t.MovedTo != "":
-		return status + ", moved to " + t.MovedTo
+		return w.Say(sayMovedTo, status, t.MovedTo)
 	case t.Undone:
-		return status + ", undone"
+		return w.Say(sayUndone, status)
 	case len(t.Standing().Files) < len(t.Receipt.Files):
-		return status + ", partly undone"
+		return w.Say(sayPartlyUndone, status)
 	}
 	return status
 }
+
+var (
+	sayBadStatus    = i18n.Phrase{ZH: "没有 %q 这个状态，可以用：%s", EN: "%q is not a status: use one of %s"}
+	sayNoTurns      = i18n.Phrase{ZH: "没有记录。", EN: "No turns."}
+	sayTurnColumns  = i18n.Phrase{ZH: "编号\t时间\t来自\t项目\t状态\t工具\t发送\t内容", EN: "ID\tTIME\tFROM\tPROJECT\tSTATUS\tTOOLS\tDELIVERY\tTEXT"}
+	sayWithClass    = i18n.Phrase{ZH: "%s（%s）", EN: "%s (%s)"}
+	sayAwaitsOwner  = i18n.Phrase{ZH: "%s，等你确认", EN: "%s, waits for you"}
+	sayMovedTo      = i18n.Phrase{ZH: "%s，已移到 %s", EN: "%s, moved to %s"}
+	sayUndone       = i18n.Phrase{ZH: "%s，已撤销", EN: "%s, undone"}
+	sayPartlyUndone = i18n.Phrase{ZH: "%s，部分已撤销", EN: "%s, partly undone"}
+)

@@ -1,13 +1,13 @@
 package main
 
 import (
-	"fmt"
 	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 )
 
 // version is set by the linker.
@@ -31,12 +31,20 @@ type versionView struct {
 }
 
 func versionCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, PersistentPreRun: needsNoHome}
+	cmd := &cobra.Command{
+		Use:              "version",
+		Short:            helpText("显示版本", "Print the version"),
+		Example:          "  wegate version --json",
+		Args:             cobra.NoArgs,
+		PersistentPreRun: needsNoHome,
+	}
 	show := report(cmd, func(w printer, v versionView) {
-		fmt.Fprintf(w, "wegate %s (%s, %s, store format %d)\n", v.Version, v.Go, v.Platform, v.StoreFormat)
+		w.line(sayVersion, v.Version, v.Go, v.Platform, v.StoreFormat)
 	})
 	cmd.RunE = func(*cobra.Command, []string) error {
 		return show(versionView{buildVersion(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH, store.Format()})
 	}
 	return cmd
 }
+
+var sayVersion = i18n.Phrase{ZH: "wegate %s（%s，%s，数据库格式 %d）", EN: "wegate %s (%s, %s, store format %d)"}

@@ -9,6 +9,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -63,20 +64,32 @@ func (r *Rules) Find(text string) (chat.Conversation, error) {
 		c, err = r.Named(text)
 	}
 	if errors.Is(err, config.ErrUnknownName) {
-		return c, fmt.Errorf("%q is not a conversation, and %w in [people]: write a name, wechat:USER, wecom:NAME:ID, api:CLIENT or terminal", text, err)
+		return c, i18n.Errorf(sayUnknownPerson, text, err)
 	}
 	if err != nil {
 		return c, err
 	}
 	c, known := r.Resolve(c)
 	if !known {
-		return c, fmt.Errorf("%w as %s: `wegate status` lists the names", ErrNotLinked, c)
+		return c, i18n.Errorf(sayNotLinkedAs, ErrNotLinked, c)
 	}
 	return c, nil
 }
 
 // ErrNotLinked means that no account has a name.
-var ErrNotLinked = errors.New("no WeChat account is linked")
+var ErrNotLinked = i18n.Errorf(sayNotLinked)
 
 // IsRevoked reports whether a sender or a group is shut out, whatever the projects list.
 func (r *Rules) IsRevoked(c chat.Conversation) bool { return r.revoked[c] && !r.IsOwner(c) }
+
+var (
+	sayUnknownPerson = i18n.Phrase{
+		ZH: "%q 不是对话，在 [people] 里也查不到（%w）：请写名字、wechat:用户、wecom:名字:ID、api:客户端 或 terminal",
+		EN: "%q is not a conversation, and %w in [people]: write a name, wechat:USER, wecom:NAME:ID, api:CLIENT or terminal",
+	}
+	sayNotLinkedAs = i18n.Phrase{
+		ZH: "%w（%s）：用 `wegate status` 查看账号名",
+		EN: "%w as %s: `wegate status` lists the names",
+	}
+	sayNotLinked = i18n.Phrase{ZH: "没有绑定这个微信账号", EN: "no WeChat account is linked"}
+)

@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"wegate/internal/util/safefs"
@@ -42,6 +43,8 @@ type Service struct {
 	cancel context.CancelFunc
 	tasks  sync.WaitGroup
 	beats  sync.WaitGroup // one for each persisted Watch
+
+	preparing atomic.Int32 // calls of Prepare whose work has not ended
 
 	// using is shared by whatever adds to the store or relies on it, and held
 	// alone while a sweep deletes.
@@ -78,7 +81,9 @@ func NewService(snapshotDir string, opts Options) *Service {
 func (s *Service) Prepare(dir string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.preparing.Add(1)
 	s.spawnLocked(func() {
+		defer s.preparing.Add(-1)
 		s.GiveRoom()
 		if err := s.Check(dir); err != nil {
 			return // the first message there says why
@@ -90,6 +95,27 @@ func (s *Service) Prepare(dir string) {
 		}
 		s.catchUp(f)
 	})
+}
+
+// Progress is how far the first snapshots have come, in files and folders.
+type Progress struct {
+	Done, Found int64
+	Running     bool
+}
+
+// Progress reports on the work that Prepare has started.
+func (s *Service) Progress() Progress {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := Progress{Running: s.preparing.Load() > 0}
+	for _, f := range s.folders {
+		p.Running = p.Running || f.filling.Load()
+		if tree := f.tree.Load(); tree != nil {
+			p.Found += tree.count
+			p.Done += tree.count - tree.backlog
+		}
+	}
+	return p
 }
 
 // ChangedSince returns the relative paths of the files in dir that were written

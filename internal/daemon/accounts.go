@@ -2,8 +2,6 @@ package daemon
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,7 +79,7 @@ func (h *Daemon) Link(a store.Account) (Account, error) {
 		return Account{}, err
 	}
 	if a.UserID == "" || a.Token == "" {
-		return Account{}, errors.New("the login gave no user or no token: run `wegate login` again")
+		return Account{}, i18n.Errorf(sayEmptyLogin)
 	}
 	a.Name, a.LinkedAt = nameFor(a, h.Rules().Accounts), time.Now()
 	if err := h.store.Commit(func(tx *store.Tx) error { return tx.Link(a) }); err != nil {
@@ -132,14 +130,23 @@ func (h *Daemon) unlink(name string) (string, error) {
 	name = strings.TrimPrefix(name, "@")
 	switch {
 	case len(names) == 0:
-		return "", errors.New("no WeChat account is linked")
+		return "", i18n.Errorf(sayNoAccount)
 	case name == "" && len(names) == 1:
 		name = names[0]
 	case !slices.Contains(names, name):
-		return "", fmt.Errorf("say which account to unlink: %s", strings.Join(names, ", "))
+		return "", i18n.Errorf(sayWhichAccount, strings.Join(names, ", "))
 	}
 	if err := h.store.Commit(func(tx *store.Tx) error { return tx.Unlink(name) }); err != nil {
 		return "", err
 	}
 	return name, h.applyConfig(nil)
 }
+
+var (
+	sayEmptyLogin = i18n.Phrase{
+		ZH: "登录没有返回用户或令牌：请重新运行 `wegate login`",
+		EN: "the login gave no user or no token: run `wegate login` again",
+	}
+	sayNoAccount    = i18n.Phrase{ZH: "还没有绑定微信账号", EN: "no WeChat account is linked"}
+	sayWhichAccount = i18n.Phrase{ZH: "请指定要解绑哪个账号：%s", EN: "say which account to unlink: %s"}
+)

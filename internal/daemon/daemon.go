@@ -48,6 +48,8 @@ type Options struct {
 	Env     config.Env
 	Version string
 	Log     io.Writer
+	// Notify, if set, tells the person who ran the command why it waits.
+	Notify func(i18n.Text)
 }
 
 // Daemon is wegate at work.
@@ -83,6 +85,7 @@ type Daemon struct {
 	stopBackground context.CancelFunc
 	unlock         func()
 
+	greeting sync.Mutex
 	logins   atomic.Int64 // so far; each one connects the accounts afresh
 	linked   context.Context
 	noteLink context.CancelFunc
@@ -179,6 +182,7 @@ func (h *Daemon) start(cfg *config.Config) error {
 		if err := h.jobs.Recover(); err != nil {
 			return err
 		}
+		h.greet()
 		h.background.Go(func() { h.jobs.Serve(ctx) })
 		h.background.Go(func() { h.reminders.Run(ctx) })
 		h.background.Go(func() { h.alerts.Run(ctx) })
@@ -190,6 +194,9 @@ func (h *Daemon) start(cfg *config.Config) error {
 
 // Rules returns the config and accounts that are in force.
 func (h *Daemon) Rules() *access.Rules { return h.rules.Load() }
+
+// FirstSnapshots reports on the snapshots that a gateway takes of the projects as it starts.
+func (h *Daemon) FirstSnapshots() changes.Progress { return h.changes.Progress() }
 
 // Close lets turns and runs in progress finish and their answers go out, for a while,
 // then stops everything and releases the home.

@@ -15,6 +15,8 @@ import (
 type Login struct {
 	Rules *access.Rules
 	Name  string // for the account; may be empty
+	// Greet has the gateway greet the account in WeChat, if it is the owner's.
+	Greet bool
 	// Codes and Notify are those of [login.Options].
 	Codes  <-chan string
 	Notify func(login.Step)
@@ -44,6 +46,9 @@ func (l Login) Run(ctx context.Context, o Options) (account Account, err error) 
 		account, err = LinkRoute.Call(ctx, socket, store.Account{
 			Name: l.Name, UserID: result.UserID, BotID: result.BotID, Token: result.Token, BaseURL: result.BaseURL,
 		})
+		if l.Greet && account.Owner {
+			_, _ = greetRoute.Call(ctx, socket, struct{}{}) // the login stands without it
+		}
 		return err
 	})
 	return account, err

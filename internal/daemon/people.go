@@ -12,9 +12,9 @@ import (
 // The calls that commands make about people.
 const (
 	AllowRoute control.Route[admission.Grant, admission.Decision] = "allow"
-	// RevokeRoute and EraseRoute take a name or an id.
+	// RevokeRoute takes a name or an id.
 	RevokeRoute control.Route[string, admission.Decision] = "revoke"
-	EraseRoute  control.Route[string, Erasure]            = "erase"
+	EraseRoute  control.Route[EraseRequest, Erasure]      = "erase"
 )
 
 func (h *Daemon) assembleAdmission() {

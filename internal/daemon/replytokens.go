@@ -2,12 +2,12 @@ package daemon
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"wegate/internal/chat"
 	"wegate/internal/daemon/control"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -25,7 +25,7 @@ func (h *Daemon) takeReplyTokens(_ context.Context, tokens ReplyTokens) (struct{
 	rules := h.Rules()
 	i := slices.IndexFunc(rules.Accounts, func(a store.Account) bool { return a.BotID == tokens.BotID })
 	if i < 0 {
-		return struct{}{}, errors.New("the account was unlinked meanwhile: import it again")
+		return struct{}{}, i18n.Errorf(sayUnlinkedMeanwhile)
 	}
 	err := h.store.Commit(func(tx *store.Tx) error {
 		for user, token := range tokens.ByUser {
@@ -45,3 +45,5 @@ func (h *Daemon) takeReplyTokens(_ context.Context, tokens ReplyTokens) (struct{
 	}
 	return struct{}{}, err
 }
+
+var sayUnlinkedMeanwhile = i18n.Phrase{ZH: "账号刚刚被解绑了：请重新导入", EN: "the account was unlinked meanwhile: import it again"}

@@ -3,8 +3,6 @@ package daemon
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -12,6 +10,7 @@ import (
 	"wegate/internal/daemon/control"
 	"wegate/internal/outbox"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 )
 
 // The calls that commands make to the daemon.
@@ -34,6 +33,7 @@ func (h *Daemon) addRoutes() {
 	StatusRoute.Handle(&h.control, func(context.Context, struct{}) (Status, error) { return h.Status() })
 	LinkRoute.Handle(&h.control, func(_ context.Context, a store.Account) (Account, error) { return h.Link(a) })
 	reconnectRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.reconnect() })
+	greetRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.oweGreeting() })
 	catchUpRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.catchUp() })
 	UnlinkRoute.Handle(&h.control, func(_ context.Context, name string) (string, error) { return h.unlink(name) })
 	cutOffRoute.Handle(&h.control, h.cutOff)
@@ -61,12 +61,12 @@ func (h *Daemon) send(ctx context.Context, req SendRequest) (store.Delivery, err
 		return store.Delivery{}, err
 	}
 	if strings.TrimSpace(req.Text) == "" && len(req.Files) == 0 {
-		return store.Delivery{}, errors.New("there is nothing to send: give some text, or --file")
+		return store.Delivery{}, i18n.Errorf(sayNothingToSend)
 	}
 	post := h.outbox.Prepare(outbox.Post{To: to, Purpose: chat.Notice, Text: h.secrets.Clean(req.Text), Files: req.Files})
 	if post.Omitted != nil {
 		h.outbox.Discard(post)
-		return store.Delivery{}, fmt.Errorf("nothing was sent: %w", post.Omitted)
+		return store.Delivery{}, i18n.Errorf(sayNotSent, post.Omitted)
 	}
 	if err := h.outbox.Commit(nil, post); err != nil {
 		return store.Delivery{}, err
@@ -83,3 +83,11 @@ func (h *Daemon) send(ctx context.Context, req SendRequest) (store.Delivery, err
 	}
 	return delivery, err
 }
+
+var (
+	sayNothingToSend = i18n.Phrase{
+		ZH: "没有可发送的内容：请给出文字，或者用 --file",
+		EN: "there is nothing to send: give some text, or --file",
+	}
+	sayNotSent = i18n.Phrase{ZH: "什么都没发出：%w", EN: "nothing was sent: %w"}
+)

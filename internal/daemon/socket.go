@@ -3,11 +3,11 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"wegate/internal/daemon/control"
 	"wegate/internal/daemon/home"
+	"wegate/internal/util/i18n"
 )
 
 // Socket returns where the holder of a home's lock answers calls.
@@ -18,7 +18,7 @@ func Socket(dir home.Dir) string { return dir.Socket("wegate.sock") }
 func Start(ctx context.Context, o Options) (*Daemon, error) {
 	unlockGateway, err := o.Home.LockGateway()
 	if errors.Is(err, home.ErrLocked) {
-		return nil, fmt.Errorf("wegate is already running in %s, and two would take each other's messages: stop that one first, or set WEGATE_HOME", o.Home)
+		return nil, i18n.Errorf(sayAlreadyRunning, o.Home)
 	}
 	if err != nil {
 		return nil, err
@@ -81,8 +81,8 @@ func await(ctx context.Context, o Options, try func() error) error {
 		if err := try(); !errors.Is(err, home.ErrLocked) {
 			return err
 		}
-		if tries == patience {
-			fmt.Fprintf(o.Log, "Waiting for another wegate command to finish in %s ...\n", o.Home)
+		if tries == patience && o.Notify != nil {
+			o.Notify(sayWaitingForLock.With(o.Home))
 		}
 		select {
 		case <-time.After(pause):
@@ -91,3 +91,14 @@ func await(ctx context.Context, o Options, try func() error) error {
 		}
 	}
 }
+
+var (
+	sayAlreadyRunning = i18n.Phrase{
+		ZH: "wegate 已经在 %s 运行了，两个会互相抢消息：请先停掉那一个，或者设置 WEGATE_HOME",
+		EN: "wegate is already running in %s, and two would take each other's messages: stop that one first, or set WEGATE_HOME",
+	}
+	sayWaitingForLock = i18n.Phrase{
+		ZH: "正在等 %s 里的另一条 wegate 命令结束……",
+		EN: "Waiting for another wegate command to finish in %s ...",
+	}
+)

@@ -3,7 +3,6 @@ package jobs
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 )
 
 // maxSearched is how many of a job's latest runs are searched for one with steps.
@@ -37,10 +37,10 @@ func (s *Service) rerun(job *config.Job, from string) (store.Run, error) {
 	if _, err := reusable(job, from, 0, nil); errors.Is(err, errNoSuchStep) {
 		return store.Run{}, err
 	}
-	return store.Run{}, cmp.Or(err, fmt.Errorf("%s has no earlier run whose steps could be reused: run it without --from", job.Name))
+	return store.Run{}, cmp.Or(err, i18n.Errorf(sayNothingToReuse, job.Name))
 }
 
-var errNoSuchStep = errors.New("the job has no such step")
+var errNoSuchStep = i18n.Errorf(sayNoSuchStep)
 
 // reusable returns how many of a run's checkpoints come before a step of the job.
 func reusable(job *config.Job, from string, id int64, checkpoints []store.Checkpoint) (int, error) {
@@ -50,7 +50,7 @@ func reusable(job *config.Job, from string, id int64, checkpoints []store.Checkp
 	}
 	n := slices.Index(names, from)
 	if n < 0 {
-		return 0, fmt.Errorf("%w as %q: it has %s", errNoSuchStep, from, strings.Join(names, ", "))
+		return 0, i18n.Errorf(sayStepsAre, errNoSuchStep, from, strings.Join(names, ", "))
 	}
 	for i, step := range job.Steps[:n] {
 		if i >= len(checkpoints) || checkpoints[i].Name != step.Name || checkpoints[i].Kind != string(step.Kind) || checkpoints[i].Verdict != store.StepPassed {
@@ -123,3 +123,12 @@ func (r *run) redo(s step, earlier store.Run, later []store.Checkpoint) error {
 	}
 	return cause.New(sayCannotRedo, nameList(paths), s.spec.Name)
 }
+
+var (
+	sayNothingToReuse = i18n.Phrase{
+		ZH: "%s 没有可以沿用的运行记录：请去掉 --from 再运行",
+		EN: "%s has no earlier run whose steps could be reused: run it without --from",
+	}
+	sayNoSuchStep = i18n.Phrase{ZH: "任务里没有这个步骤", EN: "the job has no such step"}
+	sayStepsAre   = i18n.Phrase{ZH: "%w（%q），现有的是：%s", EN: "%w as %q: it has %s"}
+)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 
 // What an error from Emit can wrap.
 var (
-	ErrNoListener = errors.New("no job listens to the event")
+	ErrNoListener = i18n.Errorf(sayNoListener)
 	ErrOutOfReach = errors.New("the sender reaches no project whose job listens to the event")
 )
 
@@ -81,9 +81,9 @@ func (s *Service) Emit(from chat.Conversation, event, payload, key string) ([]in
 	slices.Sort(events)
 	switch {
 	case len(events) == 0:
-		return nil, fmt.Errorf("%w %q: add on_event = %[2]q to a job in the config", ErrNoListener, event)
+		return nil, i18n.Errorf(sayAddListener, ErrNoListener, event)
 	case !slices.Contains(events, event):
-		return nil, fmt.Errorf("%w %q: give a job that on_event, or use one of: %s", ErrNoListener, event, strings.Join(slices.Compact(events), ", "))
+		return nil, i18n.Errorf(sayOtherEvents, ErrNoListener, event, strings.Join(slices.Compact(events), ", "))
 	case len(runs) == 0:
 		return nil, ErrOutOfReach
 	}
@@ -127,9 +127,9 @@ func (s *Service) enqueueOnce(key store.EventKey, runs []store.Run) (ids []int64
 func checkPayload(payload string) error {
 	switch {
 	case len(payload) > maxPayload:
-		return fmt.Errorf("the payload is over %d MB: put the data in a file, and send its name", maxPayload>>20)
+		return i18n.Errorf(sayLargePayload, maxPayload>>20)
 	case payload != "" && !json.Valid([]byte(payload)):
-		return errors.New(`the payload is not JSON: write one such as '{"id": "TEST-12"}', or none`)
+		return i18n.Errorf(sayBadPayload)
 	}
 	return nil
 }
@@ -137,7 +137,7 @@ func checkPayload(payload string) error {
 func checkRoom(tx *store.Tx) error {
 	open, err := tx.CountOpenRuns()
 	if err == nil && open >= maxQueued {
-		return fmt.Errorf("%d runs are waiting already, so the event was not stored: send it again later", open)
+		return i18n.Errorf(sayQueueFull, open)
 	}
 	return err
 }
@@ -154,12 +154,12 @@ type Order struct {
 func (s *Service) Start(o Order) (int64, error) {
 	job := s.rules().Job(o.Job)
 	if job == nil {
-		return 0, fmt.Errorf("there is no job %q: `wegate jobs` lists them", o.Job)
+		return 0, i18n.Errorf(sayUnknownJob, o.Job)
 	}
 	r := s.queued(job, store.Trigger{Kind: store.ByHand, Payload: o.Payload})
 	err := checkPayload(o.Payload)
 	if o.From != "" && o.Payload != "" {
-		return 0, errors.New("--from uses the payload of the last run: give one or the other")
+		return 0, i18n.Errorf(sayFromOrPayload)
 	}
 	if o.From != "" {
 		r, err = s.rerun(job, o.From)
@@ -199,3 +199,35 @@ func (s *Service) startForMessage(job *config.Job, t store.Trigger, m chat.Messa
 	_, err := s.enqueue(also, s.queued(job, t))
 	return err
 }
+
+var (
+	sayNoListener  = i18n.Phrase{ZH: "没有任务监听事件", EN: "no job listens to the event"}
+	sayAddListener = i18n.Phrase{
+		ZH: "%w %q：请在配置里给某个任务加上 on_event = %[2]q",
+		EN: "%w %q: add on_event = %[2]q to a job in the config",
+	}
+	sayOtherEvents = i18n.Phrase{
+		ZH: "%w %q：请给某个任务加上这个 on_event，或者改用：%s",
+		EN: "%w %q: give a job that on_event, or use one of: %s",
+	}
+	sayLargePayload = i18n.Phrase{
+		ZH: "数据超过了 %d MB：请存成文件，只传文件名",
+		EN: "the payload is over %d MB: put the data in a file, and send its name",
+	}
+	sayBadPayload = i18n.Phrase{
+		ZH: "数据不是 JSON：请写成 '{\"id\": \"TEST-12\"}' 这样，或者不写",
+		EN: "the payload is not JSON: write one such as '{\"id\": \"TEST-12\"}', or none",
+	}
+	sayQueueFull = i18n.Phrase{
+		ZH: "已有 %d 次运行在排队，所以事件没有保存：请稍后再发",
+		EN: "%d runs are waiting already, so the event was not stored: send it again later",
+	}
+	sayUnknownJob = i18n.Phrase{
+		ZH: "没有叫 %q 的任务：用 `wegate jobs` 查看",
+		EN: "there is no job %q: `wegate jobs` lists them",
+	}
+	sayFromOrPayload = i18n.Phrase{
+		ZH: "--from 会沿用上次运行的数据：两者只能给一个",
+		EN: "--from uses the payload of the last run: give one or the other",
+	}
+)

@@ -166,9 +166,9 @@ func (k *packer) copy(send store.Send, path string) error {
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not a file: pack a folder into an archive first", path)
+		return i18n.Errorf(sayNotAFile, path)
 	case k.limits.FileBytes > 0 && info.Size() > k.limits.FileBytes:
-		return fmt.Errorf("%s is over this channel's limit of %d MB: send a smaller file", path, k.limits.FileBytes>>20)
+		return i18n.Errorf(sayFileTooLarge, path, k.limits.FileBytes>>20)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -187,3 +187,11 @@ func (o *Outbox) Discard(p PreparedPost) {
 		o.spool().remove(s)
 	}
 }
+
+var (
+	sayNotAFile     = i18n.Phrase{ZH: "%s 不是文件：文件夹请先打成压缩包", EN: "%s is not a file: pack a folder into an archive first"}
+	sayFileTooLarge = i18n.Phrase{
+		ZH: "%s 超过了这个通道 %d MB 的上限：请发小一些的文件",
+		EN: "%s is over this channel's limit of %d MB: send a smaller file",
+	}
+)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+
+	"wegate/internal/util/i18n"
 )
 
 // Migration N takes the store from format N-1 to N. One that has been released
@@ -15,7 +17,7 @@ import (
 var migrationFiles embed.FS
 
 // ErrNewer means that the store was written by a later version of wegate.
-var ErrNewer = errors.New("it was written by a newer wegate: upgrade wegate, or restore a backup")
+var ErrNewer = i18n.Errorf(sayNewer)
 
 // A commit changes a few bytes on many pages, so small pages halve what it writes.
 const fileSettings = "PRAGMA page_size = 2048; PRAGMA journal_mode = WAL"
@@ -33,7 +35,7 @@ func formatOf(db *sql.DB) (version int, err error) {
 		return 0, err
 	}
 	if version > Format() {
-		return 0, fmt.Errorf("format %d is beyond %d: %w", version, Format(), ErrNewer)
+		return 0, i18n.Errorf(sayFormatBeyond, version, Format(), ErrNewer)
 	}
 	return version, nil
 }
@@ -68,3 +70,11 @@ func apply(db *sql.DB, name string, version int) error {
 	}
 	return tx.Commit()
 }
+
+var (
+	sayNewer = i18n.Phrase{
+		ZH: "它来自更新版本的 wegate：请升级 wegate，或者恢复一份备份",
+		EN: "it was written by a newer wegate: upgrade wegate, or restore a backup",
+	}
+	sayFormatBeyond = i18n.Phrase{ZH: "格式 %d 高于支持的 %d：%w", EN: "format %d is beyond %d: %w"}
+)

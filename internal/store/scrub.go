@@ -4,9 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"encoding/binary"
-	"errors"
 	"slices"
 	"time"
+
+	"wegate/internal/util/i18n"
 )
 
 // Scrub clears what is left of deleted rows from the store's files, while other
@@ -42,8 +43,7 @@ func (s *Store) Scrub(ctx context.Context) error {
 // maxScrubbedPages is 64 GB.
 const maxScrubbedPages = 2 << 24
 
-var errNotScrubbable = errors.New("the store's file may still hold deleted text, because it has auto_vacuum on or is over 64 GB: " +
-	"stop wegate, and run `PRAGMA auto_vacuum = NONE; VACUUM` on wegate.db with sqlite3")
+var errNotScrubbable = i18n.Errorf(sayNotScrubbable)
 
 // checkPageTypes fails unless a b-tree page can be told by its first byte.
 //
@@ -145,8 +145,19 @@ func (s *Store) emptyLog(ctx context.Context) error {
 			select {
 			case <-time.After(20 * time.Millisecond):
 			case <-ctx.Done():
-				return errors.New("the store's log may still hold deleted text, because another program is reading the store: close it, and try again")
+				return i18n.Errorf(sayLogInUse)
 			}
 		}
 	})
 }
+
+var (
+	sayNotScrubbable = i18n.Phrase{
+		ZH: "数据库文件里可能还留有已删除的文字，因为它开启了 auto_vacuum 或超过了 64 GB：请停掉 wegate，用 sqlite3 对 wegate.db 执行 `PRAGMA auto_vacuum = NONE; VACUUM`",
+		EN: "the store's file may still hold deleted text, because it has auto_vacuum on or is over 64 GB: stop wegate, and run `PRAGMA auto_vacuum = NONE; VACUUM` on wegate.db with sqlite3",
+	}
+	sayLogInUse = i18n.Phrase{
+		ZH: "数据库日志里可能还留有已删除的文字，因为有别的程序正在读数据库：请关掉它再试",
+		EN: "the store's log may still hold deleted text, because another program is reading the store: close it, and try again",
+	}
+)

@@ -7,9 +7,10 @@ package store
 import (
 	"database/sql"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
+
+	"wegate/internal/util/i18n"
 )
 
 // Store is an open database.
@@ -41,7 +42,7 @@ func opened(path string, open func(*Store, string) error) (*Store, error) {
 	s := &Store{path: path}
 	if err := open(s, path); err != nil {
 		_ = s.Close()
-		return nil, fmt.Errorf("open %s: %w", path, withRemedy(err))
+		return nil, i18n.Errorf(sayCannotOpen, path, withRemedy(err))
 	}
 	return s, nil
 }
@@ -142,3 +143,5 @@ func (s *Store) Close() error {
 	}
 	return errors.Join(errs...)
 }
+
+var sayCannotOpen = i18n.Phrase{ZH: "无法打开 %s：%w", EN: "open %s: %w"}

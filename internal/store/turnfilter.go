@@ -2,12 +2,12 @@ package store
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 )
 
 // TurnFilter selects turns. Its zero fields select all the turns of conversations.
@@ -35,7 +35,7 @@ type TurnFilter struct {
 const MaxSearch = 200
 
 // ErrLongSearch means that a search has more than MaxSearch characters.
-var ErrLongSearch = fmt.Errorf("a search may have at most %d characters: use fewer words", MaxSearch)
+var ErrLongSearch = i18n.Errorf(sayLongSearch, MaxSearch)
 
 // clause returns the SQL that follows "FROM turns", and its arguments.
 func (f TurnFilter) clause(cutOff time.Time) (clause string, args []any, err error) {
@@ -86,3 +86,5 @@ func inJSON(text string) string {
 func containing(text string) string {
 	return "%" + strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(text) + "%"
 }
+
+var sayLongSearch = i18n.Phrase{ZH: "搜索内容最多 %d 个字：请少写几个词", EN: "a search may have at most %d characters: use fewer words"}

@@ -3,14 +3,15 @@ package store
 import (
 	"database/sql"
 	"errors"
+
+	"wegate/internal/util/i18n"
 )
 
 // vacuumOwed is a key in the facts table. It is there while the file may hold rows
 // that were deleted or replaced before format 3, and so were not zeroed.
 const vacuumOwed = "vacuum_owed"
 
-var errVacuumOwed = errors.New("the store's file may still hold deleted text, because it could not be rewritten after the upgrade: " +
-	"free twice the size of wegate.db on its disk and in the temporary folder, restart wegate, and try again")
+var errVacuumOwed = i18n.Errorf(sayVacuumOwed)
 
 // noteVacuumOwed marks a store that is about to be migrated from before format 3.
 func noteVacuumOwed(db *sql.DB) error {
@@ -44,4 +45,9 @@ func (q *queries) checkVacuumed() error {
 		return errVacuumOwed
 	}
 	return err
+}
+
+var sayVacuumOwed = i18n.Phrase{
+	ZH: "数据库文件里可能还留有已删除的文字，因为升级后没能重写它：请在它所在的磁盘和临时文件夹里各留出 wegate.db 两倍大小的空间，重启 wegate 再试",
+	EN: "the store's file may still hold deleted text, because it could not be rewritten after the upgrade: free twice the size of wegate.db on its disk and in the temporary folder, restart wegate, and try again",
 }

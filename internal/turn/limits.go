@@ -7,6 +7,7 @@ import (
 	"wegate/internal/agent/presets"
 	"wegate/internal/config"
 	"wegate/internal/turn/confine"
+	"wegate/internal/util/i18n"
 )
 
 // sharedWithGuests reports whether a guest speaks in the session, or may do so.
@@ -74,12 +75,27 @@ func (b brief) sandbox(p *config.Project) Sandbox {
 	}
 }
 
-func (s Sandbox) String() string {
+func (s Sandbox) String() string { return s.Describe().String() }
+
+// Describe gives the mode, and what it means for the turn.
+func (s Sandbox) Describe() i18n.Text {
 	switch {
 	case !s.Confined:
-		return fmt.Sprintf("%s (this turn is not confined)", s.Mode)
+		return sayNotConfined.With(s.Mode)
 	case s.KeepsDisk:
-		return fmt.Sprintf("%s (this turn is kept from wegate's home, your keys and your agents' histories)", s.Mode)
+		return sayKeptFromSecrets.With(s.Mode)
 	}
-	return fmt.Sprintf("%s (this turn is confined to the project and sandbox_paths)", s.Mode)
+	return sayConfined.With(s.Mode)
 }
+
+var (
+	sayNotConfined     = i18n.Phrase{ZH: "%s（这一轮不受沙箱限制）", EN: "%s (this turn is not confined)"}
+	sayKeptFromSecrets = i18n.Phrase{
+		ZH: "%s（这一轮碰不到 wegate 目录、你的密钥和智能体的历史记录）",
+		EN: "%s (this turn is kept from wegate's home, your keys and your agents' histories)",
+	}
+	sayConfined = i18n.Phrase{
+		ZH: "%s（这一轮只能访问项目和 sandbox_paths）",
+		EN: "%s (this turn is confined to the project and sandbox_paths)",
+	}
+)

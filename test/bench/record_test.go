@@ -78,7 +78,7 @@ func BenchmarkRecord(b *testing.B) {
 				})
 			})
 			beside(b, "erase", turn, func() error {
-				_, err := daemon.EraseRoute.Call(b.Context(), daemon.Socket(o.Home), "wechat:staff7")
+				_, err := daemon.EraseRoute.Call(b.Context(), daemon.Socket(o.Home), daemon.EraseRequest{Who: "wechat:staff7"})
 				return err
 			})
 		})

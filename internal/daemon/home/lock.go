@@ -1,14 +1,13 @@
 package home
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/gofrs/flock"
+
+	"wegate/internal/util/i18n"
 )
 
 // ErrLocked means that another process holds the lock.
-var ErrLocked = errors.New("locked by another wegate process")
+var ErrLocked = i18n.Errorf(sayLocked)
 
 // LockWriter takes the lock of the home's only writer: the gateway, or a
 // command that works while there is none. It does not wait.
@@ -25,9 +24,14 @@ func (d Dir) lock(name string) (func(), error) {
 	lock := flock.New(d.Join(name), flock.SetPermissions(0o600))
 	switch held, err := lock.TryLock(); {
 	case err != nil:
-		return nil, fmt.Errorf("lock %s: %w", lock.Path(), err)
+		return nil, i18n.Errorf(sayCannotLock, lock.Path(), err)
 	case !held:
 		return nil, ErrLocked
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
+
+var (
+	sayLocked     = i18n.Phrase{ZH: "已被另一个 wegate 进程锁定", EN: "locked by another wegate process"}
+	sayCannotLock = i18n.Phrase{ZH: "无法锁定 %s：%w", EN: "lock %s: %w"}
+)

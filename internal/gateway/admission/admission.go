@@ -37,17 +37,11 @@ type Service struct {
 func New(opts Options) *Service { return &Service{opts: opts} }
 
 // Refusal says why a decision changed nothing.
-type Refusal struct {
-	phrase i18n.Phrase
-	args   []any
-}
+type Refusal struct{ i18n.Text }
 
-func refuse(phrase i18n.Phrase, args ...any) error { return &Refusal{phrase, args} }
+func refuse(phrase i18n.Phrase, args ...any) error { return &Refusal{phrase.With(args...)} }
 
-// Say returns the reason and the remedy in a language.
-func (r *Refusal) Say(lang i18n.Language) string { return lang.Say(r.phrase, r.args...) }
-
-func (r *Refusal) Error() string { return r.Say(i18n.English) }
+func (r *Refusal) Error() string { return r.In(i18n.English) }
 
 // find returns the sender or group that the owner has named.
 func find(rules *access.Rules, who string) (chat.Conversation, error) {

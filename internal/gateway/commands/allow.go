@@ -50,7 +50,7 @@ func runRevoke(r *Request) (Outcome, error) {
 // decided returns the reply to a decision, or to its refusal.
 func (r *Request) decided(d admission.Decision, err error) (Outcome, error) {
 	if refused, ok := errors.AsType[*admission.Refusal](err); ok {
-		return reply(refused.Say(r.Rules.Language))
+		return reply(refused.In(r.Rules.Language))
 	}
 	return Outcome{Reply: d.Say(r.Rules.Language)}, err
 }

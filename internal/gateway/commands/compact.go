@@ -8,7 +8,8 @@ import (
 
 var compact = command{
 	name: "compact", alias: "压缩", audience: owner, takes: words, yields: true, run: runCompact,
-	help: i18n.Phrase{ZH: "把会话压缩成摘要，腾出上下文", EN: "shortens the session to a summary"},
+	help:    i18n.Phrase{ZH: "把会话压缩成摘要，腾出上下文", EN: "shortens the session to a summary"},
+	example: i18n.Phrase{ZH: "/压缩 保留做过的决定", EN: "/compact keep the decisions"},
 }
 
 var (

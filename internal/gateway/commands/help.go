@@ -40,11 +40,11 @@ func runHelp(r *Request) (Outcome, error) {
 		return reply(agent.Paragraphs(r.say(sayHelpUnknown, i18n.Clip(name, 40)), listCommands(r)))
 	}
 	c := all[i]
-	text := r.say(sayHelpLine, c.name, c.alias, r.say(c.help))
+	example := r.say(sayHelpName, "/"+c.alias, "/"+c.name)
 	if c.example != (i18n.Phrase{}) {
-		text += "\n" + r.say(sayHelpExample, r.say(c.example))
+		example = r.say(c.example)
 	}
-	return reply(text)
+	return reply(r.say(sayHelpLine, c.name, c.alias, r.say(c.help)) + "\n" + r.say(sayHelpExample, example))
 }
 
 func (r *Request) mayUse(c command) bool { return r.Caller.Owner || c.audience == everyone }

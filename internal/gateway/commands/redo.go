@@ -17,7 +17,8 @@ import (
 
 var redo = command{
 	name: "redo", alias: "重做", audience: owner, takes: words, run: runRedo,
-	help: i18n.Phrase{ZH: "恢复上一次 /undo 或 /move 撤销的改动", EN: "brings back what the last /undo or /move took away"},
+	help:    i18n.Phrase{ZH: "恢复上一次 /undo 或 /move 撤销的改动", EN: "brings back what the last /undo or /move took away"},
+	example: i18n.Phrase{ZH: "/重做 周报.md", EN: "/redo report.md"},
 }
 
 var (

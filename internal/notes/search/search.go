@@ -6,13 +6,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
+
+	"wegate/internal/util/i18n"
 )
 
 // The limits of a query.
@@ -23,8 +23,8 @@ const (
 
 // Why a query is refused.
 var (
-	ErrNoWords = errors.New("there are no words to look for: give at least one")
-	ErrTooLong = fmt.Errorf("a search takes at most %d words and %d characters: give only the key words", maxWords, maxQueryRunes)
+	ErrNoWords = i18n.Errorf(sayNoWords)
+	ErrTooLong = i18n.Errorf(sayTooLong, maxWords, maxQueryRunes)
 )
 
 // Query says which notes are wanted.
@@ -141,3 +141,11 @@ func Sources(ctx context.Context, dir string) ([]Sourced, error) {
 	slices.SortFunc(found, func(a, b Sourced) int { return strings.Compare(a.Path, b.Path) })
 	return found, err
 }
+
+var (
+	sayNoWords = i18n.Phrase{ZH: "没有可搜索的词：请至少给一个", EN: "there are no words to look for: give at least one"}
+	sayTooLong = i18n.Phrase{
+		ZH: "搜索最多 %d 个词、%d 个字：请只写关键词",
+		EN: "a search takes at most %d words and %d characters: give only the key words",
+	}
+)

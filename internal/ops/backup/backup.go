@@ -6,7 +6,6 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -18,6 +17,7 @@ import (
 
 	"wegate/internal/daemon/home"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
@@ -53,10 +53,20 @@ type Made struct {
 	Skipped []string `json:"skipped"`
 }
 
-// Options choose what a backup leaves out.
+// Progress is told, after each file, how much has been packed or unpacked. It may be nil.
+type Progress func(files int, bytes int64)
+
+func (p Progress) report(files int, bytes int64) {
+	if p != nil {
+		p(files, bytes)
+	}
+}
+
+// Options say how a backup is made.
 type Options struct {
 	// NoSnapshots leaves out the copies of project files that /undo needs.
 	NoSnapshots bool
+	Progress    Progress
 }
 
 // Create writes a backup of dir to file, for its owner's eyes only, replacing
@@ -64,24 +74,24 @@ type Options struct {
 // backup holds what they lead to.
 func Create(ctx context.Context, dir home.Dir, file string, o Options) (Made, error) {
 	if !exists(dir.Config()) && !exists(dir.Store()) {
-		return Made{}, fmt.Errorf("there is nothing to back up in %s: check WEGATE_HOME", dir)
+		return Made{}, i18n.Errorf(sayNothingToBackUp, dir)
 	}
 	scratch, err := os.MkdirTemp(filepath.Dir(file), scratchPrefix)
 	if err != nil {
-		return Made{}, fmt.Errorf("cannot write in %s (%w): name a file in a folder of yours that exists", filepath.Dir(file), errors.Unwrap(err))
+		return Made{}, i18n.Errorf(sayCannotWrite, filepath.Dir(file), errors.Unwrap(err))
 	}
 	defer os.RemoveAll(scratch)
 
 	// The store goes first: a file that one of its rows needs is older than the row.
 	storeCopy := filepath.Join(scratch, filepath.Base(dir.Store()))
 	if err := store.Copy(ctx, dir.Store(), storeCopy); err != nil {
-		return Made{}, fmt.Errorf("no backup was made, because the store cannot be copied (`wegate doctor` says more): %w", err)
+		return Made{}, i18n.Errorf(sayStoreNotCopied, err)
 	}
 	p := packer{dir: dir, options: o, made: Made{Path: file, Skipped: []string{}}}
 	p.replaced, _ = os.Stat(file) // mostly there is none
 	packed := filepath.Join(scratch, "archive")
 	if err := safefs.Write(packed, 0o600, func(w io.Writer) error { return p.pack(ctx, w, storeCopy) }); err != nil {
-		return Made{}, fmt.Errorf("no backup was made: %w", err)
+		return Made{}, i18n.Errorf(sayNoBackupMade, err)
 	}
 	info, err := os.Stat(packed)
 	if err != nil {
@@ -102,6 +112,7 @@ type packer struct {
 	replaced fs.FileInfo // an earlier file at the backup's path, or nil
 	archive  *tar.Writer
 	made     Made
+	read     int64 // bytes
 }
 
 func (p *packer) pack(ctx context.Context, w io.Writer, storeCopy string) error {
@@ -188,9 +199,11 @@ func (p *packer) addFile(from, name string) error {
 		return err
 	}
 	if _, err = io.CopyN(p.archive, file, info.Size()); errors.Is(err, io.EOF) {
-		return fmt.Errorf("%s changed while it was read: try again", from)
+		return i18n.Errorf(sayChangedMeanwhile, from)
 	}
 	p.made.Files++
+	p.read += info.Size()
+	p.options.Progress.report(p.made.Files, p.read)
 	return err
 }
 
@@ -203,3 +216,20 @@ func unlessGone(err error) error {
 	}
 	return err
 }
+
+var (
+	sayNothingToBackUp = i18n.Phrase{
+		ZH: "%s 里没有可备份的内容：请检查 WEGATE_HOME",
+		EN: "there is nothing to back up in %s: check WEGATE_HOME",
+	}
+	sayCannotWrite = i18n.Phrase{
+		ZH: "无法写入 %s（%w）：请指定一个已经存在、属于你的文件夹",
+		EN: "cannot write in %s (%w): name a file in a folder of yours that exists",
+	}
+	sayStoreNotCopied = i18n.Phrase{
+		ZH: "没有生成备份，因为数据库无法复制（详情见 `wegate doctor`）：%w",
+		EN: "no backup was made, because the store cannot be copied (`wegate doctor` says more): %w",
+	}
+	sayNoBackupMade     = i18n.Phrase{ZH: "没有生成备份：%w", EN: "no backup was made: %w"}
+	sayChangedMeanwhile = i18n.Phrase{ZH: "%s 在读取时发生了变化：请再试一次", EN: "%s changed while it was read: try again"}
+)

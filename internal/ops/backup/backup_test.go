@@ -86,7 +86,7 @@ func TestRoundTrip(t *testing.T) {
 		t.Errorf("skipped %q", made.Skipped)
 	}
 	to := newHome(t, nil)
-	done, err := Restore(t.Context(), to, made.Path, false)
+	done, err := Restore(t.Context(), to, made.Path, RestoreOptions{})
 	must(t, err)
 	files := filesIn(t, string(to))
 	want := []string{".env", "config.toml", "skills/shared/config.toml", "skills/日语/run.sh", "wegate.db"}
@@ -111,18 +111,18 @@ func TestRestoreReplacesOnlyWhenAsked(t *testing.T) {
 	must(t, err)
 	old := map[string]string{"config.toml": "old", "wegate.db-wal": "would spoil another store"}
 	dir := newHome(t, old)
-	if _, err := Restore(t.Context(), dir, made.Path, false); err == nil || !strings.Contains(err.Error(), "--force") {
+	if _, err := Restore(t.Context(), dir, made.Path, RestoreOptions{}); err == nil || !strings.Contains(err.Error(), "--force") {
 		t.Errorf("unasked: %v", err)
 	}
 	for _, lock := range []func() (func(), error){dir.LockGateway, dir.LockWriter} {
 		unlock, err := lock()
 		must(t, err)
-		if _, err := Restore(t.Context(), dir, made.Path, true); err == nil || !strings.Contains(err.Error(), "running") {
+		if _, err := Restore(t.Context(), dir, made.Path, RestoreOptions{Replace: true}); err == nil || !strings.Contains(err.Error(), "running") {
 			t.Errorf("while locked: %v", err)
 		}
 		unlock()
 	}
-	done, err := Restore(t.Context(), dir, made.Path, true)
+	done, err := Restore(t.Context(), dir, made.Path, RestoreOptions{Replace: true})
 	must(t, err)
 	if now := filesIn(t, string(dir)); now["config.toml"] != "new" || len(now) != 3 || !maps.Equal(filesIn(t, done.Kept), old) {
 		t.Errorf("the home has %q", now)
@@ -157,7 +157,7 @@ func TestBadBackupsChangeNothing(t *testing.T) {
 		dir, file := newHome(t, map[string]string{"config.toml": "old"}), filepath.Join(t.TempDir(), "b")
 		must(t, os.WriteFile(file, c.archive, 0o600))
 		before := filesIn(t, filepath.Dir(string(dir)))
-		if _, err := Restore(t.Context(), dir, file, true); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Restore(t.Context(), dir, file, RestoreOptions{Replace: true}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}
 		if after := filesIn(t, filepath.Dir(string(dir))); !maps.Equal(before, after) {
@@ -210,7 +210,7 @@ func FuzzUnpack(f *testing.F) {
 		must(t, zipper.Close())
 		outer := t.TempDir()
 		must(t, os.Mkdir(filepath.Join(outer, "in"), 0o700))
-		_, _ = unpack(t.Context(), &out, filepath.Join(outer, "in"))
+		_, _ = unpack(t.Context(), &out, filepath.Join(outer, "in"), nil)
 		for name := range filesIn(t, outer) {
 			if !strings.HasPrefix(name, "in/") {
 				t.Errorf("wrote %s", name)
@@ -221,7 +221,8 @@ func FuzzUnpack(f *testing.F) {
 
 func TestSnapshotsCanBeLeftOut(t *testing.T) {
 	dir := newHome(t, map[string]string{"config.toml": "", "snapshots/content/ab/abc": "a copy of a note"})
-	for options, want := range map[Options]int{{}: 2, {NoSnapshots: true}: 1} {
+	for noSnapshots, want := range map[bool]int{false: 2, true: 1} {
+		options := Options{NoSnapshots: noSnapshots}
 		if made, err := Create(t.Context(), dir, filepath.Join(t.TempDir(), "b"), options); err != nil || made.Files != want {
 			t.Errorf("%+v: %d files (%v), want %d", options, made.Files, err, want)
 		}

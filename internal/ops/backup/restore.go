@@ -3,13 +3,13 @@ package backup
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"wegate/internal/daemon/home"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
@@ -21,17 +21,23 @@ type Restored struct {
 	Kept string `json:"kept,omitempty"`
 }
 
+// RestoreOptions say how a backup is restored.
+type RestoreOptions struct {
+	Replace  bool // a home that holds anything
+	Progress Progress
+}
+
 // Restore makes dir what it was when the backup in file was made. A home that
-// holds anything is refused unless replace is set. The home changes only once
+// holds anything is refused unless o.Replace is set. The home changes only once
 // the whole backup has been unpacked and checked.
-func Restore(ctx context.Context, dir home.Dir, file string, replace bool) (Restored, error) {
+func Restore(ctx context.Context, dir home.Dir, file string, o RestoreOptions) (Restored, error) {
 	if info, err := os.Stat(file); err != nil || info.IsDir() {
-		return Restored{}, fmt.Errorf("there is no file %s: name one that `wegate backup` wrote", file)
+		return Restored{}, i18n.Errorf(sayNoSuchFile, file)
 	}
 	for _, lock := range []func() (func(), error){dir.LockGateway, dir.LockWriter} {
 		unlock, err := lock()
 		if errors.Is(err, home.ErrLocked) {
-			return Restored{}, fmt.Errorf("wegate is running in %s: stop it first, with Ctrl-C or `wegate service stop`", dir)
+			return Restored{}, i18n.Errorf(sayStillRunning, dir)
 		} else if err != nil {
 			return Restored{}, err
 		}
@@ -41,8 +47,8 @@ func Restore(ctx context.Context, dir home.Dir, file string, replace bool) (Rest
 	if err != nil {
 		return Restored{}, err
 	}
-	if len(old) > 0 && !replace {
-		return Restored{}, fmt.Errorf("%s is not empty: add --force to replace it and keep what is there aside, or set WEGATE_HOME to a new folder", dir)
+	if len(old) > 0 && !o.Replace {
+		return Restored{}, i18n.Errorf(sayNotEmpty, dir)
 	}
 	staging, err := os.MkdirTemp(string(dir), scratchPrefix)
 	if err != nil {
@@ -50,8 +56,8 @@ func Restore(ctx context.Context, dir home.Dir, file string, replace bool) (Rest
 	}
 	defer os.RemoveAll(staging)
 	done := Restored{Home: string(dir)}
-	if done.Files, err = stage(ctx, file, home.Dir(staging)); err != nil {
-		return Restored{}, fmt.Errorf("%s was not restored, and nothing has changed: %w", file, err)
+	if done.Files, err = stage(ctx, file, home.Dir(staging), o.Progress); err != nil {
+		return Restored{}, i18n.Errorf(sayNotRestored, file, err)
 	}
 	done.Kept, err = swap(dir, old, staging)
 	return done, err
@@ -69,13 +75,13 @@ func contents(dir string) (names []string, err error) {
 }
 
 // stage unpacks a backup, and checks that this wegate can use it.
-func stage(ctx context.Context, file string, staging home.Dir) (files int, err error) {
+func stage(ctx context.Context, file string, staging home.Dir, progress Progress) (files int, err error) {
 	archive, err := os.Open(file)
 	if err != nil {
 		return 0, err
 	}
 	defer archive.Close()
-	if files, err = unpack(ctx, archive, string(staging)); err != nil {
+	if files, err = unpack(ctx, archive, string(staging), progress); err != nil {
 		return 0, err
 	}
 	if !exists(staging.Config()) && !exists(staging.Store()) {
@@ -92,10 +98,9 @@ func stage(ctx context.Context, file string, staging home.Dir) (files int, err e
 // newerError is store.ErrNewer with the remedy that suits a backup.
 type newerError struct{}
 
-func (newerError) Error() string {
-	return "its store was written by a newer wegate: upgrade wegate first"
-}
-func (newerError) Unwrap() error { return store.ErrNewer }
+func (newerError) In(l i18n.Language) string { return l.Say(sayNewerStore) }
+func (e newerError) Error() string           { return e.In(i18n.English) }
+func (newerError) Unwrap() error             { return store.ErrNewer }
 
 // swap moves the old entries aside and the staged ones in. The home itself stays
 // where it is, since it holds the locks and may be a link or a mount.
@@ -118,7 +123,7 @@ func swap(dir home.Dir, old []string, staging string) (aside string, err error) 
 	}
 	if err := moveAll(moves); err != nil {
 		_ = os.Remove(aside) // only if all has come back out of it
-		return "", fmt.Errorf("the backup could not be put in place: %w", err)
+		return "", i18n.Errorf(sayNotInPlace, err)
 	}
 	_ = os.Chmod(string(dir), 0o700) // doctor reports a home that stays open
 	return aside, nil
@@ -140,3 +145,24 @@ func moveAll(moves []move) error {
 	}
 	return nil
 }
+
+var (
+	sayNoSuchFile = i18n.Phrase{
+		ZH: "没有 %s 这个文件：请指定 `wegate backup` 生成的文件",
+		EN: "there is no file %s: name one that `wegate backup` wrote",
+	}
+	sayStillRunning = i18n.Phrase{
+		ZH: "wegate 正在 %s 运行：请先按 Ctrl-C 或用 `wegate service stop` 停掉它",
+		EN: "wegate is running in %s: stop it first, with Ctrl-C or `wegate service stop`",
+	}
+	sayNotEmpty = i18n.Phrase{
+		ZH: "%s 不是空的：加上 --force 可以替换它并保留原来的内容，也可以把 WEGATE_HOME 设为新的文件夹",
+		EN: "%s is not empty: add --force to replace it and keep what is there aside, or set WEGATE_HOME to a new folder",
+	}
+	sayNotRestored = i18n.Phrase{ZH: "%s 没有恢复，什么都没改：%w", EN: "%s was not restored, and nothing has changed: %w"}
+	sayNotInPlace  = i18n.Phrase{ZH: "备份没能放到位：%w", EN: "the backup could not be put in place: %w"}
+	sayNewerStore  = i18n.Phrase{
+		ZH: "其中的数据库来自更新版本的 wegate：请先升级 wegate",
+		EN: "its store was written by a newer wegate: upgrade wegate first",
+	}
+)

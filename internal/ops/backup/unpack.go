@@ -5,11 +5,12 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // What one backup may unpack to.
@@ -18,11 +19,11 @@ const (
 	maxBytes   = 64 << 30
 )
 
-var errNoBackup = errors.New("it is not a file that `wegate backup` wrote")
+var errNoBackup = i18n.Errorf(sayNoBackup)
 
 // unpack writes an archive's files into an empty folder, and returns how many
 // there were. It makes only plain files and folders, and only inside into.
-func unpack(ctx context.Context, r io.Reader, into string) (files int, err error) {
+func unpack(ctx context.Context, r io.Reader, into string, progress Progress) (files int, err error) {
 	unzipped, err := gzip.NewReader(r)
 	if err != nil {
 		return 0, errNoBackup
@@ -45,16 +46,17 @@ func unpack(ctx context.Context, r io.Reader, into string) (files int, err error
 		case err != nil:
 			return 0, damaged(err)
 		case header.Size > room:
-			return 0, fmt.Errorf("it holds more than %d GB: unpack it with tar instead", maxBytes>>30)
+			return 0, i18n.Errorf(sayTooManyBytes, maxBytes>>30)
 		}
 		if err := unpackEntry(root, header, archive); err != nil {
 			return 0, err
 		}
 		if header.Typeflag == tar.TypeReg {
 			files, room = files+1, room-header.Size
+			progress.report(files, maxBytes-room)
 		}
 	}
-	return 0, fmt.Errorf("it holds more than %d files: unpack it with tar instead", maxEntries)
+	return 0, i18n.Errorf(sayTooManyFiles, maxEntries)
 }
 
 func unpackEntry(root *os.Root, header *tar.Header, content io.Reader) error {
@@ -65,7 +67,7 @@ func unpackEntry(root *os.Root, header *tar.Header, content io.Reader) error {
 	first, _, _ := strings.Cut(inner, "/")
 	name, err := filepath.Localize(inner)
 	if !inside || err != nil || stays(first) {
-		return fmt.Errorf("%w: %q has no place in a home", errNoBackup, header.Name)
+		return i18n.Errorf(sayForeignEntry, errNoBackup, header.Name)
 	}
 	switch header.Typeflag {
 	case tar.TypeDir:
@@ -73,7 +75,7 @@ func unpackEntry(root *os.Root, header *tar.Header, content io.Reader) error {
 	case tar.TypeReg:
 		return unpackFile(root, name, header, content)
 	}
-	return fmt.Errorf("%w: %q is neither a file nor a folder", errNoBackup, header.Name)
+	return i18n.Errorf(sayOddEntry, errNoBackup, header.Name)
 }
 
 func unpackFile(root *os.Root, name string, header *tar.Header, content io.Reader) error {
@@ -98,5 +100,23 @@ func damaged(err error) error {
 	if _, disk := errors.AsType[*os.PathError](err); err == nil || disk {
 		return err
 	}
-	return fmt.Errorf("it is damaged or incomplete (%w): copy it again, or use another backup", err)
+	return i18n.Errorf(sayDamaged, err)
 }
+
+var (
+	sayNoBackup     = i18n.Phrase{ZH: "它不是 `wegate backup` 生成的文件", EN: "it is not a file that `wegate backup` wrote"}
+	sayTooManyBytes = i18n.Phrase{
+		ZH: "它的内容超过了 %d GB：请改用 tar 解包",
+		EN: "it holds more than %d GB: unpack it with tar instead",
+	}
+	sayTooManyFiles = i18n.Phrase{
+		ZH: "它包含的文件超过了 %d 个：请改用 tar 解包",
+		EN: "it holds more than %d files: unpack it with tar instead",
+	}
+	sayForeignEntry = i18n.Phrase{ZH: "%w：%q 不该出现在 wegate 目录里", EN: "%w: %q has no place in a home"}
+	sayOddEntry     = i18n.Phrase{ZH: "%w：%q 既不是文件也不是文件夹", EN: "%w: %q is neither a file nor a folder"}
+	sayDamaged      = i18n.Phrase{
+		ZH: "它已损坏或不完整（%w）：请重新复制一份，或者换一个备份",
+		EN: "it is damaged or incomplete (%w): copy it again, or use another backup",
+	}
+)

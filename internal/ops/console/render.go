@@ -27,9 +27,9 @@ var templates = sync.OnceValue(func() map[i18n.Language]*template.Template {
 func parse(lang i18n.Language) *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"say":   func(key string, args ...any) string { return say(lang, key, args...) },
-		"label": func(kind string, value any) string { return label(lang, kind, fmt.Sprint(value)) },
+		"label": func(kind string, value any) string { return Label(lang, kind, fmt.Sprint(value)) },
 		"badge": func(kind string, value any) badge {
-			return badge{fmt.Sprint(value), label(lang, kind, fmt.Sprint(value))}
+			return badge{fmt.Sprint(value), Label(lang, kind, fmt.Sprint(value))}
 		},
 		"explain": lang.Explain,
 		"join":    strings.Join,
@@ -62,9 +62,9 @@ func say(lang i18n.Language, key string, args ...any) string {
 	return lang.Say(phrases()[key], args...)
 }
 
-// label names a stored value, such as a status. One that has no phrase, as from
-// a later wegate, stands for itself.
-func label(lang i18n.Language, kind, value string) string {
+// Label names a stored value, such as a status, here and on the command line. One
+// that has no phrase, as from a later wegate, stands for itself.
+func Label(lang i18n.Language, kind, value string) string {
 	if phrase, ok := phrases()[kind+"."+value]; ok {
 		return lang.Say(phrase)
 	}

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"wegate/internal/agent/presets"
 	"wegate/internal/config"
 	"wegate/internal/ops/importer/source"
+	"wegate/internal/util/i18n"
 )
 
 const capture = "capture"
@@ -27,14 +27,14 @@ func (p *planner) settings() {
 	switch zone := p.from.Timezone; {
 	case zone == "":
 	case p.draft.Has("timezone") && zone == p.cfg.Location.String():
-		p.say(Present, "setting", "timezone", "%s", zone)
+		p.say(Present, "setting", "timezone", sayAsIs, zone)
 	case !p.draft.Has("timezone") && len(p.cfg.Jobs) == 0:
-		p.edit("setting", "timezone", zone, func(e *config.Editor) { e.Set(nil, "timezone", config.String(zone)) })
+		p.edit("setting", "timezone", i18n.Plain(zone), func(e *config.Editor) { e.Set(nil, "timezone", config.String(zone)) })
 	case zone != p.cfg.Location.String():
-		p.say(Skip, "setting", "timezone", "%s used %s, but wegate keeps %s, and schedules are read in that zone", p.Product, zone, p.cfg.Location)
+		p.say(Skip, "setting", "timezone", sayOtherZone, p.Product, zone, p.cfg.Location)
 	}
 	if cdn := strings.TrimRight(p.from.CDNURL, "/"); cdn != "" && cdn != ilink.DefaultCDNURL && !p.draft.Has("wechat", "cdn_url") {
-		p.edit("setting", "wechat.cdn_url", cdn, func(e *config.Editor) { e.Set([]string{"wechat"}, "cdn_url", config.String(cdn)) })
+		p.edit("setting", "wechat.cdn_url", i18n.Plain(cdn), func(e *config.Editor) { e.Set([]string{"wechat"}, "cdn_url", config.String(cdn)) })
 	}
 }
 
@@ -53,13 +53,13 @@ func (p *planner) agents() {
 	chain, order := p.chain, strings.Join(p.chain, " → ")
 	switch project := p.cfg.Project(p.cfg.DefaultProject); {
 	case slices.Equal(project.Agents, chain):
-		p.say(Present, "fallback", project.Name, "%s", order)
+		p.say(Present, "fallback", project.Name, sayAsIs, order)
 	case slices.Equal(project.Agents, []string{capture}):
-		p.edit("fallback", project.Name, order, func(e *config.Editor) {
+		p.edit("fallback", project.Name, i18n.Plain(order), func(e *config.Editor) {
 			e.Set([]string{"projects", project.Name}, "agent", config.Strings(chain...))
 		})
 	default:
-		p.say(Note, "fallback", project.Name, `it keeps %s. For %s's order, give it agent = ["%s"]`,
+		p.say(Note, "fallback", project.Name, sayKeepsAgents,
 			strings.Join(project.Agents, " → "), p.Product, strings.Join(chain, `", "`))
 	}
 }
@@ -67,12 +67,12 @@ func (p *planner) agents() {
 // agent returns the agent for a provider, which it adds if need be. One that is
 // there already is listed only if that is asked for.
 func (p *planner) agent(provider source.Provider, list bool) (name string, ok bool) {
-	detail := provider.Model + " at " + provider.BaseURL
+	detail := sayModelAt.With(provider.Model, provider.BaseURL)
 	for _, name := range slices.Sorted(maps.Keys(p.cfg.Agents)) {
 		a := p.cfg.Agents[name]
 		if a.Model == provider.Model && strings.TrimSuffix(a.BaseURL, "/v1") == strings.TrimSuffix(provider.BaseURL, "/v1") {
 			if list {
-				p.say(Present, "agent", name, "%s", detail)
+				p.say(Present, "agent", name, sayAsIs, detail)
 			}
 			return name, true
 		}
@@ -89,7 +89,7 @@ func (p *planner) agent(provider source.Provider, list bool) (name string, ok bo
 	}
 	if variable != "" {
 		fields = append(fields, config.Field{Key: "api_key", Value: config.Var(variable)})
-		detail += fmt.Sprintf(", with its key in .env as %s", variable)
+		detail = sayWithKey.With(detail, variable)
 	}
 	if provider.ContextTokens > 0 {
 		fields = append(fields, config.Field{Key: "context_tokens", Value: config.Int(int64(provider.ContextTokens))})
@@ -118,3 +118,16 @@ func (p *planner) keyVar(provider source.Provider, agent string) string {
 }
 
 func field(key, text string) config.Field { return config.Field{Key: key, Value: config.String(text)} }
+
+var (
+	sayOtherZone = i18n.Phrase{
+		ZH: "%s 用的是 %s，但 wegate 保持 %s，定时任务按后者计算",
+		EN: "%s used %s, but wegate keeps %s, and schedules are read in that zone",
+	}
+	sayKeepsAgents = i18n.Phrase{
+		ZH: "仍然使用 %s。要改成 %s 的顺序，请给它写上 agent = [\"%s\"]",
+		EN: "it keeps %s. For %s's order, give it agent = [\"%s\"]",
+	}
+	sayModelAt = i18n.Phrase{ZH: "%s，地址 %s", EN: "%s at %s"}
+	sayWithKey = i18n.Phrase{ZH: "%s，密钥存为 .env 里的 %s", EN: "%s, with its key in .env as %s"}
+)

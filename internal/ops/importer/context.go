@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"wegate/context/memory"
 	"wegate/context/skills"
 	"wegate/internal/ops/importer/source"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
 )
@@ -32,28 +32,29 @@ func (p *planner) text(part, name, theirs string) {
 	path := p.o.Home.Join(name)
 	ours, err := textfile.Read(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		p.say(Skip, part, name, "%v", err)
+		p.say(Skip, part, name, sayAsIs, err)
 		return
 	}
-	addition, detail := theirs+"\n", "copied to "+path
+	addition := theirs + "\n"
+	detail := sayCopiedTo.With(path)
 	if strings.TrimSpace(ours) != "" {
 		missing := missingEntries(ours, theirs)
 		if len(missing) == 0 {
-			p.say(Present, part, name, "%s has all of it", path)
+			p.say(Present, part, name, sayHasAll, path)
 			return
 		}
 		addition = layOut(missing, ours, part != "persona")
-		detail = fmt.Sprintf("added below what %s has: %d of %d entries", path, len(missing), len(entries(theirs)))
+		detail = sayAppended.With(path, len(missing), len(entries(theirs)))
 	}
 	if len(ours)+len(addition) > memory.MaxSize {
-		p.say(Skip, part, name, "it would grow past %d KB, and goes into every session: shorten it, and import again", memory.MaxSize>>10)
+		p.say(Skip, part, name, sayWouldGrow, memory.MaxSize>>10)
 		return
 	}
 	if p.linksBack(part, name, path) {
 		return
 	}
 	isNew := err != nil
-	p.say(Add, part, name, "%s", detail).write = func(context.Context) error {
+	p.say(Add, part, name, sayAsIs, detail).write = func(context.Context) error {
 		if isNew && !exists(path) {
 			return safefs.WriteFile(path, []byte(addition), 0o600)
 		}
@@ -128,16 +129,16 @@ func (p *planner) skills() {
 	var planned []string
 	for _, s := range p.from.Skills {
 		if i := slices.IndexFunc(have, func(own skills.Skill) bool { return strings.EqualFold(own.Name, s.Name) }); i >= 0 {
-			detail := "in " + filepath.Dir(have[i].Path)
+			detail := sayIn.With(filepath.Dir(have[i].Path))
 			if have[i].Sum != sha256.Sum256([]byte(s.Text)) {
-				detail = fmt.Sprintf("the one %s differs from %s, and is kept", detail, s.Dir)
+				detail = sayDiffers.With(filepath.Dir(have[i].Path), s.Dir)
 			}
-			p.say(Present, "skill", s.Name, "%s", detail)
+			p.say(Present, "skill", s.Name, sayAsIs, detail)
 			continue
 		}
 		from, err := listFolder(s.Dir)
 		if err != nil {
-			p.say(Skip, "skill", s.Name, "%v", err)
+			p.say(Skip, "skill", s.Name, sayAsIs, err)
 			continue
 		}
 		name := freeName(filepath.Base(s.Dir), "-", func(name string) bool {
@@ -150,14 +151,30 @@ func (p *planner) skills() {
 
 func (p *planner) skill(s source.Skill, from folder, dir string) {
 	if exists(dir) {
-		p.say(Present, "skill", s.Name, "in %s", dir)
+		p.say(Present, "skill", s.Name, sayIn, dir)
 		return
 	}
 	if p.linksBack("skill", s.Name, dir) {
 		return
 	}
-	p.say(Add, "skill", s.Name, "copied to %s%s", dir, from.omissions()).write = func(context.Context) error { return from.copyTo(dir) }
+	p.say(Add, "skill", s.Name, sayAsIs, from.describeCopy(dir)).write = func(context.Context) error { return from.copyTo(dir) }
 	if strings.Contains(s.Text, ".hermes/") || strings.Contains(s.Text, "HERMES_") {
-		p.say(Note, "skill", s.Name, "it refers to Hermes's own files or variables: edit the copy before you remove Hermes")
+		p.say(Note, "skill", s.Name, sayRefersToHermes)
 	}
 }
+
+var (
+	sayCopiedTo  = i18n.Phrase{ZH: "复制到 %s", EN: "copied to %s"}
+	sayHasAll    = i18n.Phrase{ZH: "%s 里都已经有了", EN: "%s has all of it"}
+	sayAppended  = i18n.Phrase{ZH: "追加到 %s 的末尾：%d 条（共 %d 条）", EN: "added below what %s has: %d of %d entries"}
+	sayWouldGrow = i18n.Phrase{
+		ZH: "它会超过 %d KB，而每个会话都要带上它：请精简后再导入",
+		EN: "it would grow past %d KB, and goes into every session: shorten it, and import again",
+	}
+	sayIn             = i18n.Phrase{ZH: "在 %s", EN: "in %s"}
+	sayDiffers        = i18n.Phrase{ZH: "%s 里的那份和 %s 不同，保留前者", EN: "the one in %s differs from %s, and is kept"}
+	sayRefersToHermes = i18n.Phrase{
+		ZH: "它用到了 Hermes 自己的文件或变量：删除 Hermes 之前请先修改这份副本",
+		EN: "it refers to Hermes's own files or variables: edit the copy before you remove Hermes",
+	}
+)

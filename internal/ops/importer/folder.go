@@ -9,8 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
@@ -49,7 +49,7 @@ func listFolder(dir string) (folder, error) {
 		}
 		f.files, size = append(f.files, filepath.FromSlash(name)), size+info.Size()
 		if len(f.files) > maxFolderFiles || size > maxFolderBytes {
-			return fmt.Errorf("it holds more than %d files or %d MB: move its data elsewhere, or copy it yourself", maxFolderFiles, maxFolderBytes>>20)
+			return i18n.Errorf(sayFolderTooLarge, maxFolderFiles, maxFolderBytes>>20)
 		}
 		return nil
 	})
@@ -59,11 +59,11 @@ func listFolder(dir string) (folder, error) {
 	return f, nil
 }
 
-func (f folder) omissions() string {
+func (f folder) describeCopy(to string) i18n.Text {
 	if len(f.omitted) == 0 {
-		return ""
+		return sayCopiedTo.With(to)
 	}
-	return ", without " + strings.Join(f.omitted, " and ") + ", which must be installed again"
+	return sayCopiedWithout.With(to, listed(f.omitted))
 }
 
 // copyTo makes dir appear whole, or not at all.
@@ -128,3 +128,14 @@ func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil || errors.Is(err, fs.ErrPermission)
 }
+
+var (
+	sayCopiedWithout = i18n.Phrase{
+		ZH: "复制到 %s，不含 %s，这部分需要重新安装",
+		EN: "copied to %s, without %s, which must be installed again",
+	}
+	sayFolderTooLarge = i18n.Phrase{
+		ZH: "它超过了 %d 个文件或 %d MB：请把其中的数据移到别处，或者自己复制",
+		EN: "it holds more than %d files or %d MB: move its data elsewhere, or copy it yourself",
+	}
+)

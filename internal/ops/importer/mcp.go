@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"wegate/internal/config"
 	"wegate/internal/ops/importer/source"
+	"wegate/internal/util/i18n"
 )
 
 // mcpServers adds the servers, and gives each to the default project and to the
@@ -16,7 +16,7 @@ func (p *planner) mcpServers() {
 	for _, s := range p.from.MCP {
 		name := nameFrom(s.Name)
 		if _, present := p.cfg.MCP[name]; present {
-			p.say(Present, "MCP server", name, "it is left as it is")
+			p.say(Present, "MCP server", name, sayLeftAsIs)
 		} else {
 			p.mcpServer(name, s)
 		}
@@ -52,10 +52,10 @@ func (p *planner) mcpServer(name string, s source.MCPServer) {
 	}
 
 	projects := p.projectsUsing(s)
-	detail := "for the project " + strings.Join(projects, " and ")
+	detail := sayForProjects.With(listed(projects))
 	if s.Filtered {
 		projects = nil
-		detail = "for no project, since " + p.Product + " offered only some of its tools and wegate offers all: list it in a project's `mcp` if you mean that"
+		detail = sayForNoProject.With(p.Product)
 	}
 	p.editWithSecrets("MCP server", name, detail, vars, func(e *config.Editor) {
 		e.AppendTable([]string{"mcp", name}, fields...)
@@ -75,3 +75,12 @@ func (p *planner) projectsUsing(s source.MCPServer) []string {
 	}
 	return projects
 }
+
+var (
+	sayLeftAsIs     = i18n.Phrase{ZH: "保持不变", EN: "it is left as it is"}
+	sayForProjects  = i18n.Phrase{ZH: "供项目 %s 使用", EN: "for the project %s"}
+	sayForNoProject = i18n.Phrase{
+		ZH: "不给任何项目使用，因为 %s 只开放了它的部分工具，而 wegate 会全部开放：确实需要的话，请写进项目的 `mcp`",
+		EN: "for no project, since %s offered only some of its tools and wegate offers all: list it in a project's `mcp` if you mean that",
+	}
+)

@@ -18,6 +18,7 @@ import (
 	"wegate/internal/daemon"
 	"wegate/internal/ops/importer/source"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/redact"
 	"wegate/internal/util/safefs"
 )
@@ -39,7 +40,9 @@ type Item struct {
 	Action Action `json:"action"`
 	Part   string `json:"part"`
 	Name   string `json:"name"`
-	Detail string `json:"detail"`
+	Detail string `json:"detail"` // in English
+
+	text i18n.Text // Detail, in any language and with its secrets
 
 	// An item to add has one of these.
 	edit  func(*config.Editor)
@@ -54,6 +57,8 @@ type Plan struct {
 	Warning string `json:"warning"`
 	Applied bool   `json:"applied"`
 	Items   []Item `json:"items"`
+	// Writing, if set, is told of each item before Apply writes it.
+	Writing func(Item) `json:"-"`
 
 	o          daemon.Options
 	secrets    redact.Filter
@@ -85,19 +90,18 @@ type planner struct {
 // cannot be added to at all.
 func Prepare(o daemon.Options, from *source.Setup) (*Plan, error) {
 	if home := realPath(string(o.Home)); safefs.Within(realPath(from.Dir), home) {
-		return nil, fmt.Errorf("wegate's home, %s, lies in the folder to import, which must not be changed: give %s's own folder, or set WEGATE_HOME to another", o.Home, from.Product)
+		return nil, i18n.Errorf(sayHomeInSource, o.Home, from.Product)
 	}
 	if _, err := store.FormatOf(o.Home.Store()); errors.Is(err, store.ErrNewer) {
-		return nil, fmt.Errorf("nothing was imported: %w", err)
+		return nil, i18n.Errorf(sayNotImported, err)
 	}
 	p := &planner{from: from, Plan: &Plan{
 		Product: from.Product, Source: from.Dir, Home: string(o.Home), Items: []Item{}, o: o,
-		Warning: fmt.Sprintf("Stop %s's gateway first (`%s gateway stop`), and keep it stopped. "+
-			"Two gateways on one WeChat login take each other's messages and run every job twice.", from.Product, strings.ToLower(from.Product)),
 	}}
+	p.Warning = p.Caution().String()
 	p.secrets.Learn(from.Secrets...)
 	if err := p.openDraft(); err != nil {
-		return nil, fmt.Errorf("nothing was imported, because wegate's own config must be mended first:\n%w", err)
+		return nil, i18n.Errorf(sayMendConfigFirst, err)
 	}
 	linked := p.logins()
 	p.settings()
@@ -114,9 +118,14 @@ func Prepare(o daemon.Options, from *source.Setup) (*Plan, error) {
 		if r.Lost {
 			action = Skip
 		}
-		p.say(action, r.Part, r.Name, "%s", r.Text)
+		p.say(action, r.Part, r.Name, sayAsIs, r.Text)
 	}
 	return p.Plan, nil
+}
+
+// Caution is the Warning, in any language.
+func (p *Plan) Caution() i18n.Text {
+	return sayStopOldGateway.With(p.Product, strings.ToLower(p.Product))
 }
 
 // The one project of a first config.
@@ -151,15 +160,19 @@ func (p *planner) isFirst() bool { return p.firstAgent != "" }
 func (p *planner) linksBack(part, name, path string) bool {
 	inside := safefs.Within(realPath(p.from.Dir), realPath(path))
 	if inside {
-		p.say(Skip, part, name, "%s leads into %s, which is never changed: replace the link with a copy, and import again", path, p.from.Dir)
+		p.say(Skip, part, name, sayLinksBack, path, p.from.Dir)
 	}
 	return inside
 }
 
-func (p *planner) say(action Action, part, name, format string, args ...any) *Item {
-	p.Items = append(p.Items, Item{Action: action, Part: part, Name: p.show(name), Detail: p.show(fmt.Sprintf(format, args...))})
+func (p *planner) say(action Action, part, name string, phrase i18n.Phrase, args ...any) *Item {
+	text := phrase.With(args...)
+	p.Items = append(p.Items, Item{Action: action, Part: part, Name: p.show(name), Detail: p.show(text.String()), text: text})
 	return &p.Items[len(p.Items)-1]
 }
+
+// Describe returns an item's Detail in a language.
+func (p *Plan) Describe(item Item, lang i18n.Language) string { return p.show(item.text.In(lang)) }
 
 // show makes a text fit for one line of the plan.
 func (p *Plan) show(text string) string {
@@ -167,7 +180,7 @@ func (p *Plan) show(text string) string {
 }
 
 // try plans an edit of the config, unless the result would not load.
-func (p *planner) try(part, name, detail string, edit func(*config.Editor)) error {
+func (p *planner) try(part, name string, detail i18n.Text, edit func(*config.Editor)) error {
 	draft := p.draft
 	edit(&draft)
 	cfg, err := draft.Check()
@@ -177,15 +190,15 @@ func (p *planner) try(part, name, detail string, edit func(*config.Editor)) erro
 		return err
 	}
 	p.draft, p.cfg = draft, cfg
-	p.say(Add, part, name, "%s", detail).edit = edit
+	p.say(Add, part, name, sayAsIs, detail).edit = edit
 	return nil
 }
 
 // edit is try, and lists an edit that fails as not carried over.
-func (p *planner) edit(part, name, detail string, edit func(*config.Editor)) bool {
+func (p *planner) edit(part, name string, detail i18n.Text, edit func(*config.Editor)) bool {
 	err := p.try(part, name, detail, edit)
 	if err != nil {
-		p.say(Skip, part, name, "%v", err)
+		p.say(Skip, part, name, sayAsIs, err)
 	}
 	return err == nil
 }
@@ -216,6 +229,9 @@ func (p *Plan) createHome() error {
 func (p *Plan) write(ctx context.Context, logins bool) {
 	for i, item := range p.Items {
 		if item.write != nil && (item.Part == loginPart) == logins {
+			if p.Writing != nil {
+				p.Writing(item)
+			}
 			p.settle(i, item.write(ctx))
 		}
 	}
@@ -241,7 +257,10 @@ func (p *Plan) saveConfig() {
 
 func (p *Plan) settle(i int, err error) {
 	if err != nil {
-		p.Items[i].Action, p.Items[i].Detail = Failed, p.show(err.Error())
+		item := &p.Items[i]
+		item.Action = Failed
+		item.Detail = p.show(err.Error())
+		item.text = i18n.Cause(err)
 	}
 }
 
@@ -274,3 +293,23 @@ func appendNew(list []string, items ...string) []string {
 	}
 	return list
 }
+
+var (
+	sayHomeInSource = i18n.Phrase{
+		ZH: "wegate 目录 %s 位于要导入的文件夹里，而那里不能改动：请指定 %s 自己的文件夹，或者换一个 WEGATE_HOME",
+		EN: "wegate's home, %s, lies in the folder to import, which must not be changed: give %s's own folder, or set WEGATE_HOME to another",
+	}
+	sayNotImported     = i18n.Phrase{ZH: "什么都没导入：%w", EN: "nothing was imported: %w"}
+	sayMendConfigFirst = i18n.Phrase{
+		ZH: "什么都没导入，请先改好 wegate 自己的配置：\n%w",
+		EN: "nothing was imported, because wegate's own config must be mended first:\n%w",
+	}
+	sayStopOldGateway = i18n.Phrase{
+		ZH: "请先停掉 %s 的网关（`%s gateway stop`），之后也不要再启动。两个网关共用一个微信登录会互相抢消息，每个任务也会运行两遍。",
+		EN: "Stop %s's gateway first (`%s gateway stop`), and keep it stopped. Two gateways on one WeChat login take each other's messages and run every job twice.",
+	}
+	sayLinksBack = i18n.Phrase{
+		ZH: "%s 指向 %s 里面，而那里不能改动：请把链接换成副本，再导入一次",
+		EN: "%s leads into %s, which is never changed: replace the link with a copy, and import again",
+	}
+)

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/ops/importer/source"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -32,13 +32,13 @@ func varName(text string) string {
 }
 
 // editWithSecrets is edit for a change that refers to vars.
-func (p *planner) editWithSecrets(part, name, detail string, vars secretVars, edit func(*config.Editor)) bool {
+func (p *planner) editWithSecrets(part, name string, detail i18n.Text, vars secretVars, edit func(*config.Editor)) bool {
 	names := slices.Sorted(maps.Keys(vars))
 	if len(names) > 0 {
 		if p.linksBack(part, name, p.o.Home.Join(config.EnvFileName)) {
 			return false
 		}
-		detail += ", with " + strings.Join(names, ", ") + " in .env"
+		detail = sayWithVariables.With(detail, strings.Join(names, ", "))
 	}
 	return p.edit(part, name, detail, func(e *config.Editor) {
 		for _, name := range names {
@@ -67,7 +67,7 @@ func (p *planner) channels() {
 		}
 	}
 	if len(p.from.Robots)+len(p.from.Apps) > 0 && len(p.cfg.Owners) == 0 {
-		p.say(Note, "guest", "owner", "everyone on WeCom is a guest, you too: put your own id in `owners`. `wegate status` shows it once you have written")
+		p.say(Note, "guest", "owner", sayAllAreGuests)
 	}
 	if client, ok := p.api(); ok {
 		allowed = append(allowed, client)
@@ -84,10 +84,10 @@ func (p *planner) freeWeComName(stem string) string {
 }
 
 func (p *planner) robot(r source.Robot) (name string, ok bool) {
-	detail := "the WeCom robot " + r.BotID
+	detail := sayRobot.With(r.BotID)
 	for _, have := range p.cfg.WeCom.Robots {
 		if have.BotID == r.BotID {
-			p.say(Present, "channel", "wecom:"+have.Name, "%s", detail)
+			p.say(Present, "channel", "wecom:"+have.Name, sayAsIs, detail)
 			return have.Name, true
 		}
 	}
@@ -102,10 +102,10 @@ func (p *planner) robot(r source.Robot) (name string, ok bool) {
 }
 
 func (p *planner) app(a source.App) (name string, ok bool) {
-	detail := fmt.Sprintf("the WeCom app %d of %s", a.AgentID, a.CorpID)
+	detail := sayApp.With(a.AgentID, a.CorpID)
 	for _, have := range p.cfg.WeCom.Apps {
 		if have.CorpID == a.CorpID && have.AgentID == int64(a.AgentID) {
-			p.say(Present, "channel", "wecom:"+have.Name, "%s", detail)
+			p.say(Present, "channel", "wecom:"+have.Name, sayAsIs, detail)
 			return have.Name, true
 		}
 	}
@@ -122,7 +122,7 @@ func (p *planner) app(a source.App) (name string, ok bool) {
 		e.AppendTable([]string{"wecom", "apps", name}, fields...)
 	})
 	if ok {
-		p.say(Note, "channel", "wecom:"+name, "its callbacks now arrive at /wecom/%s on %s: change the path in WeCom's admin console", name, a.Listen)
+		p.say(Note, "channel", "wecom:"+name, sayCallbacksMoved, name, a.Listen)
 	}
 	return name, ok
 }
@@ -137,7 +137,7 @@ func (p *planner) api() (client chat.Conversation, ok bool) {
 	for name, token := range p.cfg.API.Clients {
 		if token == server.Key {
 			client.ID = name
-			p.say(Present, "channel", client.String(), "a client with %s's key", p.Product)
+			p.say(Present, "channel", client.String(), sayClientPresent, p.Product)
 			return client, true
 		}
 	}
@@ -145,7 +145,7 @@ func (p *planner) api() (client chat.Conversation, ok bool) {
 	vars := secretVars{}
 	token := p.hide(vars, client.ID+"_API_TOKEN", server.Key)
 	opens := p.cfg.API.Listen == ""
-	detail := fmt.Sprintf("a client of the API at %s, with %s's key", cmp.Or(p.cfg.API.Listen, server.Listen), p.Product)
+	detail := sayClient.With(cmp.Or(p.cfg.API.Listen, server.Listen), p.Product)
 	return client, p.editWithSecrets("channel", client.String(), detail, vars, func(e *config.Editor) {
 		if opens {
 			e.Set([]string{"api"}, "listen", config.String(server.Listen))
@@ -153,3 +153,19 @@ func (p *planner) api() (client chat.Conversation, ok bool) {
 		e.Set([]string{"api", "clients"}, client.ID, token)
 	})
 }
+
+var (
+	sayWithVariables = i18n.Phrase{ZH: "%s，%s 存在 .env 里", EN: "%s, with %s in .env"}
+	sayAllAreGuests  = i18n.Phrase{
+		ZH: "企业微信上所有人都是访客，你也一样：请把自己的 id 写进 `owners`。发过消息后，`wegate status` 会显示它",
+		EN: "everyone on WeCom is a guest, you too: put your own id in `owners`. `wegate status` shows it once you have written",
+	}
+	sayRobot          = i18n.Phrase{ZH: "企业微信机器人 %s", EN: "the WeCom robot %s"}
+	sayApp            = i18n.Phrase{ZH: "企业微信应用 %d（企业 %s）", EN: "the WeCom app %d of %s"}
+	sayCallbacksMoved = i18n.Phrase{
+		ZH: "它的回调现在发到 %[2]s 上的 /wecom/%[1]s：请在企业微信管理后台修改路径",
+		EN: "its callbacks now arrive at /wecom/%s on %s: change the path in WeCom's admin console",
+	}
+	sayClientPresent = i18n.Phrase{ZH: "使用 %s 密钥的客户端", EN: "a client with %s's key"}
+	sayClient        = i18n.Phrase{ZH: "%s 上的 API 客户端，使用 %s 的密钥", EN: "a client of the API at %s, with %s's key"}
+)

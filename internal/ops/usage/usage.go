@@ -4,7 +4,6 @@ package usage
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/store"
 	"wegate/internal/util/calendar"
+	"wegate/internal/util/i18n"
 )
 
 // By is what totals are grouped by.
@@ -55,7 +55,7 @@ var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 // since. Days come in their order, and other keys with the most tokens first.
 func Totals(st *store.Store, rules *access.Rules, by By, since time.Time) ([]Row, error) {
 	if !slices.Contains(Groupings, by) {
-		return nil, fmt.Errorf("usage cannot be totalled by %q: use person, project, agent or day", by)
+		return nil, i18n.Errorf(sayBadGrouping, by)
 	}
 	if by == Day {
 		return daily(st, rules, since)
@@ -115,4 +115,9 @@ func daily(st *store.Store, rules *access.Rules, from time.Time) ([]Row, error) 
 		}
 		rows = append(rows, Sum(rules.Config, first.Format(time.DateOnly), parts)...)
 	}
+}
+
+var sayBadGrouping = i18n.Phrase{
+	ZH: "不能按 %q 汇总：可以用 person、project、agent 或 day",
+	EN: "usage cannot be totalled by %q: use person, project, agent or day",
 }

@@ -2,12 +2,13 @@
 package calendar
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
+
+	"wegate/internal/util/i18n"
 )
 
 // DayStart returns the first moment of the day that is offset days from t's, in t's zone.
@@ -38,5 +39,10 @@ func Since(text string, now time.Time) (time.Time, error) {
 	if date, err := time.Parse("2006-1-2", strings.ReplaceAll(word, "/", "-")); err == nil {
 		return DayStart(time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, now.Location()), 0), nil
 	}
-	return time.Time{}, fmt.Errorf("%q is not a time: write a length such as 30d or 12h, a date such as 2026-03-01, or all", text)
+	return time.Time{}, i18n.Errorf(sayBadTime, text)
+}
+
+var sayBadTime = i18n.Phrase{
+	ZH: "%q 不是时间：请写 30d、12h 这样的时长，2026-03-01 这样的日期，或者 all",
+	EN: "%q is not a time: write a length such as 30d or 12h, a date such as 2026-03-01, or all",
 }

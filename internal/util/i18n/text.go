@@ -2,6 +2,7 @@ package i18n
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 )
 
@@ -45,10 +46,14 @@ func (l Language) Explain(err error) string {
 	switch err := err.(type) { //nolint:errorlint // It walks the chain itself, one link at a time.
 	case Translated:
 		return err.In(l)
+	case *fs.PathError:
+		return l.explainPath(err)
 	case interface{ Unwrap() error }:
 		wrapped = []error{err.Unwrap()}
 	case interface{ Unwrap() []error }:
 		wrapped = err.Unwrap()
+	default:
+		return l.explainCause(err)
 	}
 	text := err.Error()
 	for _, inner := range wrapped {

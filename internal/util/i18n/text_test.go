@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"syscall"
 	"testing"
 
 	"wegate/internal/util/i18n"
@@ -25,7 +26,7 @@ func TestAnErrorIsEnglishUntilItIsExplained(t *testing.T) {
 	if got := i18n.English.Explain(err); got != err.Error() {
 		t.Errorf("in English: %q, want %q", got, err)
 	}
-	if got, want := i18n.Chinese.Explain(err), "notes: 找不到 100%.md：file does not exist\n没有密钥"; got != want {
+	if got, want := i18n.Chinese.Explain(err), "notes: 找不到 100%.md：文件或文件夹不存在\n没有密钥"; got != want {
 		t.Errorf("in Chinese: %q, want %q", got, want)
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -42,5 +43,15 @@ func TestArgumentsFollowTheLanguage(t *testing.T) {
 		if got, want := text.String(), "step 2 failed: no key"; got != want {
 			t.Errorf("%T in English: %q, want %q", cause, got, want)
 		}
+	}
+}
+
+func TestTheSystemsErrorsAreExplainedInChinese(t *testing.T) {
+	err := fmt.Errorf("notes: %w", &fs.PathError{Op: "open", Path: "a.md", Err: syscall.ENOSPC})
+	if got, want := i18n.Chinese.Explain(err), "notes: a.md：磁盘空间不足"; got != want {
+		t.Errorf("in Chinese: %q, want %q", got, want)
+	}
+	if got := i18n.English.Explain(err); got != err.Error() {
+		t.Errorf("in English: %q, want %q", got, err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
@@ -27,12 +28,12 @@ func (h *hermes) jobs() {
 	}
 	for i, t := range list.items() {
 		if i == maxJobs {
-			h.lose("job", "cron/jobs.json", "only its first %d jobs are read", maxJobs)
+			h.lose("job", "cron/jobs.json", sayFirstOfItsJobs, maxJobs)
 			break
 		}
 		name := cmp.Or(t.first("name", "id"), "job "+strconv.Itoa(i+1))
 		if j, err := h.job(t, name); err != nil {
-			h.lose("job", name, "%v", err)
+			h.lose("job", name, sayAsIs, err)
 		} else {
 			h.Jobs = append(h.Jobs, j)
 		}
@@ -45,14 +46,14 @@ func (h *hermes) job(t tree, name string) (j Job, err error) {
 		j.ID = fmt.Sprintf("%.6x", sha256.Sum256([]byte(name+"\n"+j.Prompt)))
 	}
 	if t.first("state") == "completed" {
-		return j, errors.New("it has finished")
+		return j, i18n.Errorf(sayFinished)
 	}
 	if dir := t.first("workdir"); dir != "" && !h.isWholeHome(dir) {
 		if j.WorkDir, err = h.folder(dir); err != nil {
-			return j, fmt.Errorf("%w, and a job never runs in another folder than its own", err)
+			return j, i18n.Errorf(sayOwnFolderOnly, err)
 		}
 	} else if dir != "" {
-		j.warn("it ran in %s, which is far too wide for a project, so check the project that it gets", dir)
+		j.warn(sayWideJobFolder, dir)
 	}
 	if err := h.jobScript(&j, t.first("script")); err != nil {
 		return j, err
@@ -63,15 +64,15 @@ func (h *hermes) job(t tree, name string) (j Job, err error) {
 		h.jobPrompt(&j, t)
 	}
 	if j.Prompt == "" && j.Script == "" {
-		return j, errors.New("it has neither a prompt nor a script")
+		return j, i18n.Errorf(sayEmptyJob)
 	}
 	j.schedule(t)
 	h.jobTargets(&j, t)
 	return j, nil
 }
 
-func (j *Job) warn(format string, args ...any) {
-	j.Caveats = append(j.Caveats, fmt.Sprintf(format, args...))
+func (j *Job) warn(phrase i18n.Phrase, args ...any) {
+	j.Caveats = append(j.Caveats, phrase.With(args...))
 }
 
 func (h *hermes) jobScript(j *Job, script string) error {
@@ -82,12 +83,12 @@ func (h *hermes) jobScript(j *Job, script string) error {
 	if errors.Is(err, os.ErrNotExist) && filepath.IsLocal(script) { // there is no folder of scripts
 		path = filepath.Join(h.Scripts, script)
 	} else if err != nil {
-		return fmt.Errorf("its script %s is not inside %s, so Hermes would not run it either", script, h.Scripts)
+		return i18n.Errorf(sayScriptOutside, script, h.Scripts)
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		j.ScriptMissing = true
 	}
-	j.warn("its script now runs in the project's folder, without Hermes's .env and Python packages: give the step an `env` if it needs one")
+	j.warn(sayScriptMoved)
 	j.Script, err = filepath.Rel(h.Scripts, path)
 	return err
 }
@@ -104,14 +105,14 @@ func (h *hermes) jobPrompt(j *Job, t tree) {
 	for _, name := range names {
 		i := slices.IndexFunc(h.Skills, func(s Skill) bool { return s.Name == name || filepath.Base(s.Dir) == filepath.Base(name) })
 		if i < 0 {
-			j.warn("it uses the skill %s, which is not carried over", name)
+			j.warn(saySkillMissing, name)
 			continue
 		}
 		instructions = append(instructions, h.Skills[i].Text)
 	}
 	j.Servers = h.serversNamedIn(strings.Join(instructions, "\n"))
 	if len(t.get("context_from").words()) > 0 {
-		j.warn("it no longer gets another job's output: give that job an `output` file, and name the file in this prompt")
+		j.warn(sayNoChainedOutput)
 	}
 	own := h.choiceOf(t)
 	if own.ID == "" && own.Model == "" && own.BaseURL == "" {
@@ -124,7 +125,7 @@ func (h *hermes) jobPrompt(j *Job, t tree) {
 		own = main
 	}
 	if p, err := h.resolve(own); err != nil {
-		j.warn("it gets the project's agent in place of %s, because %v", own.Model, err)
+		j.warn(sayModelReplaced, own.Model, err)
 	} else {
 		j.Provider = &p
 	}
@@ -144,19 +145,19 @@ func (h *hermes) serversNamedIn(text string) (named []string) {
 
 // schedule gives the job its schedule, unless running by it for ever would be wrong.
 func (j *Job) schedule(t tree) {
-	const byHand = "so it runs only by `wegate jobs run`"
+	byHand := sayByHand.With()
 	when := t.get("schedule")
 	line := scheduleLine(when)
 	times := cmp.Or(t.get("repeat", "times").count(), t.get("repeat").count())
 	switch {
 	case when.first("kind") == "once" || line == "" && when.first("run_at") != "":
-		j.warn("it was to run once, at %s, and wegate's schedules repeat, %s", when.first("run_at", "display"), byHand)
+		j.warn(sayRanOnce, when.first("run_at", "display"), byHand)
 	case line == "":
-		j.warn("its schedule cannot be read, %s until you give it a `schedule`", byHand)
+		j.warn(sayBadSchedule, byHand)
 	case isNo(t.first("enabled")) || t.first("state") == "paused":
-		j.warn("it is paused, %s until you add schedule = %q", byHand, line)
+		j.warn(sayPaused, byHand, line)
 	case times > 0:
-		j.warn("it was to stop after %d runs, and wegate's schedules never end, %s until you add schedule = %q", times, byHand, line)
+		j.warn(sayLimitedRuns, times, byHand, line)
 	default:
 		j.Schedule = line
 	}
@@ -188,7 +189,7 @@ func (h *hermes) jobTargets(j *Job, t tree) {
 			platform, user = "weixin", h.homeChannel()
 		}
 		if platform != "weixin" {
-			j.warn("it reported to %s, and now reports to the owner", cmp.Or(platform, "another platform"))
+			j.warn(sayReportsToOwner, orElse(platform, sayAnotherPlatform))
 		}
 		if platform != "weixin" || !isUserID(user) {
 			user = ""
@@ -196,6 +197,59 @@ func (h *hermes) jobTargets(j *Job, t tree) {
 		j.Notify = append(j.Notify, user)
 	}
 	if len(j.Notify) == 0 {
-		j.warn("it notifies nobody, as in Hermes: `wegate jobs show` has its reports")
+		j.warn(sayQuietInHermes)
 	}
 }
+
+// orElse is a name, or a phrase in place of an empty one.
+func orElse(name string, unnamed i18n.Phrase) i18n.Text {
+	if name == "" {
+		return unnamed.With()
+	}
+	return i18n.Plain(name)
+}
+
+var (
+	sayFirstOfItsJobs = i18n.Phrase{ZH: "只读取前 %d 个任务", EN: "only its first %d jobs are read"}
+	sayFinished       = i18n.Phrase{ZH: "它已经结束了", EN: "it has finished"}
+	sayOwnFolderOnly  = i18n.Phrase{ZH: "%w，而任务只会在自己的文件夹里运行", EN: "%w, and a job never runs in another folder than its own"}
+	sayWideJobFolder  = i18n.Phrase{
+		ZH: "它原来在 %s 里运行，范围太大，不适合作为项目，请检查它被分到了哪个项目",
+		EN: "it ran in %s, which is far too wide for a project, so check the project that it gets",
+	}
+	sayEmptyJob      = i18n.Phrase{ZH: "它既没有提示词也没有脚本", EN: "it has neither a prompt nor a script"}
+	sayScriptOutside = i18n.Phrase{
+		ZH: "它的脚本 %s 不在 %s 里，Hermes 也不会运行它",
+		EN: "its script %s is not inside %s, so Hermes would not run it either",
+	}
+	sayScriptMoved = i18n.Phrase{
+		ZH: "它的脚本现在在项目文件夹里运行，没有 Hermes 的 .env 和 Python 包：需要的话请给这一步加上 `env`",
+		EN: "its script now runs in the project's folder, without Hermes's .env and Python packages: give the step an `env` if it needs one",
+	}
+	saySkillMissing    = i18n.Phrase{ZH: "它用到的技能 %s 没有导入", EN: "it uses the skill %s, which is not carried over"}
+	sayNoChainedOutput = i18n.Phrase{
+		ZH: "它不再能拿到另一个任务的输出：请给那个任务设置 `output` 文件，再在这里的提示词里写上文件名",
+		EN: "it no longer gets another job's output: give that job an `output` file, and name the file in this prompt",
+	}
+	sayModelReplaced = i18n.Phrase{ZH: "它改用项目的智能体，而不是 %s，因为%v", EN: "it gets the project's agent in place of %s, because %v"}
+	sayByHand        = i18n.Phrase{ZH: "所以只能用 `wegate jobs run` 运行", EN: "so it runs only by `wegate jobs run`"}
+	sayRanOnce       = i18n.Phrase{
+		ZH: "它原定只在 %s 运行一次，而 wegate 的定时会重复，%s",
+		EN: "it was to run once, at %s, and wegate's schedules repeat, %s",
+	}
+	sayBadSchedule = i18n.Phrase{
+		ZH: "它的定时无法识别，%s，直到你给它写上 `schedule`",
+		EN: "its schedule cannot be read, %s until you give it a `schedule`",
+	}
+	sayPaused      = i18n.Phrase{ZH: "它已暂停，%s，直到你加上 schedule = %q", EN: "it is paused, %s until you add schedule = %q"}
+	sayLimitedRuns = i18n.Phrase{
+		ZH: "它原定运行 %d 次后停止，而 wegate 的定时不会结束，%s，直到你加上 schedule = %q",
+		EN: "it was to stop after %d runs, and wegate's schedules never end, %s until you add schedule = %q",
+	}
+	sayReportsToOwner  = i18n.Phrase{ZH: "它原来向 %s 报告，现在改为向主人报告", EN: "it reported to %s, and now reports to the owner"}
+	sayAnotherPlatform = i18n.Phrase{ZH: "别的平台", EN: "another platform"}
+	sayQuietInHermes   = i18n.Phrase{
+		ZH: "和在 Hermes 里一样，它不通知任何人：报告见 `wegate jobs show`",
+		EN: "it notifies nobody, as in Hermes: `wegate jobs show` has its reports",
+	}
+)

@@ -2,13 +2,13 @@ package source
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"wegate/internal/util/i18n"
 )
 
 // choice is a model as config.yaml or a job asks for it. Most of it is optional.
@@ -65,19 +65,19 @@ func (h *hermes) providers() {
 		if c := h.choiceOf(entry); c.ID != "" && c.Model != "" {
 			choices = append(choices, c)
 		} else {
-			h.lose("agent", "fallback", "an entry lacks its provider or model, so Hermes ignored it too")
+			h.lose("agent", "fallback", sayIncompleteFallback)
 		}
 	}
 	for _, c := range choices {
 		p, err := h.resolve(c)
 		if err != nil {
-			h.lose("agent", strings.TrimSpace(p.ID+" "+p.Model), "%v", err)
+			h.lose("agent", strings.TrimSpace(p.ID+" "+p.Model), sayAsIs, err)
 		} else if !slices.ContainsFunc(h.Providers, p.Same) {
 			h.Providers = append(h.Providers, p)
 		}
 	}
 	if len(choices) == 0 {
-		h.lose("agent", "model", "config.yaml names none: set a project's `agent` in wegate's config")
+		h.lose("agent", "model", sayNoModel)
 	}
 }
 
@@ -86,7 +86,7 @@ func (p Provider) Same(other Provider) bool {
 	return p.BaseURL == other.BaseURL && p.Model == other.Model
 }
 
-const useHermes = `to keep it, let Hermes itself answer: set agent = "hermes" in a project`
+var useHermes = sayUseHermes.With()
 
 // resolve fills in what Hermes would: the vendor, its address and its key.
 func (h *hermes) resolve(c choice) (Provider, error) {
@@ -100,9 +100,9 @@ func (h *hermes) resolve(c choice) (Provider, error) {
 	case isVendor:
 		c = h.withVendor(c, v)
 	case usesOAuth(c.ID):
-		return c.Provider, errors.New("it signs in by OAuth, so there is no key to carry; " + useHermes)
+		return c.Provider, i18n.Errorf(sayOAuth, useHermes)
 	case c.ID == "":
-		return c.Provider, errors.New("no provider is chosen, and .env has no provider's key; " + useHermes)
+		return c.Provider, i18n.Errorf(sayNoProvider, useHermes)
 	default:
 		c.BaseURL = cmp.Or(c.BaseURL, h.variable("CUSTOM_BASE_URL"))
 	}
@@ -124,19 +124,19 @@ func (c choice) check(needsKey bool) error {
 	u, _ := url.Parse(c.BaseURL)
 	switch {
 	case hostOf(c.BaseURL) == "":
-		return errors.New("wegate knows no address for it: check the provider's name and base_url in config.yaml, or, " + useHermes)
+		return i18n.Errorf(sayNoAddress, useHermes)
 	case u.User != nil || u.RawQuery != "":
-		return errors.New("its address holds a password or a query; " + useHermes)
+		return i18n.Errorf(sayOddAddress, useHermes)
 	case c.mode != "" && !strings.Contains(c.mode, "chat") || strings.HasSuffix(c.BaseURL, "/anthropic"):
-		return fmt.Errorf("it speaks %s, not chat completions; %s", cmp.Or(c.mode, "anthropic_messages"), useHermes)
+		return i18n.Errorf(sayOtherProtocol, cmp.Or(c.mode, "anthropic_messages"), useHermes)
 	case c.Model == "":
-		return errors.New("it names no model: set one in config.yaml, and import again")
+		return i18n.Errorf(sayNamesNoModel)
 	case strings.HasPrefix(c.Key, "sk-ant-oat"):
-		return errors.New("its key is an OAuth token; " + useHermes)
+		return i18n.Errorf(sayOAuthKey, useHermes)
 	case c.Key == "" && c.keyCmd:
-		return errors.New("its key comes from a command, which wegate does not run; " + useHermes)
+		return i18n.Errorf(sayKeyFromCommand, useHermes)
 	case c.Key == "" && (needsKey || c.KeyVar != ""):
-		return fmt.Errorf("%s is not set in Hermes's .env: add it there and import again. If it signs in by OAuth, it has none; %s", cmp.Or(c.KeyVar, "its key"), useHermes)
+		return i18n.Errorf(sayKeyNotSet, orElse(c.KeyVar, sayItsKey), useHermes)
 	}
 	return nil
 }
@@ -251,3 +251,43 @@ func (h *hermes) pooledKey(id string) string {
 	}
 	return ""
 }
+
+var (
+	sayUseHermes = i18n.Phrase{
+		ZH: "要继续用它，可以让 Hermes 自己来回答：在项目里设置 agent = \"hermes\"",
+		EN: "to keep it, let Hermes itself answer: set agent = \"hermes\" in a project",
+	}
+	sayIncompleteFallback = i18n.Phrase{
+		ZH: "有一项缺少 provider 或 model，Hermes 也忽略了它",
+		EN: "an entry lacks its provider or model, so Hermes ignored it too",
+	}
+	sayNoModel = i18n.Phrase{
+		ZH: "config.yaml 里没有指定：请在 wegate 的配置里设置项目的 `agent`",
+		EN: "config.yaml names none: set a project's `agent` in wegate's config",
+	}
+	sayOAuth      = i18n.Phrase{ZH: "它通过 OAuth 登录，没有可导入的密钥；%s", EN: "it signs in by OAuth, so there is no key to carry; %s"}
+	sayNoProvider = i18n.Phrase{
+		ZH: "没有选定模型服务，.env 里也没有任何模型服务的密钥；%s",
+		EN: "no provider is chosen, and .env has no provider's key; %s",
+	}
+	sayNoAddress = i18n.Phrase{
+		ZH: "wegate 不知道它的地址：请检查 config.yaml 里的名字和 base_url，或者，%s",
+		EN: "wegate knows no address for it: check the provider's name and base_url in config.yaml, or, %s",
+	}
+	sayOddAddress    = i18n.Phrase{ZH: "它的地址里有密码或查询参数；%s", EN: "its address holds a password or a query; %s"}
+	sayOtherProtocol = i18n.Phrase{ZH: "它用的是 %s，不是 chat completions；%s", EN: "it speaks %s, not chat completions; %s"}
+	sayNamesNoModel  = i18n.Phrase{
+		ZH: "它没有指定模型：请在 config.yaml 里设置后再导入",
+		EN: "it names no model: set one in config.yaml, and import again",
+	}
+	sayOAuthKey       = i18n.Phrase{ZH: "它的密钥是 OAuth 令牌；%s", EN: "its key is an OAuth token; %s"}
+	sayKeyFromCommand = i18n.Phrase{
+		ZH: "它的密钥来自一条命令，wegate 不会运行它；%s",
+		EN: "its key comes from a command, which wegate does not run; %s",
+	}
+	sayItsKey    = i18n.Phrase{ZH: "它的密钥", EN: "its key"}
+	sayKeyNotSet = i18n.Phrase{
+		ZH: "Hermes 的 .env 里没有设置 %s：请加上后再导入。如果它通过 OAuth 登录，本来就没有密钥；%s",
+		EN: "%s is not set in Hermes's .env: add it there and import again. If it signs in by OAuth, it has none; %s",
+	}
+)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // platform is the settings of one of Hermes's platforms.
@@ -42,7 +44,7 @@ func (p platform) list(keys ...string) (words []string) {
 func (p platform) isOff(name, variable string) bool {
 	off := isNo(p.config.first("enabled")) && p.h.variable(p.prefix+variable) == ""
 	if off {
-		p.h.lose("channel", name, "it is switched off in Hermes")
+		p.h.lose("channel", name, sayOffInHermes)
 	}
 	return off
 }
@@ -124,7 +126,7 @@ func (h *hermes) apiServer() {
 	h.API = &APIServer{Listen: net.JoinHostPort(cmp.Or(p.setting("host"), "127.0.0.1"), cmp.Or(p.setting("port"), "8642")), Key: key}
 	for _, setting := range []string{"cors_origins", "model_name", "model_routes"} {
 		if p.setting(setting) != "" || len(p.config.get("extra", setting).items()) > 0 {
-			h.lose("setting", "api_server."+setting, "wegate's API has no such setting: its model names are the projects, and it is not for web pages")
+			h.lose("setting", "api_server."+setting, sayNoAPISetting)
 		}
 	}
 }
@@ -144,29 +146,29 @@ func (h *hermes) mcpServers() {
 			}
 		}
 		s.Filtered = len(t.get("tools", "include").words())+len(t.get("tools", "exclude").words()) > 0
-		if why := whyNotCarried(s, t); why != "" {
-			h.lose("MCP server", name, "%s", why)
+		if why := whyNotCarried(s, t); why != nil {
+			h.lose("MCP server", name, sayAsIs, why)
 		} else {
 			h.MCP = append(h.MCP, s)
 		}
 	}
 }
 
-func whyNotCarried(s MCPServer, t tree) string {
+func whyNotCarried(s MCPServer, t tree) error {
 	values := slices.Concat(s.Command, []string{s.URL}, slices.Collect(maps.Values(s.Env)), slices.Collect(maps.Values(s.Headers)))
 	switch {
 	case isNo(t.first("enabled")):
-		return "it is switched off in Hermes"
+		return i18n.Errorf(sayOffInHermes)
 	case s.URL == "" && s.Command == nil:
-		return "it has neither a command nor a url"
+		return i18n.Errorf(sayEmptyServer)
 	case t.first("auth") == "oauth":
-		return "it signs in by OAuth, which wegate cannot: add a table [mcp.NAME] with a token in its headers"
+		return i18n.Errorf(sayOAuthServer)
 	case t.first("transport") == "sse":
-		return "it speaks the older SSE transport, which wegate does not: add a table [mcp.NAME] with its streamable HTTP address"
+		return i18n.Errorf(saySSEServer)
 	case slices.ContainsFunc(values, func(v string) bool { return strings.Contains(v, "${") }):
-		return "it uses a variable that is not set here: set it, and import again"
+		return i18n.Errorf(sayUnsetVariable)
 	}
-	return ""
+	return nil
 }
 
 // texts reads a mapping of texts, and notes those that their keys call secret.
@@ -180,3 +182,24 @@ func (h *hermes) texts(t tree) map[string]string {
 	}
 	return texts
 }
+
+var (
+	sayOffInHermes  = i18n.Phrase{ZH: "它在 Hermes 里是关闭的", EN: "it is switched off in Hermes"}
+	sayNoAPISetting = i18n.Phrase{
+		ZH: "wegate 的 API 没有这项设置：它的模型名就是项目名，也不供网页调用",
+		EN: "wegate's API has no such setting: its model names are the projects, and it is not for web pages",
+	}
+	sayEmptyServer = i18n.Phrase{ZH: "它既没有 command 也没有 url", EN: "it has neither a command nor a url"}
+	sayOAuthServer = i18n.Phrase{
+		ZH: "它通过 OAuth 登录，wegate 不支持：请添加 [mcp.NAME]，在 headers 里写上令牌",
+		EN: "it signs in by OAuth, which wegate cannot: add a table [mcp.NAME] with a token in its headers",
+	}
+	saySSEServer = i18n.Phrase{
+		ZH: "它用的是旧的 SSE 传输，wegate 不支持：请添加 [mcp.NAME]，写上它的 streamable HTTP 地址",
+		EN: "it speaks the older SSE transport, which wegate does not: add a table [mcp.NAME] with its streamable HTTP address",
+	}
+	sayUnsetVariable = i18n.Phrase{
+		ZH: "它用到的变量在这里没有设置：请设置后再导入",
+		EN: "it uses a variable that is not set here: set it, and import again",
+	}
+)

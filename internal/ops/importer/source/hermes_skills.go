@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"wegate/context/skills"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/textfile"
 )
 
@@ -36,7 +37,7 @@ func (h *hermes) skills() {
 
 	found, warnings := skills.Scan(skills.Options{Dirs: dirs})
 	for _, warning := range warnings {
-		h.note("skill", "skills/", "%v", warning)
+		h.note("skill", "skills/", sayAsIs, warning)
 	}
 	stock := 0
 	for _, s := range found {
@@ -44,9 +45,9 @@ func (h *hermes) skills() {
 		sum, isBundled := bundled[s.Name]
 		switch {
 		case slices.Contains(disabled, s.Name) || slices.Contains(disabled, filepath.Base(dir)):
-			h.lose("skill", s.Name, "it is switched off in Hermes")
+			h.lose("skill", s.Name, sayOffInHermes)
 		case isBundled && sum != "" && sum != folderSum(dir):
-			h.lose("skill", s.Name, "it came with Hermes, but has been edited since: copy %s to skills/ in wegate's home if you need it", dir)
+			h.lose("skill", s.Name, sayEditedStockSkill, dir)
 		case isBundled:
 			stock++
 		default:
@@ -55,7 +56,7 @@ func (h *hermes) skills() {
 		}
 	}
 	if stock > 0 {
-		h.lose("skill", fmt.Sprintf("%d bundled", stock), "they came with Hermes, and rely on its tools")
+		h.lose("skill", fmt.Sprintf("%d bundled", stock), sayStockSkills)
 	}
 }
 
@@ -82,3 +83,11 @@ func folderSum(dir string) string {
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }
+
+var (
+	sayEditedStockSkill = i18n.Phrase{
+		ZH: "它是 Hermes 自带的，但后来改过：需要的话请把 %s 复制到 wegate 目录的 skills/ 里",
+		EN: "it came with Hermes, but has been edited since: copy %s to skills/ in wegate's home if you need it",
+	}
+	sayStockSkills = i18n.Phrase{ZH: "它们是 Hermes 自带的，依赖它的工具", EN: "they came with Hermes, and rely on its tools"}
+)

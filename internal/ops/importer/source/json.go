@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"wegate/internal/util/i18n"
 )
 
 // maxDepth bounds the nesting of a JSON file.
@@ -22,12 +24,12 @@ func parseJSON(text string) (tree, error) {
 	root, err := jsonValue(in, 0)
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return tree{root}, errors.New("its JSON is cut short")
+		return tree{root}, i18n.Errorf(sayJSONCut)
 	case err != nil:
-		return tree{root}, fmt.Errorf("its JSON is broken after about %d bytes", in.InputOffset())
+		return tree{root}, i18n.Errorf(sayJSONBroken, in.InputOffset())
 	}
 	if _, err := in.Token(); !errors.Is(err, io.EOF) {
-		return tree{root}, errors.New("there is more text after its JSON")
+		return tree{root}, i18n.Errorf(sayAfterJSON)
 	}
 	return tree{root}, nil
 }
@@ -103,3 +105,9 @@ func tidyJSON(text string) string {
 	}
 	return string(out)
 }
+
+var (
+	sayJSONCut    = i18n.Phrase{ZH: "它的 JSON 不完整", EN: "its JSON is cut short"}
+	sayJSONBroken = i18n.Phrase{ZH: "它的 JSON 在大约第 %d 字节处有错", EN: "its JSON is broken after about %d bytes"}
+	sayAfterJSON  = i18n.Phrase{ZH: "它的 JSON 后面还有多余的文字", EN: "there is more text after its JSON"}
+)

@@ -2,11 +2,11 @@ package source
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 )
 
 const clawAccounts = "openclaw-weixin/accounts"
@@ -16,9 +16,9 @@ const clawAccounts = "openclaw-weixin/accounts"
 func OpenClaw(env config.Env, dir, profile string) (*Setup, error) {
 	switch named := profile != "" && profile != "default"; {
 	case named && dir != "":
-		return nil, fmt.Errorf("an OpenClaw profile is a folder of its own, ~/.openclaw-%s: give either the folder or --profile", profile)
+		return nil, i18n.Errorf(sayFolderOrProfile, profile)
 	case named && !isFileName(profile):
-		return nil, fmt.Errorf("%q is not a profile's name: to read another folder, give it as the argument", profile)
+		return nil, i18n.Errorf(sayBadProfile, profile)
 	case named:
 		dir = "~/.openclaw-" + profile
 	}
@@ -32,7 +32,7 @@ func OpenClaw(env config.Env, dir, profile string) (*Setup, error) {
 	}
 	for _, id := range saved {
 		if !slices.Contains(listed, id) && !slices.Contains(listed, clawID(id)) {
-			r.lose("login", id, "OpenClaw no longer uses it")
+			r.lose("login", id, sayUnusedByOpenClaw)
 		}
 	}
 	for _, id := range listed {
@@ -41,7 +41,7 @@ func OpenClaw(env config.Env, dir, profile string) (*Setup, error) {
 		}
 	}
 	if len(listed) == 0 {
-		r.lose("login", "WeChat", "there is none in %s: run `wegate login`", r.path(clawAccounts))
+		r.lose("login", "WeChat", sayNoLogin, r.path(clawAccounts))
 	}
 	readClawSettings(r)
 	return r.Setup, nil
@@ -73,3 +73,15 @@ func (r *reader) clawLogin(id string, saved []string) {
 }
 
 func clawID(botID string) string { return strings.NewReplacer("@", "-", ".", "-").Replace(botID) }
+
+var (
+	sayFolderOrProfile = i18n.Phrase{
+		ZH: "OpenClaw 的 profile 是单独的文件夹 ~/.openclaw-%s：文件夹和 --profile 只能给一个",
+		EN: "an OpenClaw profile is a folder of its own, ~/.openclaw-%s: give either the folder or --profile",
+	}
+	sayBadProfile = i18n.Phrase{
+		ZH: "%q 不是 profile 的名字：要读别的文件夹，请直接写成参数",
+		EN: "%q is not a profile's name: to read another folder, give it as the argument",
+	}
+	sayUnusedByOpenClaw = i18n.Phrase{ZH: "OpenClaw 已经不用它了", EN: "OpenClaw no longer uses it"}
+)

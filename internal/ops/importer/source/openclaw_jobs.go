@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
+
+	"wegate/internal/util/i18n"
 )
 
 // clawState is where OpenClaw has kept its jobs since it left cron/jobs.json.
@@ -21,19 +23,19 @@ const clawState = "state/openclaw.sqlite"
 func (c *claw) jobs() {
 	list, err := readStoredJobs(c.path(clawState))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		c.lose("file", clawState, "its jobs cannot be read (%v): `openclaw cron list` shows them", err)
+		c.lose("file", clawState, sayJobsUnreadable, err)
 	}
 	if len(list) == 0 {
 		list = c.json("cron/jobs.json").get("jobs").items()
 	}
 	for i, t := range list {
 		if i == maxJobs {
-			c.lose("job", "cron", "only the first %d jobs are read", maxJobs)
+			c.lose("job", "cron", sayFirstJobs, maxJobs)
 			break
 		}
 		name := cmp.Or(t.first("name", "id"), "job "+strconv.Itoa(i+1))
 		if j, err := c.job(t, name); err != nil {
-			c.lose("job", name, "%v", err)
+			c.lose("job", name, sayAsIs, err)
 		} else {
 			c.Jobs = append(c.Jobs, j)
 		}
@@ -86,11 +88,11 @@ func (c *claw) job(t tree, name string) (Job, error) {
 	payload := t.get("payload")
 	j := Job{ID: cmp.Or(t.first("id", "jobId"), name), Name: name, Prompt: payload.first("message", "text")}
 	if j.Prompt == "" {
-		return j, fmt.Errorf("it has no prompt (its payload is %q): write it as a job with a `run` step", payload.first("kind"))
+		return j, i18n.Errorf(sayNoPrompt, payload.first("kind"))
 	}
 	if ref := payload.first("model"); ref != "" {
 		if p, err := c.provider(ref); err != nil {
-			j.warn("it now uses its project's agent, since of its own model %s, %v", ref, err)
+			j.warn(sayUsesProjectAgent, ref, err)
 		} else {
 			j.Provider = &p
 		}
@@ -103,21 +105,21 @@ func (c *claw) job(t tree, name string) (Job, error) {
 // schedule gives the job its schedule, unless running by it would be wrong. The
 // first zone that a job names becomes the setup's, if that has none.
 func (c *claw) schedule(j *Job, t tree) {
-	const byHand = "so it runs only by `wegate jobs run`"
+	byHand := sayByHand.With()
 	when := t.get("schedule")
 	line, zone := clawScheduleLine(when), when.first("tz")
 	c.Timezone = cmp.Or(c.Timezone, zone)
 	switch {
 	case when.first("kind") == "at":
-		j.warn("it was to run once, at %s, and wegate's schedules repeat, %s", when.first("at", "atMs"), byHand)
+		j.warn(sayRanOnce, when.first("at", "atMs"), byHand)
 	case line == "":
-		j.warn("its schedule cannot be read, %s until you give it a `schedule`", byHand)
+		j.warn(sayBadSchedule, byHand)
 	case isNo(t.first("enabled")):
-		j.warn("it is paused, %s until you add schedule = %q", byHand, line)
+		j.warn(sayPaused, byHand, line)
 	case t.get("trigger").isMap():
-		j.warn("a script decided whether it ran, %s until you add schedule = %q", byHand, line)
+		j.warn(sayScriptDecided, byHand, line)
 	case zone != "" && zone != c.Timezone:
-		j.warn("its schedule %q is in the zone %s, and wegate has one zone for all, %s until you give it a `schedule`", line, zone, byHand)
+		j.warn(sayOwnZone, line, zone, byHand)
 	default:
 		j.Schedule = line
 	}
@@ -141,15 +143,52 @@ func (j *Job) deliverAsClaw(delivery tree) {
 	channel, to := delivery.first("channel"), delivery.first("to")
 	switch mode := delivery.first("mode"); {
 	case mode == "none":
-		j.warn("it notifies nobody, as in OpenClaw: `wegate jobs show` has its reports")
+		j.warn(sayQuietInOpenClaw)
 		return
 	case channel == "openclaw-weixin" && isUserID(to):
 		j.Notify = []string{to}
 		return
 	case mode == "webhook":
-		j.warn("it reported to a webhook, and now reports to the owner")
+		j.warn(sayReportedToWebhook)
 	case to != "":
-		j.warn("it reported to %s on %s, and now reports to the owner: see `notify`", to, cmp.Or(channel, "another channel"))
+		j.warn(sayReportedElsewhere, to, orElse(channel, sayAnotherChannel))
 	}
 	j.Notify = []string{""}
 }
+
+var (
+	sayJobsUnreadable = i18n.Phrase{
+		ZH: "无法读取其中的任务（%v）：可以用 `openclaw cron list` 查看",
+		EN: "its jobs cannot be read (%v): `openclaw cron list` shows them",
+	}
+	sayFirstJobs = i18n.Phrase{ZH: "只读取前 %d 个任务", EN: "only the first %d jobs are read"}
+	sayNoPrompt  = i18n.Phrase{
+		ZH: "它没有提示词（payload 是 %q）：请改写成带 `run` 步骤的任务",
+		EN: "it has no prompt (its payload is %q): write it as a job with a `run` step",
+	}
+	sayUsesProjectAgent = i18n.Phrase{
+		ZH: "它改用项目的智能体，因为它自己的模型 %s 有问题：%v",
+		EN: "it now uses its project's agent, since of its own model %s, %v",
+	}
+	sayScriptDecided = i18n.Phrase{
+		ZH: "原来由脚本决定它是否运行，%s，直到你加上 schedule = %q",
+		EN: "a script decided whether it ran, %s until you add schedule = %q",
+	}
+	sayOwnZone = i18n.Phrase{
+		ZH: "它的定时 %q 用的是 %s 时区，而 wegate 只有一个时区，%s，直到你给它写上 `schedule`",
+		EN: "its schedule %q is in the zone %s, and wegate has one zone for all, %s until you give it a `schedule`",
+	}
+	sayQuietInOpenClaw = i18n.Phrase{
+		ZH: "和在 OpenClaw 里一样，它不通知任何人：报告见 `wegate jobs show`",
+		EN: "it notifies nobody, as in OpenClaw: `wegate jobs show` has its reports",
+	}
+	sayReportedToWebhook = i18n.Phrase{
+		ZH: "它原来向 webhook 报告，现在改为向主人报告",
+		EN: "it reported to a webhook, and now reports to the owner",
+	}
+	sayAnotherChannel    = i18n.Phrase{ZH: "别的通道", EN: "another channel"}
+	sayReportedElsewhere = i18n.Phrase{
+		ZH: "它原来向 %[2]s 上的 %[1]s 报告，现在改为向主人报告：见 `notify`",
+		EN: "it reported to %s on %s, and now reports to the owner: see `notify`",
+	}
+)

@@ -2,10 +2,11 @@ package source
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // providers reads the default model and its fallbacks.
@@ -19,14 +20,14 @@ func (c *claw) providers() {
 		p, err := c.provider(ref)
 		used[p.ID] = true
 		if err != nil {
-			c.lose("agent", ref, "%v", err)
+			c.lose("agent", ref, sayAsIs, err)
 		} else {
 			c.Providers = append(c.Providers, p)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.config.get("models", "providers").fields())) {
 		if !used[id] {
-			c.lose("agent", id, "it is neither the default model nor a fallback: add a table [agents.NAME] if you want it")
+			c.lose("agent", id, sayUnusedModel)
 		}
 	}
 }
@@ -52,18 +53,18 @@ func (c *claw) provider(ref string) (p Provider, err error) {
 			p.ContextTokens = m.get("contextWindow").count()
 		}
 	}
-	const remedy = `: add an agent of the type "model" with a base_url and a key, or use a program such as claude or codex`
+	remedy := sayAddAgent.With()
 	switch {
 	case p.Model == "":
-		return p, errors.New("it is not written PROVIDER/MODEL" + remedy)
+		return p, i18n.Errorf(sayBadModelName, remedy)
 	case usesOAuth(p.ID):
-		return p, errors.New("it signs in by OAuth" + remedy)
+		return p, i18n.Errorf(sayOAuthModel, remedy)
 	case address == "":
-		return p, errors.New("its address is not known" + remedy)
+		return p, i18n.Errorf(sayUnknownAddress, remedy)
 	case p.BaseURL == "":
-		return p, errors.New("it does not speak chat completions at its address" + remedy)
+		return p, i18n.Errorf(sayNoChatCompletions, remedy)
 	case p.Key == "" && !isLocal(address), strings.Contains(p.Key, "${"):
-		return p, errors.New("its key is not in openclaw.json, .env or auth-profiles.json" + remedy)
+		return p, i18n.Errorf(sayKeyNotFound, remedy)
 	}
 	return p, nil
 }
@@ -85,3 +86,25 @@ func (c *claw) keyOf(id string, t tree, known vendor) string {
 	}
 	return ""
 }
+
+var (
+	sayUnusedModel = i18n.Phrase{
+		ZH: "它既不是默认模型也不是备用模型：需要的话请添加 [agents.NAME]",
+		EN: "it is neither the default model nor a fallback: add a table [agents.NAME] if you want it",
+	}
+	sayAddAgent = i18n.Phrase{
+		ZH: "请添加一个 type 为 \"model\" 的智能体，写上 base_url 和密钥，或者改用 claude、codex 这样的程序",
+		EN: "add an agent of the type \"model\" with a base_url and a key, or use a program such as claude or codex",
+	}
+	sayBadModelName      = i18n.Phrase{ZH: "它不是 PROVIDER/MODEL 的形式：%s", EN: "it is not written PROVIDER/MODEL: %s"}
+	sayOAuthModel        = i18n.Phrase{ZH: "它通过 OAuth 登录：%s", EN: "it signs in by OAuth: %s"}
+	sayUnknownAddress    = i18n.Phrase{ZH: "不知道它的地址：%s", EN: "its address is not known: %s"}
+	sayNoChatCompletions = i18n.Phrase{
+		ZH: "它的地址不提供 chat completions：%s",
+		EN: "it does not speak chat completions at its address: %s",
+	}
+	sayKeyNotFound = i18n.Phrase{
+		ZH: "openclaw.json、.env 和 auth-profiles.json 里都没有它的密钥：%s",
+		EN: "its key is not in openclaw.json, .env or auth-profiles.json: %s",
+	}
+)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"wegate/internal/util/i18n"
 )
 
 // Robot is a WeCom smart robot.
@@ -55,7 +57,7 @@ func (r *reader) addApp(app App) {
 // isComplete reports whether each of some settings has a value, and else loses their owner.
 func (r *reader) isComplete(part, name string, values ...string) bool {
 	if slices.ContainsFunc(values, func(v string) bool { return v == "" || strings.Contains(v, "${") }) {
-		r.lose(part, name, "an id or secret of it is missing, or is in a variable that is not set here: set it, and import again")
+		r.lose(part, name, sayIncomplete)
 		return false
 	}
 	return true
@@ -70,7 +72,7 @@ func (r *reader) wecomIDs(entries []string) (ids []string) {
 		case strings.Contains(id, "*"):
 			r.refuseOpenWeCom("anyone")
 		case !isUserID(id):
-			r.lose("guest", entry, "this is not a WeCom id")
+			r.lose("guest", entry, sayNotWeComID)
 		case !slices.Contains(ids, id):
 			ids = append(ids, id)
 		}
@@ -79,7 +81,7 @@ func (r *reader) wecomIDs(entries []string) (ids []string) {
 }
 
 func (r *reader) refuseOpenWeCom(who string) {
-	r.lose("guest", who+" on WeCom", "%s answered %s. wegate admits only those whom you name, and asks the owner about the rest", r.Product, who)
+	r.lose("guest", who+" on WeCom", sayOpenWeCom, r.Product, who)
 }
 
 // wecomGroups returns the groups that were open to all their members. settings
@@ -100,8 +102,24 @@ func (r *reader) wecomGroups(policy string, listed []string, settings tree) []st
 		}
 		narrowed := len(own.get("allow_from").words())+len(own.get("allowFrom").words()) > 0
 		if narrowed {
-			r.lose("guest", group, "only some of this group's members were answered, but wegate admits a group whole: add it to a project's `conversations` if you mean that")
+			r.lose("guest", group, sayPartOfGroup)
 		}
 		return narrowed
 	})
 }
+
+var (
+	sayIncomplete = i18n.Phrase{
+		ZH: "它缺少 id 或密钥，或者所用的变量在这里没有设置：请设置后再导入",
+		EN: "an id or secret of it is missing, or is in a variable that is not set here: set it, and import again",
+	}
+	sayNotWeComID = i18n.Phrase{ZH: "这不是企业微信的 id", EN: "this is not a WeCom id"}
+	sayOpenWeCom  = i18n.Phrase{
+		ZH: "%s 会回答 %s。wegate 只允许你指定的人使用，其他人要先询问主人",
+		EN: "%s answered %s. wegate admits only those whom you name, and asks the owner about the rest",
+	}
+	sayPartOfGroup = i18n.Phrase{
+		ZH: "原来只回答这个群的部分成员，而 wegate 是整个群一起允许：确实需要的话，请写进项目的 `conversations`",
+		EN: "only some of this group's members were answered, but wegate admits a group whole: add it to a project's `conversations` if you mean that",
+	}
+)

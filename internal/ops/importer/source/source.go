@@ -4,7 +4,6 @@ package source
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"unicode"
 
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/textfile"
 )
 
@@ -81,7 +81,7 @@ type Job struct {
 	WorkDir  string    // an existing folder, or empty
 	Provider *Provider // its own model, if it has one
 	Notify   []string  // WeChat user ids, in which "" is the owner
-	Caveats  []string
+	Caveats  []i18n.Text
 
 	ScriptMissing bool
 	// Servers are the MCP servers that the job or one of its skills names.
@@ -92,7 +92,7 @@ type Job struct {
 type Remark struct {
 	Part, Name string
 	Lost       bool // it cannot be carried over
-	Text       string
+	Text       i18n.Text
 }
 
 // reader is one reading of a home.
@@ -107,21 +107,24 @@ func newReader(product, dir string, env config.Env) (*reader, error) {
 		return nil, err
 	}
 	if _, err := os.ReadDir(dir); err != nil {
-		return nil, fmt.Errorf("there is no %s home to read (%w): give its folder, as in `wegate import %s DIR`", product, err, strings.ToLower(product))
+		return nil, i18n.Errorf(sayNoHome, product, err, strings.ToLower(product))
 	}
 	return &reader{&Setup{Product: product, Dir: dir}, env}, nil
 }
 
-func (r *reader) lose(part, name, format string, args ...any) {
-	r.remark(Remark{part, name, true, fmt.Sprintf(format, args...)})
+func (r *reader) lose(part, name string, phrase i18n.Phrase, args ...any) {
+	r.remark(Remark{part, name, true, phrase.With(args...)})
 }
 
-func (r *reader) note(part, name, format string, args ...any) {
-	r.remark(Remark{part, name, false, fmt.Sprintf(format, args...)})
+func (r *reader) note(part, name string, phrase i18n.Phrase, args ...any) {
+	r.remark(Remark{part, name, false, phrase.With(args...)})
 }
 
 func (r *reader) remark(remark Remark) {
-	if !slices.Contains(r.Remarks, remark) {
+	same := func(earlier Remark) bool {
+		return earlier.Part == remark.Part && earlier.Name == remark.Name && earlier.Text.String() == remark.Text.String()
+	}
+	if !slices.ContainsFunc(r.Remarks, same) {
 		r.Remarks = append(r.Remarks, remark)
 	}
 }
@@ -142,9 +145,9 @@ func (r *reader) text(name string) string {
 	text, err := textfile.Read(r.path(name))
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		r.lose("file", name, "%v", err)
+		r.lose("file", name, sayAsIs, err)
 	case len(text) > maxFileBytes:
-		r.lose("file", name, "it is larger than %d MB: check that it is the right file", maxFileBytes>>20)
+		r.lose("file", name, sayFileTooLarge, maxFileBytes>>20)
 		return ""
 	}
 	return text
@@ -155,13 +158,13 @@ func (r *reader) json(name string) tree {
 	text := r.text(name)
 	if strings.TrimSpace(text) == "" {
 		if info, err := os.Stat(r.path(name)); err == nil && info.Size() == 0 {
-			r.lose("file", name, "it is empty")
+			r.lose("file", name, sayEmptyFile)
 		}
 		return tree{}
 	}
 	t, err := parseJSON(text)
 	if err != nil {
-		r.lose("file", name, "%v; only what comes before that was read: mend it, and import again", err)
+		r.lose("file", name, sayPartlyRead, err)
 	}
 	return t
 }
@@ -170,7 +173,7 @@ func (r *reader) json(name string) tree {
 func (r *reader) list(name string) (names []string) {
 	entries, err := os.ReadDir(r.path(name))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		r.lose("file", name, "%v", err)
+		r.lose("file", name, sayAsIs, err)
 	}
 	for _, e := range entries {
 		if !strings.HasPrefix(e.Name(), ".") {
@@ -195,11 +198,11 @@ func (r *reader) folder(setting string) (string, error) {
 	dir := filepath.Clean(Expand(setting, r.env))
 	switch {
 	case !filepath.IsAbs(dir):
-		return "", fmt.Errorf("%s is not an absolute path on this machine", setting)
+		return "", i18n.Errorf(sayNotAbsolute, setting)
 	case r.isWholeHome(dir):
-		return "", fmt.Errorf("%s is far too wide for a project", dir)
+		return "", i18n.Errorf(sayTooWide, dir)
 	case !isDir(dir):
-		return "", fmt.Errorf("%s is not a folder on this machine", dir)
+		return "", i18n.Errorf(sayNotAFolder, dir)
 	}
 	return dir, nil
 }
@@ -233,3 +236,20 @@ func isYes(text string) bool {
 func isNo(text string) bool {
 	return slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(text))
 }
+
+var (
+	sayAsIs   = i18n.Phrase{ZH: "%v", EN: "%v"}
+	sayNoHome = i18n.Phrase{
+		ZH: "找不到 %s 的目录（%w）：请指定它的文件夹，比如 `wegate import %s DIR`",
+		EN: "there is no %s home to read (%w): give its folder, as in `wegate import %s DIR`",
+	}
+	sayFileTooLarge = i18n.Phrase{ZH: "它超过了 %d MB：请确认文件没有弄错", EN: "it is larger than %d MB: check that it is the right file"}
+	sayEmptyFile    = i18n.Phrase{ZH: "它是空的", EN: "it is empty"}
+	sayPartlyRead   = i18n.Phrase{
+		ZH: "%v；只读到了出错之前的部分：请改好后再导入",
+		EN: "%v; only what comes before that was read: mend it, and import again",
+	}
+	sayNotAbsolute = i18n.Phrase{ZH: "%s 在本机上不是绝对路径", EN: "%s is not an absolute path on this machine"}
+	sayTooWide     = i18n.Phrase{ZH: "%s 范围太大，不适合作为项目", EN: "%s is far too wide for a project"}
+	sayNotAFolder  = i18n.Phrase{ZH: "%s 在本机上不是文件夹", EN: "%s is not a folder on this machine"}
+)

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,6 +8,8 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"wegate/internal/util/i18n"
 )
 
 // maxMerges bounds the mappings that YAML's << brings into one.
@@ -168,9 +168,9 @@ func parseYAML(text string) (tree, error) {
 	case len(lost) == 0:
 		return tree{root}, nil
 	case len(root.Content) == 0:
-		return tree{root}, errors.New("it is not valid YAML")
+		return tree{root}, i18n.Errorf(sayBadYAML)
 	}
-	return tree{root}, fmt.Errorf("the settings that begin at line %s are not valid YAML", strings.Join(lost[:min(len(lost), 10)], ", "))
+	return tree{root}, i18n.Errorf(sayPartlyBadYAML, strings.Join(lost[:min(len(lost), 10)], ", "))
 }
 
 func yamlMapping(text string) (*yaml.Node, bool) {
@@ -205,3 +205,8 @@ func untab(text string) string {
 	}
 	return b.String()
 }
+
+var (
+	sayBadYAML       = i18n.Phrase{ZH: "它不是有效的 YAML", EN: "it is not valid YAML"}
+	sayPartlyBadYAML = i18n.Phrase{ZH: "从第 %s 行开始的设置不是有效的 YAML", EN: "the settings that begin at line %s are not valid YAML"}
+)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"wegate/ilink"
+	"wegate/internal/util/i18n"
 )
 
 // The files that lie beside an account's own.
@@ -48,9 +49,9 @@ func (r *reader) account(dir, id string) Login {
 // does not say who scanned, it is taken to be the one user whom its reply
 // tokens and the clues all name.
 func (r *reader) addLogin(l Login, clues []string) {
-	const remedy = "run `wegate login` and scan again"
+	remedy := sayScanAgain.With()
 	if l.Token == "" || !isUserID(l.Token) {
-		r.lose("login", l.BotID, "it has no usable token: %s", remedy)
+		r.lose("login", l.BotID, sayNoToken, remedy)
 		return
 	}
 	l.BaseURL = strings.TrimRight(l.BaseURL, "/")
@@ -58,16 +59,16 @@ func (r *reader) addLogin(l Login, clues []string) {
 		l.BaseURL = ""
 	}
 	if l.BaseURL != "" && hostOf(l.BaseURL) == "" {
-		r.lose("login", l.BotID, "its base URL is not a web address: mend that, or %s", remedy)
+		r.lose("login", l.BotID, sayBadBaseURL, remedy)
 		return
 	}
 	if !isUserID(l.UserID) {
 		l.UserID = onlyUser(l.ReplyTokens, clues)
 		if l.UserID == "" {
-			r.lose("login", l.BotID, "it does not say who scanned its code, and so who the owner is: %s", remedy)
+			r.lose("login", l.BotID, sayUnknownScanner, remedy)
 			return
 		}
-		r.note("login", l.BotID, "it does not say who scanned its code, so that is taken to be %s, the only user whom it knows", l.UserID)
+		r.note("login", l.BotID, sayAssumedScanner, l.UserID)
 	}
 	i := slices.IndexFunc(r.Logins, func(other Login) bool { return other.UserID == l.UserID })
 	if i < 0 {
@@ -77,7 +78,7 @@ func (r *reader) addLogin(l Login, clues []string) {
 	if !l.savedAt.Before(r.Logins[i].savedAt) {
 		l, r.Logins[i] = r.Logins[i], l
 	}
-	r.lose("login", l.BotID, "a later scan by the same user has replaced it")
+	r.lose("login", l.BotID, sayReplacedLogin)
 }
 
 func onlyUser(tokens map[string]string, clues []string) string {
@@ -99,7 +100,7 @@ func (r *reader) allow(users []string) {
 		case strings.Contains(user, "*"):
 			r.refuseOpenAccess()
 		case !isUserID(user):
-			r.lose("guest", user, "this is not a WeChat user id")
+			r.lose("guest", user, sayNotWeChatID)
 		case !slices.Contains(r.Allowed, user):
 			r.Allowed = append(r.Allowed, user)
 		}
@@ -107,8 +108,7 @@ func (r *reader) allow(users []string) {
 }
 
 func (r *reader) refuseOpenAccess() {
-	r.lose("guest", "everyone", "%s answered anyone who wrote. wegate admits only those whom you name, since an agent can read your files: "+
-		"add them to a project's `conversations`", r.Product)
+	r.lose("guest", "everyone", sayOpenWeChat, r.Product)
 }
 
 // isUserID reports whether text can be an opaque id: one word, which the
@@ -131,3 +131,23 @@ func hostOf(address string) string {
 func isFileName(id string) bool { return id != "" && id != ".." && !strings.ContainsAny(id, "/\\\x00") }
 
 func oldestFirst(a, b Login) int { return cmp.Compare(a.savedAt.Unix(), b.savedAt.Unix()) }
+
+var (
+	sayScanAgain      = i18n.Phrase{ZH: "运行 `wegate login` 重新扫码", EN: "run `wegate login` and scan again"}
+	sayNoToken        = i18n.Phrase{ZH: "它没有可用的令牌：请%s", EN: "it has no usable token: %s"}
+	sayBadBaseURL     = i18n.Phrase{ZH: "它的 base URL 不是网址：请改正，或者%s", EN: "its base URL is not a web address: mend that, or %s"}
+	sayUnknownScanner = i18n.Phrase{
+		ZH: "它没有记录是谁扫的码，也就不知道主人是谁：请%s",
+		EN: "it does not say who scanned its code, and so who the owner is: %s",
+	}
+	sayAssumedScanner = i18n.Phrase{
+		ZH: "它没有记录是谁扫的码，所以认定是它唯一认识的用户 %s",
+		EN: "it does not say who scanned its code, so that is taken to be %s, the only user whom it knows",
+	}
+	sayReplacedLogin = i18n.Phrase{ZH: "同一用户后来又扫过码，它已被取代", EN: "a later scan by the same user has replaced it"}
+	sayNotWeChatID   = i18n.Phrase{ZH: "这不是微信用户的 id", EN: "this is not a WeChat user id"}
+	sayOpenWeChat    = i18n.Phrase{
+		ZH: "%s 会回答任何人。智能体能读到你的文件，所以 wegate 只允许你指定的人使用：请把他们写进项目的 `conversations`",
+		EN: "%s answered anyone who wrote. wegate admits only those whom you name, since an agent can read your files: add them to a project's `conversations`",
+	}
+)
