@@ -13,6 +13,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/agenttest"
+	"wegate/internal/testkit/portable"
 )
 
 type object = map[string]any
@@ -150,7 +151,7 @@ func (th *scriptedThread) turn(ctx context.Context, prompt string, asks bool) {
 }
 
 func (th *scriptedThread) tool(c agent.ToolCall, ask bool, run agenttest.Action) bool {
-	wrapped := "/bin/bash -lc '" + strings.ReplaceAll(c.Command, "'", `'"'"'`) + "'"
+	wrapped := filepath.ToSlash(portable.Abs("/bin/bash")) + " -lc '" + strings.ReplaceAll(c.Command, "'", `'"'"'`) + "'"
 	it := object{"type": "commandExecution", "command": wrapped, "cwd": th.dir}
 	method, p := "item/commandExecution/requestApproval", object{"itemId": c.ID, "command": wrapped, "cwd": th.dir}
 	switch c.Kind {

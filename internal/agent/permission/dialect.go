@@ -74,9 +74,11 @@ func (d dialect) invocations(text string) []invocation {
 	return line
 }
 
-// climbsInVain reports whether a line for Git Bash has ..\ in it. The folder
+// climbsInVain reports whether a line for Git Bash has a path with ..\. The folder
 // above is meant, although that shell would drop the backslash.
-func (d dialect) climbsInVain(text string) bool { return d.windows && strings.Contains(text, `..\`) }
+func (d dialect) climbsInVain(text string) bool {
+	return d.windows && (strings.Contains(text, ` ..\`) || strings.Contains(text, `\..\`))
+}
 
 // slashed spells the separators in a text one way.
 func (s *system) slashed(text string) string {

@@ -167,7 +167,7 @@ func TestWritingOnWindows(t *testing.T) {
 	p.Vault = "notes"
 	const create = `obsidian create name="语法/て形" content="a & b"`
 	p.want(t, Allow, byShell{
-		agent.POSIX:      {"mkdir -p /c/notes/new && mv note.md /c/notes/new", "echo x >> C:/notes/note.md"},
+		agent.POSIX:      {"mkdir -p /c/notes/new && mv note.md /c/notes/new", "echo x >> C:/notes/note.md", `obsidian append path=a.md content="wait...\n"`},
 		agent.PowerShell: {create, `obsidian append path=a.md content='他说：“好”'`},
 		agent.Cmd:        {create},
 	})

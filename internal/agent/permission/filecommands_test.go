@@ -36,8 +36,8 @@ func TestFileCommandsAtEdits(t *testing.T) {
 	wantVerdicts := func(want permission.Verdict, commands ...string) {
 		t.Helper()
 		for _, command := range commands {
-			command = strings.ReplaceAll(command, "DIR", p.Dir)
-			if got := p.Decide(agent.ToolCall{Kind: agent.Execute, Command: command}); got != want {
+			command = strings.ReplaceAll(command, "DIR", filepath.ToSlash(p.Dir))
+			if got := p.Decide(shell(command)); got != want {
 				t.Errorf("at %s, %q: %s, want %s", p.Level, command, got, want)
 			}
 		}
@@ -57,14 +57,15 @@ func TestFileCommandsAtEdits(t *testing.T) {
 
 func TestFileCommandsInAnUnknownFolder(t *testing.T) {
 	p := arrangedProject(t)
+	dir := filepath.ToSlash(p.Dir)
 	for command, want := range map[string]permission.Verdict{
-		"touch x":                       permission.Ask,
-		"cd " + p.Dir + " | touch x":    permission.Ask,
-		"cd " + p.Dir + " >y && echo x": permission.Ask,
-		"cd " + p.Dir + " && touch x":   permission.Allow,
-		"touch " + p.Dir + "/x":         permission.Allow,
+		"touch x":                     permission.Ask,
+		"cd " + dir + " | touch x":    permission.Ask,
+		"cd " + dir + " >y && echo x": permission.Ask,
+		"cd " + dir + " && touch x":   permission.Allow,
+		"touch " + dir + "/x":         permission.Allow,
 	} {
-		if got := p.Decide(agent.ToolCall{Kind: agent.Execute, Command: command, DirUnknown: true}); got != want {
+		if got := p.Decide(agent.ToolCall{Kind: agent.Execute, Shell: agent.POSIX, Command: command, DirUnknown: true}); got != want {
 			t.Errorf("%q: %s, want %s", command, got, want)
 		}
 	}

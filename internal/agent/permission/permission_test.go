@@ -10,10 +10,11 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/permission"
+	"wegate/internal/testkit/portable"
 )
 
 func shell(command string) agent.ToolCall {
-	return agent.ToolCall{Kind: agent.Execute, Name: "Bash", Command: command, Status: agent.Completed}
+	return agent.ToolCall{Kind: agent.Execute, Name: "Bash", Shell: agent.POSIX, Command: command, Status: agent.Completed}
 }
 
 func files(kind agent.ToolKind, paths ...string) agent.ToolCall {
@@ -81,6 +82,7 @@ func TestAllowCommands(t *testing.T) {
 	dir, outside := project(t)
 	p := permission.Policy{Dir: dir, AllowCommands: []string{"python3 revenue.py *", "head -n *", "git status", "sh scripts/*.sh", "echo '*'", "*"}}
 	const ok = "python3 revenue.py"
+	dir, outside = filepath.ToSlash(dir), filepath.ToSlash(outside)
 	for want, commands := range map[string][]string{
 		always: {
 			ok, ok + " --day 今天", ok + ` "a; b" 'c $(d)' "\$e" f\ g`, `"python3" 'revenue.py'`, ok + " \\\n --all",
@@ -109,10 +111,11 @@ func TestAllowCommands(t *testing.T) {
 func TestObsidian(t *testing.T) {
 	dir, _ := project(t)
 	p := permission.Policy{Dir: dir, Vault: "japanese", VaultID: "a1b2", AllowCommands: []string{"cd /"}}
+	installed := filepath.ToSlash(portable.Abs("/usr/local/bin/obsidian"))
 	for want, commands := range map[string][]string{
 		always: {
 			`Obsidian read file="N3 语法"`, `obsidian vault=japanese search query="a=b vault=x" limit=5`,
-			`OBSIDIAN vault="Japanese" daily:read`, `/usr/local/bin/obsidian vault=a1b2 files`, `cd / && obsidian vault=japanese tags`,
+			`OBSIDIAN vault="Japanese" daily:read`, installed + ` vault=a1b2 files`, `cd / && obsidian vault=japanese tags`,
 		},
 		atEdits: {
 			"Obsidian vault=japanese create name=\"语法/て形\" content=\"# て形\n\n- 食べて; \\`x\\` [[a]] > b\\n\" silent",
@@ -127,7 +130,7 @@ func TestObsidian(t *testing.T) {
 			`obsidian create path=../a.md`, `obsidian create path=/etc/a`, `obsidian create 'path=..\a'`, `obsidian read path=link/a`,
 			`obsidian vault=japanese create path=../a.md overwrite`, `obsidian create path=a.md overwrite`,
 			`obsidian create path=./.obsidian/plugins/x/main.js`, `obsidian read --inspect=1`, `obsidian read obsidian://open`,
-			`obsidian create content="$(id)"`, `obsidian read file=a; rm a`, `./obsidian read`, dir + `/obsidian read`, `obsidian-cli read`,
+			`obsidian create content="$(id)"`, `obsidian read file=a; rm a`, `./obsidian read`, filepath.ToSlash(dir) + `/obsidian read`, `obsidian-cli read`,
 		},
 	} {
 		for _, command := range commands {
