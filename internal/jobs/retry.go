@@ -3,7 +3,6 @@ package jobs
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net"
 	"slices"
 	"time"
@@ -111,13 +110,13 @@ func (s *Service) queueRetry(tx *store.Tx, id int64, asker *store.Asker) (store.
 	failed, err := tx.Run(id)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		return failed, fmt.Errorf("there is no run %d: `wegate jobs history` lists their ids", id)
+		return failed, i18n.Errorf(sayUnknownRun, id)
 	case err != nil:
 		return failed, err
 	case !failed.Ended():
-		return failed, fmt.Errorf("run %d is still %s: wait for its end", id, failed.Status)
+		return failed, i18n.Errorf(sayRunNotEnded, id, failed.Status)
 	case failed.Status == store.RunPassed:
-		return failed, fmt.Errorf("run %d has passed: to run its job again, use `wegate jobs run %s`", id, failed.Job)
+		return failed, i18n.Errorf(sayRunHasPassed, id, failed.Job)
 	}
 	switch passed, err := tx.PassedRetry(failed); {
 	case err == nil:
@@ -170,3 +169,15 @@ func nextQueued(queued []store.OpenRun, now time.Time) (id int64, retryAt time.T
 	}
 	return 0, retryAt
 }
+
+var (
+	sayUnknownRun = i18n.Phrase{
+		ZH: "没有编号为 %d 的运行：用 `wegate jobs history` 查看编号",
+		EN: "there is no run %d: `wegate jobs history` lists their ids",
+	}
+	sayRunNotEnded  = i18n.Phrase{ZH: "运行 %d 还没结束（%s）：请等它结束", EN: "run %d is still %s: wait for its end"}
+	sayRunHasPassed = i18n.Phrase{
+		ZH: "运行 %d 已经通过了：要再运行这个任务，请用 `wegate jobs run %s`",
+		EN: "run %d has passed: to run its job again, use `wegate jobs run %s`",
+	}
+)

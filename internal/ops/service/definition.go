@@ -1,7 +1,6 @@
 package service
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/config"
 	"wegate/internal/daemon/home"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 )
 
@@ -64,7 +64,7 @@ func Capture(env config.Env, dir home.Dir) (Definition, error) {
 	}
 	for _, entry := range append([]string{"the binary's path=" + program}, d.Env...) {
 		if name, value, _ := strings.Cut(entry, "="); !utf8.ValidString(value) || strings.ContainsFunc(value, unicode.IsControl) {
-			return Definition{}, fmt.Errorf("%s has a line break, a control character or bytes that are not UTF-8, which a service cannot be given: change it", name)
+			return Definition{}, i18n.Errorf(sayUnfitValue, name)
 		}
 	}
 	return d, nil
@@ -85,7 +85,7 @@ func Folders(path string) (folders []string) {
 func lastingPath(env config.Env) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return "", fmt.Errorf("cannot find wegate's own binary: %w", err)
+		return "", i18n.Errorf(sayNoOwnBinary, err)
 	}
 	if onPath, err := proc.LookPath(agent.Launch{Command: []string{"wegate"}, Env: env.Vars}); err == nil && SameFile(self, onPath) {
 		return onPath, nil
@@ -109,3 +109,11 @@ func pick(env config.Env, names ...string) (vars []string) {
 	}
 	return vars
 }
+
+var (
+	sayUnfitValue = i18n.Phrase{
+		ZH: "%s 含有换行、控制字符或不是 UTF-8 的字节，不能传给服务：请修改它",
+		EN: "%s has a line break, a control character or bytes that are not UTF-8, which a service cannot be given: change it",
+	}
+	sayNoOwnBinary = i18n.Phrase{ZH: "找不到 wegate 自己的程序文件：%w", EN: "cannot find wegate's own binary: %w"}
+)

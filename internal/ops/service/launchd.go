@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 )
 
 const label = "wegate"
@@ -132,7 +133,7 @@ func (l launchd) stop(ctx context.Context) error {
 	if await(ctx, managerTimeout, unloaded) {
 		return nil
 	}
-	return errors.Join(errors.New("launchd has not stopped the service: try again"), err)
+	return errors.Join(i18n.Errorf(sayLaunchdNotStopped), err)
 }
 
 // restart takes two calls if the file has changed, since launchd keeps the
@@ -182,8 +183,8 @@ func (l launchd) state(ctx context.Context) State {
 	return Stopped
 }
 
-func (launchd) advice() string {
-	return "It starts when you log in to the desktop. If a project is in Documents, Desktop or iCloud Drive, allow wegate to reach it when macOS asks."
+func (launchd) advice() i18n.Text {
+	return launchdAdvice.With()
 }
 
 func (launchd) domain() string   { return fmt.Sprintf("gui/%d", os.Getuid()) }
@@ -192,3 +193,11 @@ func (l launchd) target() string { return l.domain() + "/" + label }
 func (l launchd) launchctl(ctx context.Context, args ...string) (string, error) {
 	return call(ctx, l.env, append([]string{"launchctl"}, args...)...)
 }
+
+var (
+	launchdAdvice = i18n.Phrase{
+		ZH: "它会在你登录桌面时启动。如果项目在“文稿”“桌面”或 iCloud 云盘里，请在 macOS 询问时允许 wegate 访问。",
+		EN: "It starts when you log in to the desktop. If a project is in Documents, Desktop or iCloud Drive, allow wegate to reach it when macOS asks.",
+	}
+	sayLaunchdNotStopped = i18n.Phrase{ZH: "launchd 没有停掉服务：请再试一次", EN: "launchd has not stopped the service: try again"}
+)

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"wegate/internal/daemon/home"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
@@ -49,7 +50,7 @@ type Log struct {
 func OpenLog(path string) (*Log, error) {
 	l := &Log{path: path}
 	if err := l.open(); err != nil {
-		return nil, fmt.Errorf("cannot write the log (%w): give --log-file a file in a folder of yours", err)
+		return nil, i18n.Errorf(sayLogUnwritable, err)
 	}
 	return l, nil
 }
@@ -59,7 +60,7 @@ func (l *Log) open() error {
 		return err
 	}
 	if info, err := os.Stat(l.path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a plain file", l.path)
+		return i18n.Errorf(sayLogNotPlain, l.path)
 	}
 	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
@@ -122,7 +123,7 @@ func ShowLog(ctx context.Context, w io.Writer, path string, lines int, follow bo
 	r := logReader{path: path}
 	text, err := r.readNew()
 	if errors.Is(err, fs.ErrNotExist) && !follow {
-		return fmt.Errorf("there is no log at %s: only the service writes one, once `wegate service start` has run", path)
+		return i18n.Errorf(sayNoLog, path)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -176,3 +177,15 @@ func readFrom(path string, offset int64) ([]byte, error) {
 	defer file.Close()
 	return io.ReadAll(io.NewSectionReader(file, offset, 2*maxLogBytes))
 }
+
+var (
+	sayLogUnwritable = i18n.Phrase{
+		ZH: "无法写入日志（%w）：请给 --log-file 指定你自己文件夹里的文件",
+		EN: "cannot write the log (%w): give --log-file a file in a folder of yours",
+	}
+	sayLogNotPlain = i18n.Phrase{ZH: "%s 不是普通文件", EN: "%s is not a plain file"}
+	sayNoLog       = i18n.Phrase{
+		ZH: "%s 没有日志：运行过 `wegate service start` 之后，服务才会写日志",
+		EN: "there is no log at %s: only the service writes one, once `wegate service start` has run",
+	}
+)

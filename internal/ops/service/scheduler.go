@@ -14,6 +14,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/daemon/control"
 	"wegate/internal/daemon/home"
+	"wegate/internal/util/i18n"
 )
 
 // scheduler runs the service as a Windows scheduled task. A true Windows
@@ -102,11 +103,16 @@ func (s scheduler) state(ctx context.Context) State {
 	return state
 }
 
-func (scheduler) advice() string {
-	return "It is a scheduled task that runs while you are logged on, so that it sees your agents and their logins."
+func (scheduler) advice() i18n.Text {
+	return schedulerAdvice.With()
 }
 
 func (s scheduler) schtasks(ctx context.Context, verb string, args ...string) error {
 	_, err := call(ctx, s.env, append([]string{"schtasks", verb, "/TN", s.task()}, args...)...)
 	return err
+}
+
+var schedulerAdvice = i18n.Phrase{
+	ZH: "它是一个计划任务，只在你登录期间运行，这样才能用到你的智能体和它们的登录状态。",
+	EN: "It is a scheduled task that runs while you are logged on, so that it sees your agents and their logins.",
 }

@@ -6,7 +6,6 @@ package service
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -18,6 +17,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 	"wegate/internal/util/safefs"
 	"wegate/internal/util/textfile"
@@ -33,7 +33,7 @@ const (
 )
 
 // ErrNotInstalled means that this user has no service.
-var ErrNotInstalled = errors.New("the service is not installed: `wegate service install` does that")
+var ErrNotInstalled = i18n.Errorf(sayNotInstalled)
 
 // State is what the service manager says of the service.
 type State string
@@ -66,7 +66,7 @@ type manager interface {
 	restart(context.Context) error
 	state(context.Context) State
 	// advice is what a person should know after installing.
-	advice() string
+	advice() i18n.Text
 }
 
 // Service is this user's service, installed or not.
@@ -87,7 +87,7 @@ func For(env config.Env) Service {
 func (s Service) File() string { return s.manager.file() }
 
 // Advice returns what a person should know after installing.
-func (s Service) Advice() string { return s.manager.advice() }
+func (s Service) Advice() i18n.Text { return s.manager.advice() }
 
 // Definition reads back what is installed, with any edits made by hand.
 func (s Service) Definition() (Definition, error) {
@@ -99,10 +99,10 @@ func (s Service) Definition() (Definition, error) {
 	}
 	d, err := s.manager.decode(data)
 	if err == nil && (!filepath.IsAbs(d.Program) || !filepath.IsAbs(string(d.Home()))) {
-		err = errors.New("it gives no absolute path for the binary, or for WEGATE_HOME")
+		err = i18n.Errorf(sayRelativePaths)
 	}
 	if err != nil {
-		return Definition{}, fmt.Errorf("%s cannot be understood (%w): `wegate service install` writes it afresh", s.File(), err)
+		return Definition{}, i18n.Errorf(sayUnreadable, s.File(), err)
 	}
 	return d, nil
 }
@@ -116,7 +116,7 @@ func (s Service) Environment(ctx context.Context, d Definition) []string {
 // It neither starts nor stops anything. If it fails, the earlier one stays.
 func (s Service) Install(ctx context.Context, d Definition) error {
 	if !filepath.IsAbs(s.File()) {
-		return errors.New("cannot find your home folder: set HOME")
+		return i18n.Errorf(sayNoUserHome)
 	}
 	data, err := s.manager.encode(d)
 	if err != nil {
@@ -181,7 +181,7 @@ func (s Service) Status(ctx context.Context) (Status, error) {
 func call(ctx context.Context, env config.Env, command ...string) (string, error) {
 	program, err := proc.LookPath(agent.Launch{Command: command, Env: env.Vars})
 	if err != nil {
-		return "", fmt.Errorf("%s is not on PATH: without it, have a supervisor of your choice run `wegate start --no-login`", command[0])
+		return "", i18n.Errorf(sayNoManager, command[0])
 	}
 	ctx, cancel := context.WithTimeout(ctx, managerTimeout)
 	defer cancel()
@@ -190,7 +190,7 @@ func call(ctx context.Context, env config.Env, command ...string) (string, error
 	printed, err := cmd.CombinedOutput()
 	out, _ := textfile.Decode(printed)
 	if err != nil {
-		return "", fmt.Errorf("`%s` failed (%w): %s", strings.Join(command, " "), err, strings.TrimSpace(out))
+		return "", i18n.Errorf(sayManagerFailed, strings.Join(command, " "), err, strings.TrimSpace(out))
 	}
 	return out, nil
 }
@@ -209,3 +209,24 @@ func await(ctx context.Context, limit time.Duration, done func(context.Context) 
 	}
 	return ctx.Err() == nil
 }
+
+var (
+	sayNotInstalled = i18n.Phrase{
+		ZH: "服务没有安装：用 `wegate service install` 安装",
+		EN: "the service is not installed: `wegate service install` does that",
+	}
+	sayRelativePaths = i18n.Phrase{
+		ZH: "其中的程序或 WEGATE_HOME 不是绝对路径",
+		EN: "it gives no absolute path for the binary, or for WEGATE_HOME",
+	}
+	sayUnreadable = i18n.Phrase{
+		ZH: "无法理解 %s（%w）：运行 `wegate service install` 可以重新生成",
+		EN: "%s cannot be understood (%w): `wegate service install` writes it afresh",
+	}
+	sayNoUserHome = i18n.Phrase{ZH: "找不到你的主文件夹：请设置 HOME", EN: "cannot find your home folder: set HOME"}
+	sayNoManager  = i18n.Phrase{
+		ZH: "PATH 里没有 %s：没有它的话，请用你自己的进程管理工具运行 `wegate start --no-login`",
+		EN: "%s is not on PATH: without it, have a supervisor of your choice run `wegate start --no-login`",
+	}
+	sayManagerFailed = i18n.Phrase{ZH: "`%s` 失败了（%w）：%s", EN: "`%s` failed (%w): %s"}
+)

@@ -3,13 +3,13 @@ package service
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"wegate/internal/agent"
 	"wegate/internal/daemon"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 )
 
@@ -37,11 +37,11 @@ func (s Service) Prove(ctx context.Context) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, agent.ErrNotFound):
-		return fmt.Errorf("the service's binary %s is missing or not executable: put it back, or run `wegate service install` again", d.Program)
+		return i18n.Errorf(sayBinaryMissing, d.Program)
 	case findings != "":
-		return fmt.Errorf("%s would not work as the service:\n\n%s", d.Program, findings)
+		return i18n.Errorf(sayWouldNotWork, d.Program, findings)
 	}
-	return fmt.Errorf("%s does not run (%w): reinstall wegate", d.Program, err)
+	return i18n.Errorf(sayDoesNotRun, d.Program, err)
 }
 
 // Start starts the service, and returns its gateway's status. That is not
@@ -62,7 +62,7 @@ func (s Service) launch(ctx context.Context, action func(context.Context) error)
 	}
 	if state := s.manager.state(ctx); state == Stopped || state == Failing {
 		if other := gatewayOf(ctx, d); other.Running {
-			return status, fmt.Errorf("a gateway is already running outside the service (process %d): stop that one first", other.PID)
+			return status, i18n.Errorf(sayOtherGateway, other.PID)
 		}
 	}
 	if err := action(ctx); err != nil {
@@ -73,7 +73,7 @@ func (s Service) launch(ctx context.Context, action func(context.Context) error)
 		return status.Running || s.manager.state(ctx) == Failing
 	})
 	if settled && !status.Running {
-		return status, errors.New("the service was started, and has failed: `wegate service logs` and `wegate doctor` say why")
+		return status, i18n.Errorf(sayFailedAtStart)
 	}
 	return status, ctx.Err()
 }
@@ -85,3 +85,20 @@ func gatewayOf(ctx context.Context, d Definition) daemon.Status {
 	status, _ := daemon.StatusRoute.Call(ctx, daemon.Socket(d.Home()), struct{}{})
 	return status
 }
+
+var (
+	sayBinaryMissing = i18n.Phrase{
+		ZH: "服务的程序 %s 不存在或无法执行：请把它放回去，或者重新运行 `wegate service install`",
+		EN: "the service's binary %s is missing or not executable: put it back, or run `wegate service install` again",
+	}
+	sayWouldNotWork = i18n.Phrase{ZH: "%s 作为服务无法正常工作：\n\n%s", EN: "%s would not work as the service:\n\n%s"}
+	sayDoesNotRun   = i18n.Phrase{ZH: "%s 无法运行（%w）：请重新安装 wegate", EN: "%s does not run (%w): reinstall wegate"}
+	sayOtherGateway = i18n.Phrase{
+		ZH: "服务之外已经有一个网关在运行（进程 %d）：请先停掉它",
+		EN: "a gateway is already running outside the service (process %d): stop that one first",
+	}
+	sayFailedAtStart = i18n.Phrase{
+		ZH: "服务启动后出错了：原因见 `wegate service logs` 和 `wegate doctor`",
+		EN: "the service was started, and has failed: `wegate service logs` and `wegate doctor` say why",
+	}
+)

@@ -2,12 +2,12 @@ package service
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 )
 
 const unitName = "wegate.service"
@@ -55,7 +55,7 @@ func (s systemd) baseEnv(ctx context.Context) []string {
 
 func (s systemd) enable(ctx context.Context, _ Definition) error {
 	if _, err := s.systemctl(ctx, "daemon-reload"); err != nil {
-		return fmt.Errorf("%w\nA user unit needs systemd and a real login: use ssh or the desktop, not su or sudo", err)
+		return i18n.Errorf(sayNeedsSession, err)
 	}
 	return s.do(ctx, "enable")
 }
@@ -84,8 +84,8 @@ func (s systemd) state(ctx context.Context) State {
 	return Unknown
 }
 
-func (systemd) advice() string {
-	return "It starts when you log in and ends when you log out. To keep it running, as on a server, turn on lingering: loginctl enable-linger"
+func (systemd) advice() i18n.Text {
+	return systemdAdvice.With()
 }
 
 func (s systemd) do(ctx context.Context, verb string) error {
@@ -96,3 +96,14 @@ func (s systemd) do(ctx context.Context, verb string) error {
 func (s systemd) systemctl(ctx context.Context, args ...string) (string, error) {
 	return call(ctx, s.env, append([]string{"systemctl", "--user"}, args...)...)
 }
+
+var (
+	systemdAdvice = i18n.Phrase{
+		ZH: "它随你登录而启动、注销而结束。要让它一直运行（比如在服务器上），请执行：loginctl enable-linger",
+		EN: "It starts when you log in and ends when you log out. To keep it running, as on a server, turn on lingering: loginctl enable-linger",
+	}
+	sayNeedsSession = i18n.Phrase{
+		ZH: "%w\n用户单元需要 systemd 和真正的登录会话：请通过 ssh 或桌面登录，不要用 su 或 sudo",
+		EN: "%w\nA user unit needs systemd and a real login: use ssh or the desktop, not su or sudo",
+	}
+)

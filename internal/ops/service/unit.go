@@ -1,12 +1,13 @@
 package service
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"wegate/internal/util/i18n"
 )
 
 const unitLayout = `# Written by "wegate service install", which replaces it. Keep your own
@@ -31,7 +32,7 @@ WantedBy=default.target
 
 func writeUnit(d Definition) ([]byte, error) {
 	if strings.ContainsAny(d.Program, `"'\`) {
-		return nil, fmt.Errorf("systemd runs no program whose path has a quote or a backslash: move %s, and install from there", d.Program)
+		return nil, i18n.Errorf(sayUnfitPath, d.Program)
 	}
 	words := []string{unitQuote(d.Program)}
 	for _, arg := range d.command()[1:] { // only in arguments does $ start a variable
@@ -112,7 +113,7 @@ func unitWords(text string) (words []string, err error) {
 			text = rest
 		}
 		if quote != 0 {
-			return nil, errors.New("a quote is not closed")
+			return nil, i18n.Errorf(sayOpenQuote)
 		}
 		words = append(words, string(word))
 	}
@@ -127,9 +128,18 @@ func appendEscape(word []byte, text string) (longer []byte, rest string, err err
 	r, multibyte, rest, err := strconv.UnquoteChar(text, 0)
 	switch {
 	case err != nil:
-		return nil, "", errors.New("a backslash starts no known escape")
+		return nil, "", i18n.Errorf(sayBadEscape)
 	case multibyte:
 		return utf8.AppendRune(word, r), rest, nil
 	}
 	return append(word, byte(r&0xff)), rest, nil
 }
+
+var (
+	sayUnfitPath = i18n.Phrase{
+		ZH: "systemd 不能运行路径里有引号或反斜杠的程序：请把 %s 移到别处，再从那里安装",
+		EN: "systemd runs no program whose path has a quote or a backslash: move %s, and install from there",
+	}
+	sayOpenQuote = i18n.Phrase{ZH: "有引号没有闭合", EN: "a quote is not closed"}
+	sayBadEscape = i18n.Phrase{ZH: "反斜杠后面不是已知的转义", EN: "a backslash starts no known escape"}
+)
