@@ -2,10 +2,11 @@ package routing
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"golang.org/x/text/unicode/norm"
+
+	"wegate/internal/util/i18n"
 )
 
 // Shadow is a keyword of one project that a keyword or pattern of another takes
@@ -19,13 +20,14 @@ type Shadow struct {
 }
 
 // String describes the shadow and its remedy.
-func (s Shadow) String() string {
+func (s Shadow) String() string { return s.Err().Error() }
+
+// Err is String as an error.
+func (s Shadow) Err() error {
 	if s.Total {
-		return fmt.Sprintf("keyword %q of project %s never wins where project %s is in reach, which also matches %q; remove or reword one of them",
-			s.Keyword, s.Project, s.ByProject, s.ByKeyword)
+		return i18n.Advise(sayNeverWins.With(s.Keyword, s.Project, s.ByProject, s.ByKeyword), sayNeverWinsRemedy.With())
 	}
-	return fmt.Sprintf("keyword %q of project %s is part of %q, so messages with that go to project %s; reword one if that is not meant",
-		s.Keyword, s.Project, s.ByKeyword, s.ByProject)
+	return i18n.Advise(sayPartOfLonger.With(s.Keyword, s.Project, s.ByKeyword, s.ByProject), sayPartOfLongerRemedy.With())
 }
 
 // Shadows reports the keywords that shadow one another in a conversation that
@@ -63,3 +65,16 @@ func (t *Table) partsOf(k keyword) []keyword {
 	}
 	return parts
 }
+
+var (
+	sayNeverWins = i18n.Phrase{
+		ZH: "项目 %[2]s 的关键词 %[1]q 在项目 %[3]s 可用时永远不会生效，因为后者也能匹配 %[4]q",
+		EN: "keyword %q of project %s never wins where project %s is in reach, which also matches %q",
+	}
+	sayNeverWinsRemedy = i18n.Phrase{ZH: "请删掉或改写其中一个", EN: "remove or reword one of them"}
+	sayPartOfLonger    = i18n.Phrase{
+		ZH: "项目 %[2]s 的关键词 %[1]q 是 %[3]q 的一部分，所以含有后者的消息会交给项目 %[4]s",
+		EN: "keyword %q of project %s is part of %q, so messages with that go to project %s",
+	}
+	sayPartOfLongerRemedy = i18n.Phrase{ZH: "如果这不是你想要的，请改写其中一个", EN: "reword one if that is not meant"}
+)

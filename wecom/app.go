@@ -2,7 +2,6 @@ package wecom
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -10,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"wegate/internal/util/i18n"
 )
 
 // DuplicateWindow is how long WeCom recognises a repeated send by an app.
@@ -37,7 +38,7 @@ type App struct {
 // NewApp checks the form of cfg. It makes no request.
 func NewApp(cfg AppConfig) (*App, error) {
 	if cfg.CorpID == "" || cfg.AgentID <= 0 || cfg.Secret == "" || cfg.Token == "" {
-		return nil, errors.New("an app needs its 企业ID, AgentId, Secret and Token: copy them from the WeCom admin console")
+		return nil, i18n.Errorf(sayAppIncomplete)
 	}
 	corp, err := newCorp(credentials{cfg.CorpID, cfg.Secret, cfg.Token, cfg.AESKey}, newAPI(cfg.BaseURL, cfg.HTTPClient))
 	if err != nil {

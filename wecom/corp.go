@@ -7,6 +7,8 @@ import (
 	"io"
 	"net/url"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 // credentials are those of a self-built app, which also serve for the
@@ -23,7 +25,7 @@ type corp struct {
 func newCorp(cred credentials, api api) (*corp, error) {
 	key, err := base64.StdEncoding.DecodeString(cred.aesKey + "=")
 	if err != nil || len(key) != 32 || len(cred.aesKey) != 43 {
-		return nil, errors.New("an EncodingAESKey is 43 letters and digits: copy it again from 接收消息 on the app's page")
+		return nil, i18n.Errorf(sayBadAESKey)
 	}
 	return &corp{credentials: cred, api: api, tokens: newTokens(api, cred)}, nil
 }

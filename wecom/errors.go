@@ -7,15 +7,16 @@ import (
 	"net/url"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/redact"
 )
 
 // What an error can match with [errors.Is]. Any other is a passing fault.
 var (
 	// ErrCredentials lasts until the client is made again with the right ones.
-	ErrCredentials = errors.New("WeCom refused the credentials")
+	ErrCredentials = i18n.Errorf(sayCredentials)
 	// ErrSetup lasts until something is changed in the admin console.
-	ErrSetup = errors.New("the app is not set up for this call")
+	ErrSetup = i18n.Errorf(saySetup)
 	// ErrRefused means that the same request would fail again.
 	ErrRefused = errors.New("refused")
 	// ErrThrottled means that WeCom is busy or has had too many sends, or that a
@@ -33,9 +34,9 @@ var (
 	ErrTakenOver = errors.New("a human agent has the conversation")
 
 	// ErrDisconnected means that the robot has no subscription, so nothing was sent.
-	ErrDisconnected = errors.New("the robot is not connected")
+	ErrDisconnected = i18n.Errorf(sayDisconnected)
 	// ErrEvicted means that another program has connected as this robot.
-	ErrEvicted = errors.New("another program connected with this robot's Bot ID, and WeCom allows only one")
+	ErrEvicted = i18n.Errorf(sayEvicted)
 	// ErrNoAck means that WeCom read a frame, since it answered a later one, but
 	// did not say what became of it.
 	ErrNoAck = errors.New("WeCom read the frame but did not acknowledge it")
@@ -55,8 +56,6 @@ const (
 	codeNotSubscribed   = 846609
 )
 
-const remedyUnmanaged = "in the admin console, open 应用管理 → 微信客服, list the app under 可调用接口的应用, and give it the account under 通过API管理微信客服账号"
-
 // Error is a refusal by WeCom.
 type Error struct {
 	Op      string // the command or API path
@@ -64,13 +63,18 @@ type Error struct {
 	Message string // errmsg
 }
 
-func (e *Error) Error() string {
-	s := fmt.Sprintf("wecom %s: error %d (%s)", e.Op, e.Code, e.Message)
-	if remedy, _ := e.meaning(); remedy != "" {
-		s += ": " + remedy
+func (e *Error) Error() string { return e.described().Error() }
+
+func (e *Error) described() error {
+	refusal := sayRefusal.With(e.Op, e.Code, e.Message)
+	if remedy, _ := e.meaning(); !remedy.IsZero() {
+		return i18n.AdviseAfterColon(refusal, remedy)
 	}
-	return s
+	return refusal.Err()
 }
+
+// In says the error in one of wegate's languages.
+func (e *Error) In(l i18n.Language) string { return l.Explain(e.described()) }
 
 // Unwrap returns the one of this package's errors that the code stands for, if any.
 func (e *Error) Unwrap() error {
@@ -78,56 +82,56 @@ func (e *Error) Unwrap() error {
 	return kind
 }
 
-func (e *Error) meaning() (remedy string, kind error) {
+func (e *Error) meaning() (remedy i18n.Text, kind error) {
 	switch e.Code {
 	case 853000:
-		return "copy the Bot ID and Secret again from the robot's page, where API 模式 must be set to 使用长连接", ErrCredentials
+		return sayCopyRobot.With(), ErrCredentials
 	case 40001, 40091, 40013, 41002, 41004:
-		return "copy 企业ID again from 我的企业, and Secret from the app's page under 应用管理", ErrCredentials
+		return sayCopyApp.With(), ErrCredentials
 	case 93000:
-		return "copy the key again from the group's Webhook地址", ErrCredentials
+		return sayCopyWebhook.With(), ErrCredentials
 	case codeUntrustedIP:
-		return "add " + e.callerAddress() + " to 企业可信IP (trusted IPs) on the app's page under 应用管理 in the WeCom admin console; it takes a minute to apply", ErrSetup
+		return sayTrustAddress.With(e.callerAddress()), ErrSetup
 	case 48002:
-		return "check under 应用管理 that the app is enabled, that AgentId and Secret are from the same app, and for customer service that the app is listed under 微信客服 → 可调用接口的应用", ErrSetup
+		return sayCheckAppAndKF.With(), ErrSetup
 	case 48007, 95012, 95017:
-		return remedyUnmanaged, ErrSetup
+		return sayUnmanaged.With(), ErrSetup
 	case 95000, 95004:
-		return "copy open_kfid again: it starts with wk", ErrSetup
+		return sayCopyKFID.With(), ErrSetup
 	case 95001, 95002:
-		return "", ErrAllowanceSpent
+		return remedy, ErrAllowanceSpent
 	case 95018:
-		return "", ErrTakenOver
+		return remedy, ErrTakenOver
 	case 40056, 301002, 50003:
-		return "check under 应用管理 that the app is enabled, and that AgentId and Secret are from the same app", ErrSetup
+		return sayCheckApp.With(), ErrSetup
 	case 40096:
-		return "check the customer's external_userid", ErrRefused
+		return sayCheckCustomer.With(), ErrRefused
 	case 40003, codeNoRecipient, 82001:
-		return "check the user id, and that the user is within the app's 可见范围 (visible range)", ErrRefused
+		return sayCheckUser.With(), ErrRefused
 	case 93001, 93006, 93008:
-		return "check the chat id, letter case included, and that the robot is in the chat and may post there", ErrRefused
+		return sayCheckChat.With(), ErrRefused
 	case 40004, 40005, 40006, 40007, 40008, 40009, 40011, 40033, 40058, 44001, 44004, 45001, 45002, 45007, 600039, 830002:
-		return "", ErrRefused
+		return remedy, ErrRefused
 	case -1, 45009, 45033:
-		return "", ErrThrottled
+		return remedy, ErrThrottled
 	case 846607:
-		return "either the chat has had too many messages, or nobody there has written to the robot yet", ErrThrottled
+		return sayChatClosed.With(), ErrThrottled
 	case 846604, 846605, 846608:
-		return "", ErrExpired
+		return remedy, ErrExpired
 	case codeNotSubscribed:
-		return "", ErrDisconnected
+		return remedy, ErrDisconnected
 	}
-	return "", nil
+	return remedy, nil
 }
 
 // callerAddress finds this machine's address as WeCom saw it. Only errmsg has it.
-func (e *Error) callerAddress() string {
+func (e *Error) callerAddress() i18n.Text {
 	_, rest, _ := strings.Cut(e.Message, "from ip:")
 	rest, _, _ = strings.Cut(rest, ",")
 	if addr, err := netip.ParseAddr(strings.TrimSpace(rest)); err == nil {
-		return addr.String()
+		return i18n.Plain(addr.String())
 	}
-	return "this machine's public IP address"
+	return sayOwnAddress.With()
 }
 
 func hasCode(err error, code int) bool {

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/silenceper/wechat/v2/util"
+
+	"wegate/internal/util/i18n"
 )
 
 // DefaultBaseURL is where WeCom serves apps, webhooks and customer service.
@@ -127,7 +129,7 @@ func (c call) decode(body io.Reader, result any) error {
 	const absent = -1 << 31
 	status := util.CommonError{ErrCode: absent}
 	if json.Unmarshal(data, &status) != nil || status.ErrCode == absent {
-		return fmt.Errorf("wecom %s: the answer is not WeCom's JSON; check the base URL and any proxy", c.path)
+		return i18n.Errorf(sayNotJSON, c.path)
 	}
 	if err := refusal(c.path, int(status.ErrCode), status.ErrMsg, c.secret); err != nil || result == nil {
 		return err

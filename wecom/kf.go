@@ -4,11 +4,12 @@ import (
 	"context"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"time"
+
+	"wegate/internal/util/i18n"
 )
 
 // The rules of a customer-service account.
@@ -41,7 +42,7 @@ type KF struct {
 // NewKF checks the form of cfg. It makes no request.
 func NewKF(cfg KFConfig) (*KF, error) {
 	if cfg.CorpID == "" || cfg.Secret == "" || cfg.Token == "" || cfg.OpenKFID == "" {
-		return nil, errors.New("a customer-service account needs its open_kfid, and its app's 企业ID, Secret and Token: copy them from the WeCom admin console")
+		return nil, i18n.Errorf(sayKFIncomplete)
 	}
 	corp, err := newCorp(credentials{cfg.CorpID, cfg.Secret, cfg.Token, cfg.AESKey}, newAPI(cfg.BaseURL, cfg.HTTPClient))
 	if err != nil {
@@ -92,10 +93,10 @@ func (k *KF) Check(ctx context.Context) error {
 		case a.Managed:
 			return nil
 		default:
-			return fmt.Errorf("%w: the account %q is not managed through the API: %s", ErrSetup, a.Name, remedyUnmanaged)
+			return i18n.Errorf(sayNotManaged, ErrSetup, a.Name, sayUnmanaged.With())
 		}
 	}
-	return fmt.Errorf("%w: the company has no customer-service account with the open_kfid %s; it has %q", ErrSetup, k.id, others)
+	return i18n.Errorf(sayNoSuchAccount, ErrSetup, k.id, others)
 }
 
 func (k *KF) accounts(ctx context.Context) (all []kfAccount, err error) {

@@ -78,7 +78,7 @@ func (s *Service) Compare(c Change) (Comparison, error) {
 		}
 		var data bytes.Buffer
 		if err := s.Content(&data, id); err != nil {
-			return Comparison{}, fmt.Errorf("cannot compare %s: %w", c.Path, err)
+			return Comparison{}, i18n.Errorf(sayCannotCompare, c.Path, err)
 		}
 		texts[i], _ = textfile.Decode(data.Bytes())
 		if strings.ContainsRune(texts[i], 0) || !utf8.ValidString(texts[i]) {

@@ -2,10 +2,10 @@ package changes
 
 import (
 	"context"
-	"fmt"
 	"sync/atomic"
 	"time"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
@@ -95,7 +95,7 @@ func (s *Service) scanWithinLimit(ctx context.Context, f *folder, e effort) (*no
 	for tree, recounted := f.tree.Load(), false; ; {
 		root, err := openRoot(f.path)
 		if err != nil {
-			return nil, fmt.Errorf("cannot watch %s: %w", f.path, err)
+			return nil, i18n.Errorf(sayCannotWatch, f.path, err)
 		}
 		sc := s.newScanner(ctx, f, tree, e)
 		tree = sc.scanDir(root, place{}, tree)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
@@ -20,7 +21,7 @@ import (
 const persistedFor = 90 * 24 * time.Hour
 
 // ErrNotPersisted means that a Watch cannot be resumed, now or later.
-var ErrNotPersisted = errors.New("the starting state is not kept")
+var ErrNotPersisted = i18n.Errorf(sayStartNotKept)
 
 // A persisted Watch is a stream of JSON values: a header, the extra files, the
 // reserve, and then the tree, each folder followed by its entries.
@@ -75,7 +76,7 @@ func (w *Watch) Persist(key string) error {
 			continue
 		}
 		if err := s.store.sync(e.id); err != nil {
-			return fmt.Errorf("cannot keep the snapshot of %s: %w", e.name, err)
+			return i18n.Errorf(sayCannotKeepSnapshot, e.name, err)
 		}
 	}
 	s.mu.Lock()
@@ -89,7 +90,7 @@ func (w *Watch) Persist(key string) error {
 		err = safefs.Write(file, 0o600, func(out io.Writer) error { return encodeStart(out, w.folder.path, w.start) })
 	}
 	if err != nil {
-		return fmt.Errorf("cannot keep the state of %s: %w", w.folder.path, err)
+		return i18n.Errorf(sayCannotKeepState, w.folder.path, err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -4,19 +4,19 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
 // ErrEmptied means that a folder which held files is empty, as a mount point is
 // while its disk is away.
-var ErrEmptied = errors.New("it is empty, but it held files before")
+var ErrEmptied = i18n.Errorf(sayNowEmpty)
 
 // fewNames is more than the litter that an empty folder can hold.
 const fewNames = 16

@@ -2,11 +2,12 @@ package changes
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"wegate/internal/util/i18n"
 )
 
 // readState snapshots the files of a job's state.
@@ -15,7 +16,7 @@ func (s *Service) readState(f *folder, paths []string) ([]entry, error) {
 	for i, path := range paths {
 		e, err := s.snapshot(f, path, nil, true)
 		if err != nil && !errors.Is(err, errTooLarge) {
-			return nil, fmt.Errorf("cannot snapshot %s: %w", path, err)
+			return nil, i18n.Errorf(sayCannotSnapshot, path, err)
 		}
 		entries[i] = e
 	}
@@ -30,7 +31,7 @@ func (s *Service) readState(f *folder, paths []string) ([]entry, error) {
 func (s *Service) readPath(f *folder, path string, old *entry, isState bool) (entry, error) {
 	e, err := s.snapshot(f, path, old, isState)
 	if err != nil && !e.isFile() {
-		return e, fmt.Errorf("cannot read %s: %w", path, err)
+		return e, i18n.Errorf(sayCannotRead, path, err)
 	}
 	return e, nil
 }

@@ -3,7 +3,6 @@ package changes
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -11,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"wegate/internal/util/i18n"
 )
 
 type restoreOptions struct {
@@ -117,7 +118,7 @@ func (rs *restorer) apply(c Change) Result {
 	case errors.Is(err, errConflict):
 		return Result{Path: c.Path, Outcome: EditedSince}
 	}
-	return Result{Path: c.Path, Outcome: Failed, Cause: err.Error()}
+	return Result{Path: c.Path, Outcome: Failed, Cause: err.Error(), Err: err}
 }
 
 func (rs *restorer) change(c Change) (Result, error) {
@@ -126,7 +127,7 @@ func (rs *restorer) change(c Change) (Result, error) {
 		return Result{Outcome: outcome}, nil
 	}
 	if !filepath.IsLocal(name) || path.Clean(name) != name {
-		return Result{}, fmt.Errorf("it is not inside %s", rs.folder.path)
+		return Result{}, i18n.Errorf(sayNotInside, rs.folder.path)
 	}
 	// This also snapshots what is about to be replaced.
 	now, err := rs.svc.readPath(rs.folder, name, nil, c.State)

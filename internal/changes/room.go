@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"wegate/internal/util/i18n"
 )
 
 // Snapshots share a disk with wegate's store, without which no message is answered.
@@ -17,7 +19,7 @@ const (
 	keptWhenShort = 1 << 20
 )
 
-var errNoRoom = errors.New("the disk that holds wegate's home is nearly full; free some space there")
+var errNoRoom = i18n.Errorf(sayNoRoom)
 
 // hasRoom reports whether the disk can take size bytes and keep floor free.
 func (s *store) hasRoom(size, floor int64) bool {

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -13,13 +12,14 @@ import (
 	"sync/atomic"
 	"time"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
 // ErrExpired means that a snapshot is no longer in the store.
-var ErrExpired = errors.New("the snapshot is no longer kept")
+var ErrExpired = i18n.Errorf(saySnapshotGone)
 
-var errTooLarge = errors.New("the file is too large to snapshot")
+var errTooLarge = i18n.Errorf(sayTooLargeToKeep)
 
 // contentID is the SHA-256 of a file's content.
 type contentID [sha256.Size]byte
@@ -164,7 +164,7 @@ func (s *store) copyTo(w io.Writer, id contentID) error {
 	defer f.Close()
 	got, _, err := copyHashing(w, f)
 	if err == nil && got != id {
-		return fmt.Errorf("%w: its copy is damaged", ErrExpired)
+		return i18n.Errorf(sayCopyDamaged, ErrExpired)
 	}
 	return err
 }

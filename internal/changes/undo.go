@@ -46,6 +46,7 @@ type Result struct {
 	Path    string  `json:"path"`
 	Outcome Outcome `json:"outcome"`
 	Cause   string  `json:"cause,omitempty"` // why it Failed, or the name of the copy Beside it
+	Err     error   `json:"-"`               // why it Failed, until the report is stored
 	// Merged says that it was Restored in part, around what others have written.
 	Merged bool `json:"merged,omitempty"`
 }
@@ -84,6 +85,8 @@ func (r Report) Text(lang i18n.Language) string {
 		for _, f := range r.Files {
 			switch {
 			case f.Outcome != outcome || f.Merged != merged:
+			case f.Err != nil:
+				names = append(names, shown(f.Path)+" ("+lang.Explain(f.Err)+")")
 			case f.Cause != "":
 				names = append(names, shown(f.Path)+" ("+f.Cause+")")
 			default:

@@ -9,10 +9,11 @@ import (
 	"path"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
-var errNotAFolder = errors.New("a file or symlink has taken the place of its folder")
+var errNotAFolder = i18n.Errorf(sayFolderReplaced)
 
 // checkFolders makes sure that as much of dir as exists is made of real folders.
 func (rs *restorer) checkFolders(dir string) error {

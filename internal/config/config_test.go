@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"wegate/internal/agent"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -248,6 +249,12 @@ func TestWarnings(t *testing.T) {
 		got := load(t, config, "U=http://a\n", "U=http://b").Warnings
 		if !slices.ContainsFunc(got, func(w error) bool { return strings.Contains(w.Error(), want) }) {
 			t.Errorf("%s\ngot %q, want %q", config, got, want)
+		}
+		for _, w := range got {
+			wantChinese(t, w)
+			if problem, remedy := i18n.English.Apart(w); remedy == "" || strings.Contains(problem, remedy) {
+				t.Errorf("%q has no remedy apart from it, but %q", problem, remedy)
+			}
 		}
 	}
 }

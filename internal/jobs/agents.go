@@ -199,6 +199,5 @@ func (r *run) explain(err error) error {
 	if refusal, ok := errors.AsType[*failure.Error](err); ok {
 		r.providerResetsAt = cmp.Or(refusal.ResetsAt, time.Now().Add(refusal.RetryAfter))
 	}
-	said := func(lang i18n.Language) string { return failure.Explain(lang, f.Agent, f.Err, r.rules.Location) }
-	return cause.New(sayEither, said(i18n.Chinese), said(i18n.English))
+	return cause.New(sayAsIs, i18n.Render(func(lang i18n.Language) string { return failure.Explain(lang, f.Agent, f.Err, r.rules.Location) }))
 }

@@ -1,13 +1,12 @@
 package jobs
 
 import (
-	"fmt"
 	"slices"
 
 	"wegate/internal/agent"
 	"wegate/internal/config"
-	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 )
 
@@ -16,19 +15,19 @@ import (
 // error names its place and its remedy. It starts nothing.
 func Check(cfg *config.Config, job *config.Job) (problems []error) {
 	dir := cfg.Project(job.Project).Dir
-	note := func(place string, err error) {
+	note := func(place i18n.Text, err error) {
 		if err != nil {
-			problems = append(problems, fmt.Errorf("job %s, %s: %w", job.Name, place, err))
+			problems = append(problems, i18n.Errorf(sayInJob, job.Name, place, err))
 		}
 	}
 	for _, step := range job.Steps {
 		_, err := gate.Prepare(step)
-		note("step "+step.Name, err)
-		note("step "+step.Name, checkAction(cfg, step, dir))
+		note(sayStep.With(step.Name), err)
+		note(sayStep.With(step.Name), checkAction(cfg, step, dir))
 	}
 	for _, target := range job.Targets() {
 		if n := cfg.Notifiers[target.Name]; target.Kind == config.ToNotifier {
-			note("notifier "+n.Name, findProgram(cfg, n.Command[0], n.Env, cfg.Home))
+			note(sayNotifier.With(n.Name), findProgram(cfg, n.Command[0], n.Env, cfg.Home))
 		}
 	}
 	return problems
@@ -51,7 +50,7 @@ func checkAction(cfg *config.Config, step config.Step, dir string) error {
 
 func findProgram(cfg *config.Config, program string, env map[string]string, dir string) error {
 	if _, err := proc.LookPath(agent.Launch{Command: []string{program}, Env: cfg.ChildEnv(env), Dir: dir}); err != nil {
-		return cause.New(sayNoProgram, program)
+		return i18n.Advise(sayMissingProgram.With(program), sayInstallProgram.With())
 	}
 	return nil
 }
@@ -61,7 +60,15 @@ func findProgram(cfg *config.Config, program string, env map[string]string, dir 
 func chainOf(cfg *config.Config, step config.Step) ([]string, error) {
 	chain := slices.DeleteFunc(slices.Clone(step.Agents), func(name string) bool { return cfg.Agents[name].Type == config.Capture })
 	if len(chain) == 0 {
-		return nil, cause.New(sayOnlyCapture)
+		return nil, i18n.Advise(sayOnlyCapture.With(), sayAnotherAgent.With())
 	}
 	return chain, nil
 }
+
+var (
+	sayInJob          = i18n.Phrase{ZH: "任务 %s，%s：%w", EN: "job %s, %s: %w"}
+	sayStep           = i18n.Phrase{ZH: "步骤 %s", EN: "step %s"}
+	sayNotifier       = i18n.Phrase{ZH: "通知程序 %s", EN: "notifier %s"}
+	sayMissingProgram = i18n.Phrase{ZH: "找不到程序 %s", EN: "the program %s was not found"}
+	sayInstallProgram = i18n.Phrase{ZH: "请先安装，或写上完整路径", EN: "install it, or give its full path"}
+)

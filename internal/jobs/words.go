@@ -20,9 +20,10 @@ var (
 	sayFileNotJSON = i18n.Phrase{ZH: "%s 不是完整的 JSON。改好后再放回去即可", EN: "%s is not valid JSON; mend it, and put it back"}
 	sayNoProgram   = i18n.Phrase{ZH: "找不到程序 %s。请先安装，或写上完整路径", EN: "the program %s was not found; install it, or give its full path"}
 	sayOnlyCapture = i18n.Phrase{
-		ZH: "capture 只会原样记录，不能写报告，也不能核对。请给这一步或这个项目指定别的 agent",
-		EN: "capture only takes notes, and can neither write nor check; give the step or its project another agent",
+		ZH: "capture 只会原样记录，不能写报告，也不能核对",
+		EN: "capture only takes notes, and can neither write nor check",
 	}
+	sayAnotherAgent     = i18n.Phrase{ZH: "请给这一步或这个项目指定别的智能体", EN: "give the step or its project another agent"}
 	sayNoValue          = i18n.Phrase{ZH: "这次触发没有带来 {{%s}}", EN: "this run's trigger did not bring {{%s}}"}
 	sayArgumentLeaves   = i18n.Phrase{ZH: "参数 %q 会指到项目之外，已拒绝", EN: "the argument %q would lead outside the project"}
 	sayArgumentIsOption = i18n.Phrase{
@@ -44,9 +45,8 @@ var (
 	sayFiguresInOutput = i18n.Phrase{ZH: "figures：这些数字在 %s 里找不到：%s", EN: "figures: %s does not support these: %s"}
 	sayFiguresInState  = i18n.Phrase{ZH: "figures：写进 %s 的这些数字在 %s 里找不到：%s", EN: "figures: these were written to %s, and %s does not support them: %s"}
 	sayFiguresRefused  = i18n.Phrase{ZH: "智能体两次写出了查到的数据里没有的数字，回答已丢弃", EN: "the agent twice gave figures that are not in the data that it fetched"}
-	// sayEither takes a text in each language.
-	sayEither       = i18n.Phrase{ZH: "%[1]s", EN: "%[2]s"}
-	sayCheckerWrote = i18n.Phrase{
+	sayAsIs            = i18n.Phrase{ZH: "%s", EN: "%s"}
+	sayCheckerWrote    = i18n.Phrase{
 		ZH: "核对只能读不能写，但核对期间这些文件变了：%s。如果是你自己改的，可以用 --from %s 重跑",
 		EN: "a check may only read, but these files changed during it: %s; if that was you, run the job again with --from %s",
 	}

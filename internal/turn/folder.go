@@ -11,7 +11,7 @@ import (
 )
 
 // ErrNoFolder means that a turn did not run, because it had nowhere to.
-var ErrNoFolder = errors.New("the project's folder is missing")
+var ErrNoFolder = i18n.Errorf(sayFolderMissing)
 
 // CheckFolder returns ErrNoFolder unless the project's folder exists and answers.
 // Before anything is written there, use [Runner.CheckFolder].
@@ -52,3 +52,5 @@ func FolderFault(err error) (words i18n.Phrase, ok bool) {
 	}
 	return i18n.Phrase{}, false
 }
+
+var sayFolderMissing = i18n.Phrase{ZH: "项目的文件夹不存在", EN: "the project's folder is missing"}

@@ -113,7 +113,7 @@ func (d *driver) Open(ctx context.Context, setup agent.Setup) (agent.Session, er
 		if !c.working() {
 			c.kill(agent.ErrCutOff)
 		}
-		err = c.silent("open a session")
+		err = c.silent(sayOpenSession)
 	}
 	if err != nil {
 		return nil, err

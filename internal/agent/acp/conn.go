@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -14,6 +13,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/stdio"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 )
 
@@ -64,13 +64,13 @@ func (c *conn) initialize() error {
 	})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return c.silent("answer in ACP")
+		return c.silent(sayAnswerInACP)
 	case isRejection(err):
-		return fmt.Errorf("%w: it would not start an ACP connection: %w", agent.ErrCrashed, explain(err))
+		return i18n.Errorf(sayNoConnection, agent.ErrCrashed, explain(err))
 	case err != nil:
 		return err
 	case r.ProtocolVersion != sdk.ProtocolVersionNumber:
-		return fmt.Errorf("%w: it speaks version %d of ACP, not version %d", agent.ErrCrashed, r.ProtocolVersion, sdk.ProtocolVersionNumber)
+		return i18n.Errorf(sayOtherVersion, agent.ErrCrashed, r.ProtocolVersion, sdk.ProtocolVersionNumber)
 	}
 	c.can = r.AgentCapabilities
 	return nil
@@ -86,9 +86,9 @@ func (c *conn) awaitReady(ctx context.Context) error {
 }
 
 // silent is the error for an agent that did not do something in time.
-func (c *conn) silent(what string) error {
-	return fmt.Errorf("%w: it did not %s within %v; check its command. It printed: %q",
-		agent.ErrCrashed, what, c.options.StartTimeout, agent.Paragraphs(c.sieve.lastStray(), c.proc.Stderr()))
+func (c *conn) silent(what i18n.Phrase) error {
+	return i18n.Errorf(saySilent,
+		agent.ErrCrashed, what.With(), c.options.StartTimeout, agent.Paragraphs(c.sieve.lastStray(), c.proc.Stderr()))
 }
 
 // call sends a request and waits until ctx ends. The error is ctx's, the
@@ -114,7 +114,7 @@ func (c *conn) errorOf(ctx context.Context, err error) error {
 	}
 	c.proc.Stop()
 	if stray := c.sieve.lastStray(); stray != "" {
-		return fmt.Errorf("%w; it printed %q", c.proc.Err(), stray)
+		return i18n.Errorf(sayPrinted, c.proc.Err(), stray)
 	}
 	return c.proc.Err()
 }
@@ -229,3 +229,18 @@ func (c *conn) handle(ctx context.Context, method string, params json.RawMessage
 	}
 	return cancelled(), nil
 }
+
+var (
+	sayNoConnection = i18n.Phrase{ZH: "%w：它不肯建立 ACP 连接：%w", EN: "%w: it would not start an ACP connection: %w"}
+	sayOtherVersion = i18n.Phrase{
+		ZH: "%w：它用的 ACP 版本是 %d，而不是 %d",
+		EN: "%w: it speaks version %d of ACP, not version %d",
+	}
+	saySilent = i18n.Phrase{
+		ZH: "%w：它没有%s，已经等了 %v；请检查它的命令。它的输出是：%q",
+		EN: "%w: it did not %s within %v; check its command. It printed: %q",
+	}
+	sayAnswerInACP = i18n.Phrase{ZH: "按 ACP 协议应答", EN: "answer in ACP"}
+	sayOpenSession = i18n.Phrase{ZH: "打开会话", EN: "open a session"}
+	sayPrinted     = i18n.Phrase{ZH: "%w；它的输出是 %q", EN: "%w; it printed %q"}
+)

@@ -3,7 +3,6 @@ package mcpclient
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -15,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wegate/internal/agent"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 	"wegate/internal/util/proxy"
 	"wegate/internal/util/redact"
@@ -35,7 +35,7 @@ func handshake(ctx context.Context, client *mcp.Client, transport mcp.Transport)
 	older := &mcp.SSEClientTransport{Endpoint: web.Endpoint, HTTPClient: web.HTTPClient, MaxEventSize: maxMessage}
 	session, olderErr := client.Connect(ctx, older, &mcp.ClientSessionOptions{ProtocolVersion: sseVersion})
 	if olderErr != nil {
-		return nil, fmt.Errorf("%w; and as an SSE server: %w", err, olderErr)
+		return nil, i18n.Errorf(sayNorAsSSE, err, olderErr)
 	}
 	return session, nil
 }
@@ -110,26 +110,27 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 
 // serverError is an error whose text is free of the server's credentials.
 type serverError struct {
-	text  string
+	i18n.Text
 	cause error
 }
 
-func (e *serverError) Error() string { return e.text }
+func (e *serverError) Error() string { return e.String() }
 func (e *serverError) Unwrap() error { return e.cause }
 
 // describe names the server in an error, with its last words if it has exited.
 func (c *Client) describe(ctx context.Context, err error) error {
-	text := err.Error()
+	text := i18n.Cause(err)
 	if ctx.Err() != nil {
-		text, err = "no answer: "+ctx.Err().Error(), ctx.Err()
+		err = ctx.Err()
+		text = sayNoAnswer.With(err)
 	} else if c.process != nil {
 		select {
 		case <-c.process.Done():
-			text += "; it exited: " + strings.TrimSpace(c.process.Stderr())
+			text = sayExited.With(text, strings.TrimSpace(c.process.Stderr()))
 		case <-time.After(exitGrace):
 		}
 	}
-	return &serverError{fmt.Sprintf("MCP server %s: %s", c.server.Name, c.redact(text)), err}
+	return &serverError{sayOfServer.With(c.server.Name, i18n.Rewrite(text.Err(), c.redact)), err}
 }
 
 func (c *Client) redact(text string) string {
@@ -148,3 +149,10 @@ func (c *Client) redact(text string) string {
 	}
 	return redact.Error(text, secrets...)
 }
+
+var (
+	sayOfServer = i18n.Phrase{ZH: "MCP 服务 %s：%s", EN: "MCP server %s: %s"}
+	sayNoAnswer = i18n.Phrase{ZH: "没有响应：%v", EN: "no answer: %v"}
+	sayExited   = i18n.Phrase{ZH: "%s；它已经退出：%s", EN: "%s; it exited: %s"}
+	sayNorAsSSE = i18n.Phrase{ZH: "%w；按 SSE 方式连接也不行：%w", EN: "%w; and as an SSE server: %w"}
+)

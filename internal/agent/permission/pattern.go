@@ -1,7 +1,6 @@
 package permission
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"unicode"
 
 	"wegate/internal/agent"
+	"wegate/internal/util/i18n"
 )
 
 // CheckPattern says what is wrong with an entry of allow_commands.
@@ -28,11 +28,11 @@ func (s *system) parsePattern(pattern string) (command, error) {
 	commands, err := parse(s.slashed(pattern))
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf(`%q cannot be matched: %w; write a program and its arguments, as in "python3 report.py *"`, pattern, err)
+		return nil, i18n.Advise(sayUnmatchable.With(pattern, err), sayUnmatchableRemedy.With())
 	case len(commands) > 1:
-		return nil, fmt.Errorf("%q holds several commands; list each one by itself", pattern)
+		return nil, i18n.Advise(saySeveralCommands.With(pattern), saySeveralCommandsRemedy.With())
 	case strings.Join(commands[0][0], "") == "":
-		return nil, fmt.Errorf(`%q names no program; to allow every command, set permissions = "all"`, pattern)
+		return nil, i18n.Advise(sayNoProgram.With(pattern), sayNoProgramRemedy.With())
 	}
 	return commands[0], nil
 }

@@ -1,11 +1,11 @@
 package permission
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"wegate/internal/util/i18n"
 )
 
 const (
@@ -13,7 +13,7 @@ const (
 	maxNesting = 2000      // brackets and operators, each of which deepens the parser's stack
 )
 
-var errNotPlain = errors.New("it holds a variable, substitution, redirection, comment or other shell syntax")
+var errNotPlain = i18n.Errorf(sayNotPlain)
 
 // A word is the text between its unquoted stars, so a literal has one piece.
 type word []string
@@ -44,7 +44,7 @@ func Arguments(text string) ([]string, bool) {
 
 func parseShell(text string) (*syntax.File, error) {
 	if len(text) > maxCommand {
-		return nil, fmt.Errorf("it is longer than %d KiB", maxCommand>>10)
+		return nil, i18n.Errorf(sayTooLong, maxCommand>>10)
 	}
 	if strings.Count(text, "(")+strings.Count(text, "{")+strings.Count(text, "&&") > maxNesting {
 		return nil, errNotPlain
@@ -89,7 +89,7 @@ func parseWith(text string, accepts func(*syntax.Redirect) bool) ([]command, err
 		return nil, errNotPlain
 	}
 	if len(commands) == 0 {
-		return nil, errors.New("it is empty")
+		return nil, i18n.Errorf(sayEmpty)
 	}
 	return commands, nil
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 )
 
@@ -95,7 +96,7 @@ func (c *Conn) read(handle func(line []byte) bool) error {
 		c.garbage = garbage
 		c.mu.Unlock()
 	}
-	return fmt.Errorf("%w: it does not speak the protocol", agent.ErrCrashed)
+	return i18n.Errorf(sayOtherProtocol, agent.ErrCrashed)
 }
 
 // ReadLine returns a line that is good until the next call, or nothing at the end
@@ -163,13 +164,13 @@ func (c *Conn) Call(ctx context.Context, request func(id int64) any, result any)
 			return a.Err
 		}
 		if err := json.Unmarshal(a.Result, result); err != nil {
-			return fmt.Errorf("%w: its answer does not fit the protocol: %w", agent.ErrCrashed, err)
+			return i18n.Errorf(sayBadAnswer, agent.ErrCrashed, err)
 		}
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-limit.C:
-		c.Kill(fmt.Errorf("%w: it gave no answer for %v", agent.ErrCrashed, answerTime))
+		c.Kill(i18n.Errorf(sayNoAnswer, agent.ErrCrashed, answerTime))
 	case <-c.done:
 	}
 	return c.Err()
@@ -207,7 +208,7 @@ func (c *Conn) Err() error {
 		err = c.process.Err()
 	}
 	if c.garbage != "" {
-		return fmt.Errorf("%w (its last output was %s)", err, c.garbage)
+		return i18n.Errorf(sayLastOutput, err, c.garbage)
 	}
 	return err
 }
@@ -242,3 +243,10 @@ func Decode(data []byte, v any) bool {
 	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	return err == nil || mistyped
 }
+
+var (
+	sayOtherProtocol = i18n.Phrase{ZH: "%w：它用的不是预期的协议", EN: "%w: it does not speak the protocol"}
+	sayBadAnswer     = i18n.Phrase{ZH: "%w：它的应答不符合协议：%w", EN: "%w: its answer does not fit the protocol: %w"}
+	sayNoAnswer      = i18n.Phrase{ZH: "%w：它有 %v 没有应答", EN: "%w: it gave no answer for %v"}
+	sayLastOutput    = i18n.Phrase{ZH: "%w（它最后的输出是 %s）", EN: "%w (its last output was %s)"}
+)

@@ -7,20 +7,17 @@ import (
 	"wegate/internal/util/i18n"
 )
 
-type phrased struct {
-	phrase i18n.Phrase
-	args   []any
-}
+type phrased struct{ i18n.Text }
 
 // New returns an error that can be said in either language. Its Error is English.
-func New(p i18n.Phrase, args ...any) error { return &phrased{p, args} }
+func New(p i18n.Phrase, args ...any) error { return &phrased{p.With(args...)} }
 
-func (e *phrased) Error() string { return i18n.English.Say(e.phrase, e.args...) }
+func (e *phrased) Error() string { return e.String() }
 
 // Say returns err in a language if it came from New, and otherwise as far as it is translated.
 func Say(lang i18n.Language, err error) string {
 	if e, ok := errors.AsType[*phrased](err); ok {
-		return lang.Say(e.phrase, e.args...)
+		return e.In(lang)
 	}
 	return lang.Explain(err)
 }

@@ -41,7 +41,8 @@ func compile(path string) (*jsonschema.Resolved, error) {
 		}
 	}
 	if err != nil {
-		return nil, cause.New(sayBadSchema, path, i18n.Clip(err.Error(), 300))
+		why := i18n.Rewrite(err, func(text string) string { return i18n.Clip(text, 300) })
+		return nil, i18n.Advise(sayBadSchema.With(path, why), sayMendSchema.With())
 	}
 	return resolved, nil
 }

@@ -3,12 +3,10 @@ package gate
 import "wegate/internal/util/i18n"
 
 var (
-	sayEmpty     = i18n.Phrase{ZH: "输出是空的或 null，没有拿到数据", EN: "the output is empty or null, so there is no data"}
-	sayNotJSON   = i18n.Phrase{ZH: "输出不是 JSON：%v", EN: "the output is not JSON: %v"}
-	sayBadSchema = i18n.Phrase{
-		ZH: "schema 文件 %s 用不了：%s。请修好文件，或改正配置里的路径",
-		EN: "the schema %s cannot be used: %s; mend the file, or correct its path in the config",
-	}
+	sayEmpty      = i18n.Phrase{ZH: "输出是空的或 null，没有拿到数据", EN: "the output is empty or null, so there is no data"}
+	sayNotJSON    = i18n.Phrase{ZH: "输出不是 JSON：%v", EN: "the output is not JSON: %v"}
+	sayBadSchema  = i18n.Phrase{ZH: "schema 文件 %s 用不了：%s", EN: "the schema %s cannot be used: %s"}
+	sayMendSchema = i18n.Phrase{ZH: "请修好文件，或改正配置里的路径", EN: "mend the file, or correct its path in the config"}
 	sayWrongShape = i18n.Phrase{ZH: "schema：数据结构和 %s 不符：%s", EN: "schema: the output does not fit %s: %s"}
 	sayNoField    = i18n.Phrase{ZH: "%s：输出里没有 %s", EN: "%s: the output has no %s"}
 	sayNoTime     = i18n.Phrase{

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -65,19 +64,22 @@ type Result struct {
 
 // Failure is a reason, in words for the user, why a page has no article to save.
 type Failure struct {
-	phrase i18n.Phrase
-	args   []any
+	phrase i18n.Phrase // which tells the reasons apart
+	text   i18n.Text
+	host   string // of a private address
 }
 
-func fail(phrase i18n.Phrase, args ...any) error { return &Failure{phrase: phrase, args: args} }
+func fail(phrase i18n.Phrase, args ...any) error {
+	return &Failure{phrase: phrase, text: phrase.With(args...)}
+}
 
 // Say gives the reason in a language.
-func (f *Failure) Say(lang i18n.Language) string { return lang.Say(f.phrase, f.args...) }
+func (f *Failure) Say(lang i18n.Language) string { return f.text.In(lang) }
 
 // ForGuest returns the failure, which may be nil, without a remedy that only the owner has.
 func (f *Failure) ForGuest() *Failure {
 	if f != nil && f.phrase == sayPrivate {
-		return &Failure{phrase: sayPrivateToGuest, args: f.args}
+		return &Failure{phrase: sayPrivateToGuest, text: sayPrivateToGuest.With(f.host)}
 	}
 	return f
 }
@@ -100,7 +102,7 @@ func (c Clipper) Clip(ctx context.Context, r Request) (Result, error) {
 		return result, nil
 	}
 	if result.DailyNote, err = c.addLink(ctx, r, result.Path); err != nil {
-		return result, fmt.Errorf("add the link to the daily note: %w", err)
+		return result, i18n.Errorf(sayNotInDailyNote, err)
 	}
 	return result, nil
 }
@@ -126,7 +128,7 @@ func (c Clipper) addLink(ctx context.Context, r Request, clip string) (string, e
 func (c Clipper) saveOnce(ctx context.Context, r Request) (Result, error) {
 	folder, err := safefs.Resolve(c.vault.Dir, filepath.FromSlash(c.folder))
 	if err != nil {
-		return Result{}, fmt.Errorf("check the folder for clippings: %w", err)
+		return Result{}, i18n.Errorf(sayBadClippings, err)
 	}
 	earlier, err := c.earlierClips(ctx)
 	if err != nil {
@@ -227,3 +229,8 @@ func (c Clipper) Report(r Result, lang i18n.Language) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+var (
+	sayNotInDailyNote = i18n.Phrase{ZH: "没能把链接记到日记里：%w", EN: "add the link to the daily note: %w"}
+	sayBadClippings   = i18n.Phrase{ZH: "请检查剪藏文件夹：%w", EN: "check the folder for clippings: %w"}
+)

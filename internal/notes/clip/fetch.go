@@ -62,7 +62,7 @@ func (f *fetcher) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	resp, err := f.send(req)
 	if errors.Is(err, ssrf.ErrProhibitedIP) {
-		return nil, fail(sayPrivate, req.URL.Host)
+		return nil, &Failure{phrase: sayPrivate, text: sayPrivate.With(req.URL.Host), host: req.URL.Host}
 	}
 	return resp, err
 }

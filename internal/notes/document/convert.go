@@ -3,7 +3,6 @@ package document
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,11 +22,13 @@ type converterError struct {
 	said    string // its last words
 }
 
-func (e *converterError) Error() string {
+func (e *converterError) Error() string { return e.In(i18n.English) }
+
+func (e *converterError) In(l i18n.Language) string {
 	if e.missing {
-		return fmt.Sprintf("its converter, %s, is not installed", e.program)
+		return l.Say(sayNotInstalled, e.program)
 	}
-	return fmt.Sprintf("%s could not read it (%s)", e.program, e.said)
+	return l.Say(sayConverterSaid, e.program, e.said)
 }
 
 // convert runs a converter on a file.
@@ -56,3 +57,8 @@ func convert(ctx context.Context, command, env []string, path string, out *text)
 	}
 	return nil
 }
+
+var (
+	sayNotInstalled  = i18n.Phrase{ZH: "没有安装转换程序 %s", EN: "its converter, %s, is not installed"}
+	sayConverterSaid = i18n.Phrase{ZH: "%s 读不了它（%s）", EN: "%s could not read it (%s)"}
+)

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,7 +26,7 @@ type Note struct {
 func NewNote(vault *vaults.Vault, folder string, r *chat.Record, sentAt time.Time, lang i18n.Language) (Note, error) {
 	dir, err := safefs.Resolve(vault.Dir, filepath.FromSlash(folder))
 	if err != nil {
-		return Note{}, fmt.Errorf("check the folder for clippings: %w", err)
+		return Note{}, i18n.Errorf(sayBadClippings, err)
 	}
 	name := noteName(title(r, lang), sentAt)
 	embeds := vault.EmbedAll(r.Files(), filepath.Join(dir, name))
@@ -78,3 +77,5 @@ func (n Note) Save() (string, error) {
 	}
 	return safefs.Place(staged, filepath.Dir(n.Path), filepath.Base(n.Path))
 }
+
+var sayBadClippings = i18n.Phrase{ZH: "请检查剪藏文件夹：%w", EN: "check the folder for clippings: %w"}

@@ -90,9 +90,9 @@ func (f *flow) run(ctx context.Context) (Result, error) {
 		}
 	}
 	if f.last.Kind == Blocked {
-		return Result{}, &Error{phrase: blockedError}
+		return Result{}, &Error{text: blockedError.With()}
 	}
-	return Result{}, &Error{phrase: expiredError}
+	return Result{}, &Error{text: expiredError.With()}
 }
 
 func (f *flow) newQR(ctx context.Context) (*ilink.QR, error) {
@@ -197,7 +197,7 @@ func (f *flow) askCode(ctx context.Context, wasWrong bool) (string, error) {
 			return "", ctx.Err()
 		case typed, open := <-f.Codes:
 			if !open {
-				return "", &Error{phrase: noCodeError}
+				return "", &Error{text: noCodeError.With()}
 			}
 			// A Chinese input method may type full-width digits.
 			code := strings.Join(strings.Fields(width.Narrow.String(typed)), "")
@@ -210,17 +210,17 @@ func (f *flow) askCode(ctx context.Context, wasWrong bool) (string, error) {
 			}
 		}
 	}
-	return "", &Error{phrase: noCodeError}
+	return "", &Error{text: noCodeError.With()}
 }
 
 func (f *flow) unreachable(ctx context.Context, err error) {
 	f.fault = err
-	f.tellOnce(ctx, Unreachable, unreachablePhrase, err.Error())
+	f.tellOnce(ctx, Unreachable, unreachablePhrase, err)
 }
 
 func (f *flow) tell(ctx context.Context, kind Kind, phrase i18n.Phrase, args ...any) {
 	deadline, _ := ctx.Deadline()
-	f.last = Step{Kind: kind, Link: f.last.Link, Deadline: deadline, phrase: phrase, args: args, restart: f.restart}
+	f.last = Step{Kind: kind, Link: f.last.Link, Deadline: deadline, phrase: phrase, text: phrase.With(args...), restart: f.restart}
 	if kind == Expired || kind == Blocked || kind == Linked {
 		f.last.Link = ""
 	}
@@ -243,15 +243,15 @@ func (f *flow) explain(err error) *Error {
 	}
 	switch {
 	case errors.Is(err, context.Canceled):
-		return &Error{phrase: cancelledError, cause: err}
+		return &Error{text: cancelledError.With(), cause: err}
 	case errors.Is(err, ilink.ErrBadLogin):
-		return &Error{phrase: badAnswerError, args: []any{err}, cause: err}
+		return &Error{text: badAnswerError.With(err), cause: err}
 	case f.fault != nil:
-		return &Error{phrase: unreachableError, args: []any{f.fault}, cause: err}
+		return &Error{text: unreachableError.With(f.fault), cause: err}
 	case f.last.Kind == NeedCode:
-		return &Error{phrase: noCodeError, cause: err}
+		return &Error{text: noCodeError.With(), cause: err}
 	}
-	return &Error{phrase: timeoutError, cause: err}
+	return &Error{text: timeoutError.With(), cause: err}
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

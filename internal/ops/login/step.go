@@ -28,26 +28,25 @@ type Step struct {
 	Link     string    // what the current QR code holds; empty while there is none
 	Deadline time.Time // when the login gives up
 
-	phrase  i18n.Phrase
-	args    []any
+	phrase  i18n.Phrase // which tells the steps apart
+	text    i18n.Text
 	restart i18n.Phrase
 }
 
 // Say tells the user what is happening, and what to do.
-func (s Step) Say(lang i18n.Language) string { return lang.Say(s.phrase, s.args...) }
+func (s Step) Say(lang i18n.Language) string { return s.text.In(lang) }
 
 // Restart says why the current QR code replaced another. It is empty for the first.
 func (s Step) Restart(lang i18n.Language) string { return lang.Say(s.restart) }
 
 // Error is why a login failed.
 type Error struct {
-	phrase i18n.Phrase
-	args   []any
-	cause  error
+	text  i18n.Text
+	cause error
 }
 
 // Say gives the cause and the remedy.
-func (e *Error) Say(lang i18n.Language) string { return lang.Say(e.phrase, e.args...) }
+func (e *Error) Say(lang i18n.Language) string { return e.text.In(lang) }
 
 func (e *Error) Error() string { return e.Say(i18n.English) }
 

@@ -15,6 +15,7 @@ func (a *advice) Unwrap() error { return a.error }
 
 var (
 	sayWithSemicolon = Phrase{ZH: "%w；%v", EN: "%w; %v"}
+	sayInBrackets    = Phrase{ZH: "%w（%v）", EN: "%w (%v)"}
 	sayWithColon     = Phrase{ZH: "%w：%v", EN: "%w: %v"}
 )
 
@@ -26,6 +27,11 @@ func Advise(problem, remedy Text) error {
 // AdviseAfterColon is [Advise] for an error that reads "problem: remedy".
 func AdviseAfterColon(problem, remedy Text) error {
 	return &advice{Errorf(sayWithColon, problem.Err(), remedy), problem, remedy}
+}
+
+// AdviseInBrackets is [Advise] for an error that reads "problem (remedy)".
+func AdviseInBrackets(problem, remedy Text) error {
+	return &advice{Errorf(sayInBrackets, problem.Err(), remedy), problem, remedy}
 }
 
 // AdviseApart is [Advise] for an error whose text is the problem alone. If the

@@ -35,6 +35,7 @@ func TestAProblemAndItsRemedyCanBeShownApart(t *testing.T) {
 	}{
 		{i18n.Advise(problem, remedy), []string{en + "; replace k1", en, "replace k1", zh + "；请换掉 k1", zh, "请换掉 k1"}},
 		{i18n.AdviseAfterColon(problem, remedy), []string{en + ": replace k1", en, "replace k1", zh + "：请换掉 k1", zh, "请换掉 k1"}},
+		{i18n.AdviseInBrackets(problem, remedy), []string{en + " (replace k1)", en, "replace k1", zh + "（请换掉 k1）", zh, "请换掉 k1"}},
 		{i18n.AdviseApart(problem, remedy), []string{en, en, "replace k1", zh, zh, "请换掉 k1"}},
 		{
 			i18n.AdviseApart(i18n.Cause(i18n.AdviseApart(problem, remedy)), i18n.Plain("a vaguer remedy")),

@@ -1,8 +1,7 @@
 package proc
 
 import (
-	"errors"
-
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/sandbox"
 )
 
@@ -17,6 +16,6 @@ type Launch struct {
 
 // What an error from this package can wrap.
 var (
-	ErrNotFound = errors.New("the program was not found")
-	ErrCrashed  = errors.New("the program stopped unexpectedly")
+	ErrNotFound = i18n.Errorf(sayNotFound)
+	ErrCrashed  = i18n.Errorf(sayCrashed)
 )

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/sandbox"
 )
 
@@ -52,12 +53,12 @@ func start(l Launch, endsByItself bool) (*Process, error) {
 	}
 	// An empty Dir would mean wegate's own folder, and a nil Env its secrets.
 	if info, err := os.Stat(l.Dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("start %s: there is no folder %q to run it in", l.Command[0], l.Dir)
+		return nil, i18n.Errorf(sayNoFolder, l.Command[0], l.Dir)
 	}
 	c := sandbox.Command{Path: path, Args: l.Command, Env: append([]string{}, l.Env...)}
 	if l.Sandbox != nil {
 		if c, err = l.Sandbox.Confine(c); err != nil {
-			return nil, fmt.Errorf("start %s: %w", l.Command[0], err)
+			return nil, i18n.Errorf(sayCannotStart, l.Command[0], err)
 		}
 	}
 	cmd, err := newCmd(c, l.Dir)
@@ -70,9 +71,9 @@ func start(l Launch, endsByItself bool) (*Process, error) {
 	go p.run(started)
 	if err := <-started; err != nil {
 		if errors.Is(err, os.ErrNotExist) {
-			return nil, fmt.Errorf("%w: the interpreter that %s names is missing", ErrNotFound, path)
+			return nil, i18n.Errorf(sayNoInterpreter, ErrNotFound, path)
 		}
-		return nil, fmt.Errorf("start %s: %w", l.Command[0], err)
+		return nil, i18n.Errorf(sayCannotStart, l.Command[0], err)
 	}
 	return p, nil
 }

@@ -2,14 +2,14 @@ package proc
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"sync"
+
+	"wegate/internal/util/i18n"
 )
 
 // ErrTooMuchOutput means that a program was killed for printing more than its limit.
-var ErrTooMuchOutput = errors.New("the program printed too much")
+var ErrTooMuchOutput = i18n.Errorf(sayTooMuchOutput)
 
 // Result is what a program printed.
 type Result struct {
@@ -50,7 +50,7 @@ func Run(ctx context.Context, l Launch, stdin string, limit int) (Result, error)
 
 	switch {
 	case len(out) > limit:
-		out, err = out[:limit], fmt.Errorf("%w: over %d bytes", ErrTooMuchOutput, limit)
+		out, err = out[:limit], i18n.Errorf(sayOverBytes, ErrTooMuchOutput, limit)
 	case err == nil && p.cmd.ProcessState.ExitCode() != 0:
 		err = p.exit()
 	}

@@ -2,15 +2,16 @@ package safefs
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"sync"
 	"time"
+
+	"wegate/internal/util/i18n"
 )
 
 // ErrNoAnswer means that the disk that holds a folder does not answer.
-var ErrNoAnswer = errors.New("the folder does not answer; check its disk or network drive")
+var ErrNoAnswer = i18n.Advise(sayNoAnswer.With(), sayNoAnswerRemedy.With())
 
 // patience is how long work may take before its folder is probed, and how long
 // the folder then has to answer.
@@ -94,7 +95,7 @@ func CheckFolder(dir string) error {
 	return WhileAnswering(context.Background(), dir, func() error {
 		info, err := os.Stat(dir)
 		if err == nil && !info.IsDir() {
-			return fmt.Errorf("%s is not a folder", dir)
+			return i18n.Errorf(sayNotFolder, dir)
 		}
 		return err
 	})

@@ -6,14 +6,16 @@ import (
 	"io/fs"
 	"runtime"
 	"syscall"
+
+	"wegate/internal/util/i18n"
 )
 
 // Why a file cannot be written. The last two occur only on Windows.
 var (
-	ErrFull        = errors.New("the disk is full")
-	ErrReadOnly    = errors.New("the folder is read-only")
-	ErrHeld        = errors.New("another program holds the file open, or it is read-only; close that program and try again")
-	ErrInvalidName = errors.New(`not a valid file name on Windows, where a name cannot hold < > : " | ? * or be a device's, such as CON`)
+	ErrFull        = i18n.Errorf(sayFull)
+	ErrReadOnly    = i18n.Errorf(sayReadOnly)
+	ErrHeld        = i18n.Errorf(sayHeld)
+	ErrInvalidName = i18n.Errorf(sayInvalidName)
 )
 
 // Windows has numbers of its own for these.

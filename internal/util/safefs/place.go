@@ -2,12 +2,13 @@ package safefs
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"wegate/internal/util/i18n"
 )
 
 // maxNamesakes is how many numbered names Place tries.
@@ -55,7 +56,7 @@ func reserve(dir, name string) (string, error) {
 			return "", err
 		}
 	}
-	return "", fmt.Errorf("%s already has %d files named like %q; move some away", dir, maxNamesakes, stem+ext)
+	return "", i18n.Errorf(sayTooManyNamesakes, dir, maxNamesakes, stem+ext)
 }
 
 func copyFile(src, dst string) error {

@@ -2,17 +2,18 @@ package safefs
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
+
+	"wegate/internal/util/i18n"
 )
 
 // ErrOutside means that a path leads out of the folder it must stay in.
-var ErrOutside = errors.New("outside the allowed folder")
+var ErrOutside = i18n.Errorf(sayOutside)
 
 // maxLinks is how many dangling symlinks Real follows in one path.
 const maxLinks = 40
@@ -32,7 +33,7 @@ func Resolve(root, name string) (string, error) {
 	}
 	path := from(root, name)
 	if base := filepath.Base(path); isDevice(base) && !filepath.IsLocal(base) {
-		return "", fmt.Errorf("%s is %w", base, ErrInvalidName) // Real would take it for the device
+		return "", i18n.Errorf(sayIs, base, ErrInvalidName) // Real would take it for the device
 	}
 	if path, err = Real(path); err != nil {
 		return "", err
@@ -40,10 +41,10 @@ func Resolve(root, name string) (string, error) {
 	rel, err := filepath.Rel(realRoot, path)
 	parts := strings.Split(rel, string(filepath.Separator))
 	if err != nil || parts[0] == ".." {
-		return "", fmt.Errorf("%s is %w %s", name, ErrOutside, root)
+		return "", i18n.Errorf(sayIsOutside, name, ErrOutside, root)
 	}
 	if i := slices.IndexFunc(parts, isInvalidOnWindows); onWindows && i >= 0 {
-		return "", fmt.Errorf("%s is %w", parts[i], ErrInvalidName)
+		return "", i18n.Errorf(sayIs, parts[i], ErrInvalidName)
 	}
 	return filepath.Join(root, rel), nil
 }

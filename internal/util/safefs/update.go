@@ -3,13 +3,14 @@ package safefs
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"wegate/internal/util/i18n"
 )
 
 const (
@@ -54,7 +55,7 @@ func Update(path string, edit func(old []byte) ([]byte, error)) error {
 			onDisk = found
 		}
 	}
-	return fmt.Errorf("another program keeps changing %s: try again when it has finished", path)
+	return i18n.Errorf(sayKeepsChanging, path)
 }
 
 // reapply returns content after the change that turned before into after: an
@@ -83,7 +84,7 @@ func swap(path string, expected, data []byte) (replaced []byte, err error) {
 		return err
 	})
 	if err != nil {
-		return nil, fmt.Errorf("write %s: %w", path, err)
+		return nil, i18n.Errorf(sayCannotWrite, path, err)
 	}
 	defer func() { _ = root.Remove(temp) }() // unless it has been renamed
 

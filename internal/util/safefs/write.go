@@ -8,11 +8,12 @@ package safefs
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"wegate/internal/util/i18n"
 )
 
 // WriteFile is [Write] for data that is at hand.
@@ -30,16 +31,16 @@ func Write(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 		return err
 	}
 	if old, err := os.Stat(target); err == nil && !old.Mode().IsRegular() {
-		return fmt.Errorf("write %s: not a regular file", path)
+		return i18n.Errorf(sayNotRegular, path)
 	}
 	root, err := os.OpenRoot(filepath.Dir(target))
 	if err != nil {
-		return fmt.Errorf("write %s: %w", path, err)
+		return i18n.Errorf(sayCannotWrite, path, err)
 	}
 	defer root.Close()
 	err = WriteIn(root, filepath.Base(target), perm, func(f *os.File) error { return fill(f) })
 	if err != nil {
-		return fmt.Errorf("write %s: %w", path, err)
+		return i18n.Errorf(sayCannotWrite, path, err)
 	}
 	return nil
 }

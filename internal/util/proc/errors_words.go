@@ -1,0 +1,13 @@
+package proc
+
+import "wegate/internal/util/i18n"
+
+var (
+	sayNotFound      = i18n.Phrase{ZH: "找不到程序", EN: "the program was not found"}
+	sayCrashed       = i18n.Phrase{ZH: "程序意外退出了", EN: "the program stopped unexpectedly"}
+	sayTooMuchOutput = i18n.Phrase{ZH: "程序的输出太多", EN: "the program printed too much"}
+	sayOverBytes     = i18n.Phrase{ZH: "%w：超过了 %d 字节", EN: "%w: over %d bytes"}
+	sayNoFolder      = i18n.Phrase{ZH: "无法启动 %s：它的工作文件夹 %q 不存在", EN: "start %s: there is no folder %q to run it in"}
+	sayCannotStart   = i18n.Phrase{ZH: "无法启动 %s：%w", EN: "start %s: %w"}
+	sayNoInterpreter = i18n.Phrase{ZH: "%w：%s 指定的解释器不存在", EN: "%w: the interpreter that %s names is missing"}
+)
