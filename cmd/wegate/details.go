@@ -8,8 +8,8 @@ import (
 
 var sayWithDetail = i18n.Phrase{ZH: "%s：%s", EN: "%s: %s"}
 
-// knownDetails are the common reasons for a state. The store and the gateway's
-// status hold them as English text.
+// knownDetails are the parts of the common reasons for a state. The store and the
+// gateway's status hold reasons as English text.
 var knownDetails = []i18n.Phrase{
 	{ZH: "网关没有在运行", EN: "the gateway is not running"},
 	{ZH: "要等对方再发一条消息，通道才允许继续发送", EN: "the channel takes no more until the user next writes"},
@@ -19,18 +19,22 @@ var knownDetails = []i18n.Phrase{
 	{ZH: "通道没有连接", EN: "the channel is not connected"},
 	{ZH: "排在其他消息后面", EN: "it is queued behind other sends"},
 	{ZH: "；消息已保存，`wegate start` 运行后就会发出", EN: "; it is stored, and goes out once `wegate start` runs"},
-	{ZH: "；在此之前，消息会留在发送方那边", EN: "; until then, messages wait at the sender's end"},
+	{ZH: "还没有主人可以接收", EN: "there is no owner to send to yet"},
+	{ZH: "，或者在 `owners` 里写上企业微信用户", EN: ", or list a WeCom user under `owners`"},
+	{ZH: "：", EN: ": "},
 	{ZH: "微信已让这次登录失效，或者账号在别处绑定了：请运行 `", EN: "WeChat has ended this login, or the account was linked elsewhere: run `"},
 	{ZH: "请运行 `wegate login`", EN: "run `wegate login`"},
 }
 
-// detail translates what it knows of a stored reason. The rest, such as a server's own words, stays.
+// detail translates a stored reason as far as its parts are known. The rest, such
+// as a server's own words, stays.
 func (p printer) detail(english string) string {
-	var pairs []string
 	for _, known := range knownDetails {
-		pairs = append(pairs, known.EN, p.Say(known))
+		if rest, found := strings.CutPrefix(english, known.EN); found {
+			return p.Say(known) + p.detail(rest)
+		}
 	}
-	return strings.NewReplacer(pairs...).Replace(english)
+	return english
 }
 
 // withDetail follows a state with its reason, if it has one.

@@ -95,7 +95,7 @@ var (
 		EN: "%s reaches no project, so it would be turned away: add conversations = [%[1]q] to one",
 	}
 	factCommand       = i18n.Phrase{ZH: "命令\t/%s（wegate 自己的命令）", EN: "command\t/%s (wegate's own)"}
-	factRoute         = i18n.Phrase{ZH: "项目\t%s %s", EN: "project\t%s %s"}
+	factRoute         = i18n.Phrase{ZH: "项目\t%s%s", EN: "project\t%s %s"}
 	factFolder        = i18n.Phrase{ZH: "文件夹\t%s", EN: "folder\t%s"}
 	factAgents        = i18n.Phrase{ZH: "智能体\t%s，权限：%s", EN: "agent\t%s (permissions: %s)"}
 	factSandbox       = i18n.Phrase{ZH: "沙箱\t%s", EN: "sandbox\t%s"}

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	sayUnknownCommand = i18n.Phrase{ZH: "%[1]s 没有 %[2]q 这条命令：`%[1]s --help` 会列出所有命令", EN: "%[1]s has no command %[2]q: `%[1]s --help` lists them"}
+	sayUnknownCommand = i18n.Phrase{ZH: "没有 %q 这条命令：`%s --help` 会列出所有命令", EN: "there is no command %q: `%s --help` lists them"}
 	sayDidYouMean     = i18n.Phrase{ZH: "%w\n\n你要找的也许是：%s", EN: "%w\n\nDid you mean: %s"}
 	sayWrongArguments = i18n.Phrase{
 		ZH: "参数个数不对，给了 %d 个。\n\n用法：\n  %s\n\n示例：\n%s",
@@ -58,7 +58,7 @@ func explainUnknownCommand(parent *cobra.Command, args []string, cobraErr error)
 	if first < 0 || keepsCobraErrors(parent) {
 		return cobraErr
 	}
-	err := i18n.Errorf(sayUnknownCommand, parent.CommandPath(), args[first])
+	err := i18n.Errorf(sayUnknownCommand, args[first], parent.CommandPath())
 	parent.SuggestionsMinimumDistance = 2
 	if similar := parent.SuggestionsFor(args[first]); len(similar) > 0 {
 		return i18n.Errorf(sayDidYouMean, err, strings.Join(similar, ", "))

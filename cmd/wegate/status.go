@@ -74,7 +74,7 @@ func printStatus(w printer, s daemon.Status) {
 		provider := cmp.Or(u.Provider, w.Say(sayItsProvider))
 		f.add(true, factUnpaid, u.Agent, provider, u.Since.Format(i18n.TimeLayout))
 	}
-	f.add(s.StoreError != "", factStore, w.detail(s.StoreError))
+	f.add(s.StoreError != "", factStore, s.StoreError)
 	f.print()
 	section(w, w.Say(sayStaleConfig), s.ConfigError)
 }

@@ -46,12 +46,13 @@ var reports = []struct{ command, chinese, english string }{
 	{"status", "通道    wechat，需要登录：请运行 `wegate login`", "channel  wechat, needs-login: run `wegate login`"},
 	{"projects", "notes（默认）", "notes (default)"},
 	{"turns", "已回答", "answered"},
-	{"turns show 1", "日语 （含有关键词：日语学习）", "日语 (keyword: 日语学习)"},
+	{"turns show 1", "日语（含有关键词：日语学习）", "日语 (keyword: 日语学习)"},
 	{"turns show 9", `没有编号为 "9" 的记录`, `there is no turn "9"`},
 	{"turns --since 昨天", `"昨天" 不是时间`, `"昨天" is not a time`},
 	{"jobs", "1，通过", "1, passed"},
 	{"jobs history", "手动", "manual"},
 	{"jobs show 1", "══ 步骤 write（智能体） ══", "══ step write (prompt) ══"},
+	{"jobs show 1", "还没有主人可以接收：请运行 `wegate login`，或者", "there is no owner to send to yet: run `wegate login`, or"},
 	{"jobs run nothing", `没有叫 "nothing" 的任务`, `there is no job "nothing"`},
 	{"emit other", `没有任务监听事件 "other"`, `no job listens to the event "other"`},
 	{"usage --by project", "项目   轮次", "PROJECT  TURNS"},
@@ -65,6 +66,8 @@ var reports = []struct{ command, chinese, english string }{
 	{"logout", "还没有绑定微信账号", "no WeChat account is linked"},
 	{"restore .wegate/config.toml --force", "它不是 `wegate backup` 生成的文件", "it is not a file that `wegate backup` wrote"},
 	{"import hermes nowhere", "找不到 Hermes 的目录", "there is no Hermes home to read"},
+	{"service start", "服务没有安装", "the service is not installed"},
+	{"clip nowhere", "网页", "That is not the address of a web page"},
 	{"version", "数据库格式", "store format"},
 }
 
