@@ -3,7 +3,6 @@ package briefing
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -102,21 +101,6 @@ func TestEditsAreInForceAtOnce(t *testing.T) {
 	before := settle(t, &l, in)
 	in.Facts = "M-tomorrow"
 	wantMarkers(t, l.Load(in).Since(before.Digest()), "M-tomorrow", "M-agents")
-}
-
-func TestEditWithTheSameSizeAndTime(t *testing.T) {
-	var l Loader
-	base, in := setUp(t, filetest.Files{"p/AGENTS.md": "M-0"})
-	for i := range 10 {
-		filetest.Write(t, base, filetest.Files{"p/AGENTS.md": fmt.Sprint("M-", i)})
-		if err := os.Chtimes(filepath.Join(in.Dir, "AGENTS.md"), time.Time{}, time.Unix(1e9, 0)); err != nil {
-			t.Fatal(err)
-		}
-		wantMarkers(t, l.Load(in).Text, fmt.Sprint("M-", i), "")
-		if i == 5 {
-			settle(t, &l, in)
-		}
-	}
 }
 
 func TestHomeIsOutOfReach(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"wegate/context/internal/filetest"
+	"wegate/internal/testkit/portable"
 )
 
 func fileWith(t *testing.T, data string) File {
@@ -117,7 +118,7 @@ func TestConcurrentEdits(t *testing.T) {
 	if text := onDisk(Global(home)); strings.Count(text, "keep") != 10 || strings.Contains(text, "drop") {
 		t.Errorf("got %q", text)
 	}
-	if info, err := os.Stat(Global(home).Path()); err != nil || info.Mode().Perm() != 0o600 {
+	if info, err := os.Stat(Global(home).Path()); err != nil || !portable.HasMode(info, 0o600) {
 		t.Errorf("got %v, %v", info, err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"wegate/context/internal/filetest"
+	"wegate/internal/testkit/portable"
 )
 
 func TestLoad(t *testing.T) {
@@ -70,7 +71,8 @@ var imports = map[string]string{
 func TestImports(t *testing.T) {
 	for text, want := range imports {
 		var got []string
-		for _, imp := range Imports("/p/AGENTS.md", text) {
+		for _, imp := range Imports(portable.Abs("/p/AGENTS.md"), text) {
+			imp.Path = filepath.ToSlash(strings.TrimPrefix(imp.Path, filepath.VolumeName(imp.Path)))
 			if !imp.Exact {
 				imp.Path = "~" + imp.Path
 			}
@@ -87,7 +89,7 @@ func FuzzImports(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, imp := range Imports("/p/AGENTS.md", text) {
+		for _, imp := range Imports(portable.Abs("/p/AGENTS.md"), text) {
 			if !filepath.IsAbs(imp.Path) || strings.ContainsAny(imp.Path, "\n\x00") {
 				t.Fatalf("got %q", imp.Path)
 			}

@@ -28,8 +28,19 @@ func openRoot(path string) (dir, error) {
 
 func (d dir) open(name string) (dir, error) { return openRoot(filepath.Join(d.path, name)) }
 func (d dir) close()                        {}
-func (d dir) self() (stamp, error)          { return stamp{}, nil }
 func (d dir) stampsNames() bool             { return false }
+
+// self gives only the folder's number, which tells it from another at the same path.
+func (d dir) self() (stamp, error) {
+	f, err := os.Open(d.path)
+	if err != nil {
+		return stamp{}, err
+	}
+	defer f.Close()
+	var info windows.ByHandleFileInformation
+	err = windows.GetFileInformationByHandle(windows.Handle(f.Fd()), &info)
+	return stamp{inode: uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow)}, err
+}
 
 func (d dir) openFile(name string) (io.ReadSeekCloser, error) {
 	return os.Open(filepath.Join(d.path, name))

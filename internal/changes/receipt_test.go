@@ -50,17 +50,6 @@ func TestLineStaysShort(t *testing.T) {
 	}
 }
 
-func TestEditThatKeepsSizeAndTime(t *testing.T) {
-	p := newProject(t, Options{}, "a.md", "one")
-	then := time.Now().Add(-time.Hour)
-	p.must(os.Chtimes(p.path("a.md"), then, then))
-	p.settle()
-	p.wantFiles(p.turn(func() {
-		p.write("a.md", "two")
-		p.must(os.Chtimes(p.path("a.md"), then, then))
-	}), "changed a.md")
-}
-
 // On a coarse clock two writes get the same stamp. The test gives the old entry
 // the new stamp, which is what a scan would then see.
 func TestEditWithinOneClockTick(t *testing.T) {

@@ -5,10 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"wegate/internal/testkit/portable"
 )
 
 func edit(t testing.TB, home string, env Env) *Editor {
@@ -114,7 +115,7 @@ func FuzzQuoting(f *testing.F) {
 		if !utf8.ValidString(s) || len(s) > maxValueBytes {
 			return
 		}
-		e := &Editor{env: Env{UserHome: "/user"}, config: document{text: base}}
+		e := &Editor{env: Env{UserHome: portable.Abs("/user")}, config: document{text: base}}
 		e.Set([]string{"projects", "notes"}, "description", String(s))
 		e.Set([]string{"wechat"}, "channel_version", String(s))
 		c, err := e.Check()
@@ -140,10 +141,13 @@ func TestWriteFirst(t *testing.T) {
 	c := mustLoad(t, home, env)
 	p := c.Project("notes")
 	equal(t, []any{p.Dir, p.Agents, len(c.Warnings)}, []any{filepath.Join(env.UserHome, "wegate-notes"), []string{"qwen"}, 0})
-	for path, private := range map[string]bool{home: true, c.Path: true, p.Dir: false} {
+	if _, err := os.Stat(p.Dir); err != nil {
+		t.Error(err)
+	}
+	for path, mode := range map[string]fs.FileMode{home: 0o700, c.Path: 0o600} {
 		if info, err := os.Stat(path); err != nil {
 			t.Error(err)
-		} else if private && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+		} else if !portable.HasMode(info, mode) {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"wegate/configs"
+	"wegate/internal/testkit/portable"
 )
 
 // exampleEnv sets each variable that an example uses to something that suits any
@@ -65,7 +66,7 @@ func TestConfigsInDocs(t *testing.T) {
 	pages, _ := filepath.Glob("../../docs/*.md")
 	blocks := 0
 	for _, page := range append(readmes, pages...) {
-		text := read(t, page)
+		text := strings.ReplaceAll(read(t, page), `"/srv/`, `"`+filepath.ToSlash(portable.Abs("/srv/"))) // with a drive, on Windows
 		env := exampleEnv(t, text)
 		merged := map[string]any{"default_project": "notes", "projects": map[string]any{"notes": map[string]any{"dir": "~/notes"}}}
 		for _, m := range regexp.MustCompile("(?ms)^ *```toml\n(.*?)^ *```").FindAllStringSubmatchIndex(text, -1) {

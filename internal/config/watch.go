@@ -87,6 +87,11 @@ func (w *watcher) reload() bool {
 // wake it. A missing .env needs no watch: a good config takes nothing from it.
 func (w *watcher) arm() bool {
 	armed := true
+	if runtime.GOOS == "windows" {
+		// There a file is watched through its folder in any case, and the watch
+		// of one name does not report another file that is renamed to it.
+		armed = w.notifier.Add(w.home) == nil
+	}
 	for _, name := range []string{FileName, EnvFileName} {
 		path := filepath.Join(w.home, name)
 		_ = w.notifier.Remove(path) // the old file's watch may have gone with it

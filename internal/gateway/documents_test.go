@@ -41,7 +41,7 @@ func TestTheRestOfALongDocumentIsReadWithATool(t *testing.T) {
 func TestAnUnreadableDocumentIsStillSaved(t *testing.T) {
 	run(t, converter(t, "pdf", `cat "$1"`), `agent = "a"`, func(b *fixture) {
 		b.expect(b.deliver(attached("看看", "坏.docx", "not a zip")), "ok", `"坏.docx" is saved`, "damaged")
-		b.expect(b.model.seen()[0], "could not get the text", b.notesFile("attachments/坏.docx"))
+		b.expect(b.model.seen()[0], "could not get the text", strings.ReplaceAll(b.notesFile("attachments/坏.docx"), `\`, `\\`))
 		b.expect(b.deliver(attached("看看", "扫描.pdf", "\f\f")), "ok", "may be a scan")
 		b.expect(b.deliver(attached("/note 存档", "坏.xlsx", "not a zip")), "Added to", "!⚠️")
 	})

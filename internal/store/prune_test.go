@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -172,7 +174,11 @@ func TestCopyAndExamine(t *testing.T) {
 	for range 50 {
 		l.settled(lately)
 	}
-	twin := filepath.Join(t.TempDir(), "it's a #copy?.db")
+	name := "it's a #copy%41?.db"
+	if runtime.GOOS == "windows" { // where no name has a ?
+		name = strings.Replace(name, "?", "", 1)
+	}
+	twin := filepath.Join(t.TempDir(), name)
 	if err := errors.Join(Copy(t.Context(), l.path, twin), CheckIntegrity(t.Context(), l.path), CheckIntegrity(t.Context(), twin)); err != nil {
 		t.Fatal(err)
 	}

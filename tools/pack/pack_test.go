@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"wegate/internal/testkit/portable"
 )
 
 func TestDebVersion(t *testing.T) {
@@ -26,11 +28,11 @@ func TestDebVersion(t *testing.T) {
 
 func TestPack(t *testing.T) {
 	r := release{version: "v1.0.0", source: filepath.Join("..", ".."), stage: t.TempDir(), out: t.TempDir(), made: time.Unix(1e9, 0)}
-	self, err := os.Executable() // any Go binary will do
+	self, err := os.ReadFile(portable.Self(t)) // any Go binary will do
 	for _, name := range []string{"windows/arm64/wegate", "linux/arm64/wegate", "completions/bash", "completions/zsh", "completions/fish", "completions/powershell"} {
 		path := filepath.Join(r.stage, name)
 		if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); strings.HasSuffix(name, "wegate") {
-			err = errors.Join(err, os.Symlink(self, path))
+			err = errors.Join(err, os.WriteFile(path, self, 0o700))
 		} else {
 			err = errors.Join(err, os.WriteFile(path, []byte(name), 0o600))
 		}

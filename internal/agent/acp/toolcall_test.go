@@ -10,9 +10,10 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/stdio"
+	"wegate/internal/testkit/portable"
 )
 
-var testLaunch = agent.Launch{Dir: "/p", Env: []string{"HOME=/home/mei"}}
+var testLaunch = agent.Launch{Dir: portable.Abs("/p"), Env: portable.Env(portable.Abs("/home/mei"), "")}
 
 func run(name, command string) agent.ToolCall {
 	return agent.ToolCall{Kind: agent.Execute, Name: name, Command: command}
@@ -33,7 +34,7 @@ var toolCallCases = map[string]agent.ToolCall{
 	`{"kind":"execute","title":"x","rawInput":{"command":"bash -c a; b"}}`:              run("x", "bash -c a; b"),
 	`{"kind":"execute","title":"x","rawInput":{"command":["./bash","-c","a; b"]}}`:      run("x", "./bash -c 'a; b'"),
 	`{"kind":"execute","title":"x","rawInput":{"cmd":"make","workdir":"/p/"}}`:          run("x", "make"),
-	`{"kind":"execute","title":"x","rawInput":{"command":"make","directory":"../a b"}}`: run("x", "cd '/a b' && make"),
+	`{"kind":"execute","title":"x","rawInput":{"command":"make","directory":"../a b"}}`: run("x", "cd '"+portable.Abs("/a b")+"' && make"),
 	`{"kind":"execute","title":"mcp__wegate__remember"}`:                                run("mcp__wegate__remember", "mcp__wegate__remember"),
 
 	`{"kind":"other","title":"mcp__wegate__send_file"}`:                            mcpCall("wegate", "send_file"),
@@ -42,9 +43,9 @@ var toolCallCases = map[string]agent.ToolCall{
 	`{"kind":"read","title":"{}","_meta":{"toolName":"mcp__my_db__query"}}`:        mcpCall("my_db", "query"),
 	`{"_meta":{"gemini-cli":{"mcp":{"server_name":"stock","tool_name":"quote"}}}}`: mcpCall("stock", "quote"),
 
-	`{"kind":"move","title":"x","locations":[{"path":"/p/a"}],"content":[{"type":"diff","path":"../b"}],"rawInput":{"filePath":"a"}}`: {Kind: agent.Edit, Name: "x", Paths: []string{"/b", "/p/a"}},
+	`{"kind":"move","title":"x","locations":[{"path":"/p/a"}],"content":[{"type":"diff","path":"../b"}],"rawInput":{"filePath":"a"}}`: {Kind: agent.Edit, Name: "x", Paths: []string{portable.Abs("/b"), portable.Abs("/p/a")}},
 
-	`{"kind":"read","title":"x","rawInput":{"file_path":"~/.ssh/id"}}`: {Kind: agent.Read, Name: "x", Paths: []string{"/home/mei/.ssh/id"}},
+	`{"kind":"read","title":"x","rawInput":{"file_path":"~/.ssh/id"}}`: {Kind: agent.Read, Name: "x", Paths: []string{portable.Abs("/home/mei/.ssh/id")}},
 	`{"kind":"read","_meta":{"toolName":"tool_search"}}`:               {Kind: agent.Meta, Name: "tool_search"},
 	`{"kind":"switch_mode","title":"x","rawInput":"odd"}`:              {Kind: agent.Unknown, Name: "x"},
 }

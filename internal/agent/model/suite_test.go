@@ -16,6 +16,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/agenttest"
+	"wegate/internal/testkit/portable"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -26,7 +27,7 @@ func TestSuite(t *testing.T) {
 		New: func(t *testing.T, dir string) agent.Agent {
 			web := httptest.NewServer(http.HandlerFunc(playDirectives))
 			t.Cleanup(web.Close)
-			return New(Options{BaseURL: web.URL, Model: "scripted", Dir: dir, Env: agenttest.Launch(t, dir).Env})
+			return New(Options{BaseURL: web.URL, Model: "scripted", Dir: dir, Env: portable.Env(agenttest.Home(dir), portable.ShellPath(t))})
 		},
 	})
 }
@@ -127,7 +128,7 @@ const key = "Zq81LmPw0aXy77Tb"
 
 func newRig(t testing.TB, o Options) *rig {
 	o.Dir, o.APIKey, o.BaseURL = t.TempDir(), key, "http://127.0.0.1/v1/"
-	o.Env = []string{"HOME=" + o.Dir, "PATH=/usr/bin:/bin", "GIVEN=yes"}
+	o.Env = append(portable.Env(o.Dir, portable.ShellPath(t)), "GIVEN=yes")
 	r := &rig{TB: t, model: New(o).(*model)}
 	r.model.client.http.Transport = r
 	t.Cleanup(func() { r.must(r.model.Close()) })

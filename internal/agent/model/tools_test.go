@@ -114,7 +114,7 @@ func TestCommands(t *testing.T) {
 	r.wantFile("out", "[yes]\n")
 	r.use("run_command", `{"command":"echo a; echo b >&2; exit 3"}`, agent.Failed, "exit status 3\n\na\n\n\nb")
 	r.use("run_command", `{"command":"while :; do sleep 9; done","seconds":1}`, agent.Failed, "killed after 1s")
-	if result := r.use("run_command", `{"command":"yes"}`, agent.Failed, "too much"); len(result) > maxResult {
+	if result := r.use("run_command", `{"command":"while printf %9999s y; do :; done"}`, agent.Failed, "too much"); len(result) > maxResult {
 		t.Errorf("the result has %d bytes", len(result))
 	}
 }

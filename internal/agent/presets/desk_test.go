@@ -10,6 +10,7 @@ import (
 
 	"wegate/internal/agent/agenttest"
 	"wegate/internal/config"
+	"wegate/internal/testkit/portable"
 )
 
 func TestMain(m *testing.M) {
@@ -53,7 +54,7 @@ func (d desk) write(files tree) {
 // entry looks up an agent, given the tables of the config and more of the environment.
 func (d desk) entry(name, tables string, env ...string) *Entry {
 	d.write(tree{".wegate/config.toml": "[projects.p]\ndir = '$HOME/repo/p'\n" + tables})
-	vars := []string{"HOME=" + d.home, "USERPROFILE=" + d.home, "PATH=" + d.path("bin")}
+	vars := portable.Env(d.home, d.path("bin"))
 	for _, entry := range env {
 		vars = append(vars, d.expand(entry))
 	}

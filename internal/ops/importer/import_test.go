@@ -2,6 +2,7 @@ package importer
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -47,6 +48,7 @@ skills: {disabled: [old]}
 	"stocks/STATE.md":                                    "",
 	"reading/.agents/skills/books/SKILL.md":              "---\nname: books\ndescription: Use when the user says 'book note' or \"读书笔记\".\n---\n",
 	".config/obsidian/obsidian.json":                     `{"vaults": {"a": {"path": "$DIR/reading"}}}`,
+	"AppData/Roaming/obsidian/obsidian.json":             `{"vaults": {"a": {"path": "$DIR/reading"}}}`,
 	"Library/Application Support/obsidian/obsidian.json": `{"vaults": {"a": {"path": "$DIR/reading"}}}`,
 }
 
@@ -62,7 +64,7 @@ func TestIntoANewHome(t *testing.T) {
 	same(t, "projects", keywords, map[string][]string{
 		"notes": nil, "GalaxyMe": nil, "stocks": nil, "japanese": {"日语学习", "记单词"}, "reading": {"book note", "读书笔记"},
 	})
-	same(t, "the first project", cfg.Project(firstProject).Dir, source.Expand(firstDir, m.options().Env))
+	same(t, "the first project", cfg.Project(firstProject).Dir, filepath.Clean(source.Expand(firstDir, m.options().Env)))
 	same(t, "default", cfg.DefaultProject, "GalaxyMe")
 	same(t, "guests", cfg.Project("GalaxyMe").Conversations, []string{"wechat:mum@im.wechat"})
 	same(t, "zone", cfg.Location.String(), "Asia/Shanghai")

@@ -48,8 +48,8 @@ func Link(t testing.TB, program, path string) string {
 }
 
 // Script makes a program that runs a POSIX shell script, and returns its path
-// with Exe added. The script may use the shell's own commands, cat, sleep and
-// touch. A second call with the same path replaces the script.
+// with Exe added. The script may use the shell's own commands, cat, ls, sleep
+// and touch. A second call with the same path replaces the script.
 func Script(t testing.TB, path, script string) string {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(path), 0o700))

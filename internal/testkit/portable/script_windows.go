@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
+	"testing"
 	"time"
 
 	"mvdan.cc/sh/v3/interp"
@@ -31,6 +33,27 @@ func writeScript(path, script string) error {
 	}
 	return link(self, path)
 }
+
+// ShellPath returns a PATH on which sh is found, with what Script offers. This
+// sh runs only a command that is given with -c.
+func ShellPath(t testing.TB) string {
+	t.Helper()
+	dir, err := installShell()
+	must(t, err)
+	return dir
+}
+
+// installShell puts sh beside the test binary, where `go test` removes it.
+var installShell = sync.OnceValues(func() (dir string, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if dir, err = os.MkdirTemp(filepath.Dir(self), "shell"); err != nil {
+		return "", err
+	}
+	return dir, writeScript(filepath.Join(dir, "sh"+Exe), `for last; do :; done; eval "$last"`)
+})
 
 // init runs the script of such a copy in place of the tests.
 func init() {
@@ -63,7 +86,7 @@ func runScript(script []byte, args []string) error {
 	return shell.Run(context.Background(), file)
 }
 
-var utilities = map[string]func(shell interp.HandlerContext, args []string) error{"cat": cat, "sleep": sleep, "touch": touch}
+var utilities = map[string]func(shell interp.HandlerContext, args []string) error{"cat": cat, "ls": ls, "sleep": sleep, "touch": touch}
 
 func withUtilities(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	return func(ctx context.Context, words []string) error {
@@ -95,6 +118,15 @@ func cat(shell interp.HandlerContext, names []string) error {
 		}
 	}
 	return nil
+}
+
+// ls lists only the current folder.
+func ls(shell interp.HandlerContext, _ []string) error {
+	entries, err := os.ReadDir(shell.Dir)
+	for _, entry := range entries {
+		fmt.Fprintln(shell.Stdout, entry.Name())
+	}
+	return err
 }
 
 func sleep(_ interp.HandlerContext, args []string) error {

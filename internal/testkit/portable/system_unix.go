@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+	"testing"
 )
 
 // Exe is what the file name of a program ends in.
@@ -23,6 +24,9 @@ func writeScript(path, script string) error {
 	defer syscall.ForkLock.RUnlock()
 	return os.WriteFile(path, []byte("#!/bin/sh\nPATH=$PATH:/usr/bin:/bin\n"+script), 0o700)
 }
+
+// ShellPath returns a PATH on which sh is found, with what Script offers.
+func ShellPath(testing.TB) string { return "/usr/bin:/bin" }
 
 // HasMode reports whether a file has these permissions, as far as this system keeps them.
 func HasMode(info fs.FileInfo, perm fs.FileMode) bool { return info.Mode().Perm() == perm }

@@ -8,6 +8,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/config"
 	"wegate/internal/figures"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/util/i18n"
 )
 
@@ -92,14 +93,14 @@ func TestTheSourceLineShowsNoPassword(t *testing.T) {
 }
 
 func TestTheSourceLine(t *testing.T) {
-	turn := Turn{Config: &config.Config{Language: i18n.English, Location: time.UTC}, Project: &config.Project{Dir: "/crm"}, CheckFigures: config.MarkFigures}
+	turn := Turn{Config: &config.Config{Language: i18n.English, Location: time.UTC}, Project: &config.Project{Dir: portable.Abs("/crm")}, CheckFigures: config.MarkFigures}
 	for want, call := range map[string]agent.ToolCall{
 		"`crm/orders {\"day\": \"x\"}`, 2 rows":                                    {Kind: agent.MCP, Server: "crm", Name: "orders", Arguments: `{"day":  "x"}`, Output: "[4, 5]"},
-		"`count.py`, no rows":                                                      {Kind: agent.Execute, Command: "/crm/count.py", Output: "id,amount\n"},
+		"`count.py`, no rows":                                                      {Kind: agent.Execute, Command: portable.Abs("/crm/count.py"), Output: "id,amount\n"},
 		"`mysql -u a -p[redacted] -e 'q'`, 1 row":                                  {Kind: agent.Execute, Command: "mysql -u a -phunter2 -e `q`", Output: "4"},
 		"`psql pg://a:[redacted]@db:5432/crm`, it failed":                          {Kind: agent.Execute, Command: "psql pg://a:hunter2@db:5432/crm", Output: "ERROR: no table"},
 		"`q`, only the start of its result was captured":                           {Kind: agent.Execute, Command: "q", Output: "4\n5", OutputCut: true},
-		"`Read a.csv`, its result could not be captured, so it supports no figure": {Kind: agent.Read, Name: "Read", Paths: []string{"/crm/a.csv"}, OutputUnknown: true},
+		"`Read a.csv`, its result could not be captured, so it supports no figure": {Kind: agent.Read, Name: "Read", Paths: []string{portable.Abs("/crm/a.csv")}, OutputUnknown: true},
 	} {
 		call.Status = agent.Completed
 		call.EndedAt = time.Date(2026, 6, 2, 15, 30, 0, 0, time.UTC)
