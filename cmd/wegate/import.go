@@ -24,30 +24,27 @@ func importCommand(o *daemon.Options) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
+	hermes := helpText("接手 Hermes 的微信登录、记忆、技能、模型服务和任务", "Take over the WeChat login, memory, skills, providers and jobs of Hermes")
+	openClaw := helpText("接手 OpenClaw 的微信登录和允许使用的用户", "Take over the WeChat login and allowed users of OpenClaw")
 	cmd.AddCommand(
-		importFrom(o, "hermes", source.Hermes, helpText(
-			"接手 Hermes 的微信登录、记忆、技能、模型服务和任务",
-			"Take over the WeChat login, memory, skills, providers and jobs of Hermes",
-		),
-			helpText("$HERMES_HOME，没有设置则是 ~/.hermes", "$HERMES_HOME, else ~/.hermes")),
-		importFrom(o, "openclaw", source.OpenClaw, helpText("接手 OpenClaw 的微信登录和允许使用的用户", "Take over the WeChat login and allowed users of OpenClaw"),
-			helpText("$OPENCLAW_STATE_DIR，没有设置则是 ~/.openclaw", "$OPENCLAW_STATE_DIR, else ~/.openclaw")),
+		importFrom(o, "hermes", source.Hermes, hermes, "$HERMES_HOME"),
+		importFrom(o, "openclaw", source.OpenClaw, openClaw, "$OPENCLAW_STATE_DIR"),
 	)
 	return cmd
 }
 
-func importFrom(o *daemon.Options, name string, read func(env config.Env, dir, profile string) (*source.Setup, error), short, usual string) *cobra.Command {
+func importFrom(o *daemon.Options, name string, read func(env config.Env, dir, profile string) (*source.Setup, error), short, variable string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   name + " [DIR]",
 		Short: short,
-		Long: short + fmt.Sprintf(helpText(
-			`。
+		Long: fmt.Sprintf(helpText(
+			`%s。
 它会先列出计划并询问你，只添加 wegate 还没有的东西，不会改动 DIR。
-请先停掉旧网关。DIR 默认是 %s。`,
-			`.
+请先停掉旧网关。DIR 默认是 %s，没有设置则是 ~/.%s。`,
+			`%s.
 It shows its plan and asks, adds only what wegate lacks, and never changes DIR.
-Stop the old gateway first. DIR is %s unless you give it.`,
-		), usual),
+Stop the old gateway first. DIR is %s, else ~/.%s unless you give it.`,
+		), short, variable, name),
 		Example: fmt.Sprintf("  wegate import %s --dry-run\n  wegate import %[1]s --profile work --yes", name),
 		Args:    cobra.MaximumNArgs(1),
 	}

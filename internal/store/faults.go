@@ -2,10 +2,11 @@ package store
 
 import (
 	"errors"
-	"fmt"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"wegate/internal/util/i18n"
 )
 
 // DamageRemedy says what to do about a damaged store.
@@ -15,14 +16,14 @@ const DamageRemedy = "stop wegate and run `wegate restore --force` with a backup
 // The errors that callers can tell apart.
 var (
 	ErrNotFound = errors.New("not found")
-	ErrDamaged  = errors.New("the store is damaged")
+	ErrDamaged  = i18n.Errorf(sayDamaged)
 	// ErrPanicked means that the function of a write panicked. Nothing of it was stored.
 	ErrPanicked = errors.New("a write to the store panicked")
 )
 
 var (
-	errUnwritable = errors.New("the store cannot be written")
-	errEmptied    = errors.New("its file has been emptied")
+	errUnwritable = i18n.Errorf(sayUnwritable)
+	errEmptied    = i18n.Errorf(sayEmptied)
 	errClosed     = errors.New("the store is not open for writing")
 )
 
@@ -37,11 +38,11 @@ func withRemedy(err error) error {
 	case isFault(err):
 		return err
 	case code == sqlite3.SQLITE_CORRUPT, code == sqlite3.SQLITE_NOTADB, errors.Is(err, errEmptied):
-		return fmt.Errorf("%w (%w): %s", ErrDamaged, err, DamageRemedy)
+		return i18n.Errorf(sayRestore, ErrDamaged, err)
 	case code == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR:
-		return fmt.Errorf("%w (%w): free some space on the disk that holds wegate's home", errUnwritable, err)
+		return i18n.Errorf(sayDiskFull, errUnwritable, err)
 	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN:
-		return fmt.Errorf("%w (%w): check that wegate's home is yours, on a disk that is not read-only", errUnwritable, err)
+		return i18n.Errorf(sayReadOnly, errUnwritable, err)
 	}
 	return err
 }
@@ -50,3 +51,21 @@ func withRemedy(err error) error {
 func isFault(err error) bool {
 	return errors.Is(err, ErrDamaged) || errors.Is(err, errUnwritable)
 }
+
+var (
+	sayDamaged    = i18n.Phrase{ZH: "数据库已损坏", EN: "the store is damaged"}
+	sayUnwritable = i18n.Phrase{ZH: "数据库无法写入", EN: "the store cannot be written"}
+	sayEmptied    = i18n.Phrase{ZH: "它的文件被清空了", EN: "its file has been emptied"}
+	sayDiskFull   = i18n.Phrase{
+		ZH: "%w（%w）：请给 wegate 目录所在的磁盘腾出空间",
+		EN: "%w (%w): free some space on the disk that holds wegate's home",
+	}
+	sayReadOnly = i18n.Phrase{
+		ZH: "%w（%w）：请确认 wegate 目录属于你，磁盘也不是只读的",
+		EN: "%w (%w): check that wegate's home is yours, on a disk that is not read-only",
+	}
+	sayRestore = i18n.Phrase{
+		ZH: "%w（%w）：请停掉 wegate，用 `wegate restore --force` 从备份恢复；没有备份的话，把 wegate.db 和它的 -wal、-shm 文件移走，再重新登录",
+		EN: "%w (%w): " + DamageRemedy,
+	}
+)

@@ -142,3 +142,14 @@ func TestLongWorkShowsProgressOnlyOnATerminal(t *testing.T) {
 		rig.Lacks(t, terminal.Written(), "\r")
 	}
 }
+
+func TestADamagedStoreIsExplainedEvenWithABrokenConfig(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Write(".wegate/wegate.db", strings.Repeat("not a database ", 100))
+	for language, want := range map[string]string{"zh": "数据库已损坏", "en": "the store is damaged"} {
+		r.Write(".wegate/config.toml", "language = \""+language+"\"\n[broken\n")
+		screen, _ := r.OnTerminal("turns")
+		rig.Contains(t, screen, want, "wegate restore --force")
+	}
+}

@@ -73,8 +73,8 @@ func fail(phrase i18n.Phrase, args ...any) error {
 	return &Failure{phrase: phrase, text: phrase.With(args...)}
 }
 
-// Say gives the reason in a language.
-func (f *Failure) Say(lang i18n.Language) string { return f.text.In(lang) }
+// In gives the reason in a language.
+func (f *Failure) In(lang i18n.Language) string { return f.text.In(lang) }
 
 // ForGuest returns the failure, which may be nil, without a remedy that only the owner has.
 func (f *Failure) ForGuest() *Failure {
@@ -84,7 +84,7 @@ func (f *Failure) ForGuest() *Failure {
 	return f
 }
 
-func (f *Failure) Error() string { return f.Say(i18n.English) }
+func (f *Failure) Error() string { return f.In(i18n.English) }
 
 // Clip saves the page, unless it has been saved before, and adds a link and the
 // remark to the day's note. A page with no article is a Result with a Failure; an
@@ -215,7 +215,7 @@ func (c Clipper) Report(r Result, lang i18n.Language) string {
 	var lines []string
 	switch {
 	case r.Failure != nil:
-		return lang.Say(sayNotClipped, r.Failure.Say(lang), c.vault.Name, fromRoot(r.DailyNote))
+		return lang.Say(sayNotClipped, r.Failure.In(lang), c.vault.Name, fromRoot(r.DailyNote))
 	case r.Existed:
 		lines = append(lines, lang.Say(sayExisted, c.vault.Name, fromRoot(r.Path)))
 		if r.DailyNote != "" {
