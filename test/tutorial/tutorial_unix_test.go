@@ -18,6 +18,8 @@ import (
 	"wegate/ilink/ilinktest"
 	"wegate/internal/agent/agenttest"
 	"wegate/internal/config"
+	"wegate/internal/daemon"
+	"wegate/internal/daemon/home"
 	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 )
@@ -181,7 +183,8 @@ func lookUp(value any, key toml.Key) any {
 }
 
 func (r reader) withConfig(change func(*config.Editor)) {
-	e, err := config.Edit(r.rig.Path(".wegate"), config.Env{UserHome: r.rig.Dir})
+	wegateHome := home.Dir(r.rig.Path(".wegate"))
+	e, err := config.Edit(string(wegateHome), config.Env{UserHome: r.rig.Dir})
 	if err != nil {
 		r.t.Fatal(err)
 	}
@@ -189,6 +192,7 @@ func (r reader) withConfig(change func(*config.Editor)) {
 	if _, err := e.Save(); err != nil {
 		r.t.Fatal(err)
 	}
+	daemon.CatchUp(r.t.Context(), daemon.Options{Home: wegateHome}) // no reader is quicker than the gateway's watch
 }
 
 // converse writes from the phone, and waits until the replies are those of the page.
