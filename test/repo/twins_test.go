@@ -21,6 +21,17 @@ func twinOf(name string) string {
 	return strings.TrimSuffix(name, ".md") + ".zh.md"
 }
 
+func TestEveryUsersPageHasATwin(t *testing.T) {
+	forContributors := []string{"docs/architecture.md", "docs/contributing.md", "docs/drivers.md"}
+	pages := readPages(t)
+	for _, name := range slices.Sorted(maps.Keys(pages)) {
+		forUsers := name == "README.md" || under(name, "docs") && !slices.Contains(forContributors, name)
+		if _, hasTwin := pages[twinOf(name)]; forUsers && !hasTwin {
+			t.Errorf("%s has no %s", name, twinOf(name))
+		}
+	}
+}
+
 func TestTwinsAgree(t *testing.T) {
 	pages := readPages(t)
 	m := manual{pages: pages, commands: chatCommands(t), keys: configKeys(pages)}
