@@ -6,6 +6,7 @@ import (
 
 	"wegate/internal/chat"
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 )
 
 // Env is what channels are made from. Each kind has a function that turns it
@@ -56,7 +57,17 @@ type Check struct {
 // Diagnosis is what a Check found. Unless the channel works, it has a remedy.
 type Diagnosis struct {
 	Verdict        Verdict
-	Detail, Remedy string
+	Detail, Remedy i18n.Text
+}
+
+var (
+	sayNotAsked     = i18n.Phrase{ZH: "连不上%s：%v", EN: "%s could not be asked: %v"}
+	sayCheckNetwork = i18n.Phrase{ZH: "请检查网络和代理", EN: "check the network and any proxy"}
+)
+
+// NotAsked is the diagnosis when a service could not be reached.
+func NotAsked(service i18n.Text, cause error) Diagnosis {
+	return Diagnosis{Verdict: Unknown, Detail: sayNotAsked.With(service, cause), Remedy: sayCheckNetwork.With()}
 }
 
 // Verdict says whether a channel can work.

@@ -74,7 +74,7 @@ func (h *Daemon) applyConfig(cfg *config.Config) error {
 	for _, p := range cfg.Projects {
 		h.changes.Prepare(p.Dir)
 		for _, warning := range confine.Warnings(cfg, p) {
-			h.log.Warn(warning)
+			h.log.Warn(warning.Error())
 		}
 	}
 	if err := h.gateway.Warm(); err != nil {

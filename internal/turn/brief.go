@@ -1,7 +1,6 @@
 package turn
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -60,15 +59,11 @@ func (r *Briefer) Explain(req Request) Explanation {
 	}
 	e.Warn(b.standing.Problems...)
 	e.Warn(b.vault.Problems...)
-	for _, w := range b.Warnings(presets.Use{
+	e.Warn(b.Warnings(presets.Use{
 		Level: req.Level, RequireTools: req.RequireTools.On, ObsidianCLI: b.vault.IsVault && b.HasObsidianCLI(),
-	}) {
-		e.Warn(errors.New(w))
-	}
+	})...)
 	e.Sandbox = b.sandbox(req.Project)
-	for _, w := range confine.Warnings(req.Config, req.Project) {
-		e.Warn(errors.New(w))
-	}
+	e.Warn(confine.Warnings(req.Config, req.Project)...)
 	return e
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/failure"
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 	"wegate/internal/util/redact"
 )
@@ -24,7 +24,7 @@ const (
 	maxStatus     = 64 << 10 // bytes that are read of an answer to a check
 )
 
-var errNoLogin = errors.New("it is not logged in")
+var errNoLogin = i18n.Errorf(sayNoLogin)
 
 // Check finds out whether the agent is there, starts and is logged in, as far as
 // that can be told without spending tokens. It starts the program in the
@@ -41,7 +41,7 @@ func (e *Entry) Check(ctx context.Context) error {
 		err = e.checkProgram(ctx)
 	}
 	if err != nil {
-		return fmt.Errorf("agent %s: %w", e.Name, err)
+		return i18n.Errorf(sayOfAgent, e.Name, err)
 	}
 	return nil
 }
@@ -49,9 +49,9 @@ func (e *Entry) Check(ctx context.Context) error {
 func (e *Entry) checkProgram(ctx context.Context) error {
 	switch _, err := proc.LookPath(e.launch); {
 	case err != nil && e.program.Install != "":
-		return fmt.Errorf("%w (to install it: %s)", err, e.program.Install)
+		return i18n.AdviseInBrackets(i18n.Cause(err), sayInstall.With(e.program.Install))
 	case err != nil:
-		return fmt.Errorf("%w (see command in [agents.%s])", err, e.Name)
+		return i18n.AdviseInBrackets(i18n.Cause(err), saySeeCommand.With(e.Name))
 	case e.Type == config.Command:
 		return nil // running it would be a turn
 	}
@@ -66,11 +66,11 @@ func (e *Entry) checkProgram(ctx context.Context) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, errNoLogin), failure.ClassOf(err) == failure.Auth:
-		return fmt.Errorf("%w; run `%s` in a terminal and log in, or give its key in the env of [agents.%s]", err, login, e.Name)
+		return i18n.Advise(i18n.Cause(err), sayLogIn.With(login, e.Name))
 	case e.program.Install != "":
-		return fmt.Errorf("it does not start: %w; set it up with `%s`, or install it again with `%s`", err, login, e.program.Install)
+		return i18n.Advise(sayDoesNotStart.With(err), saySetUpAgain.With(login, e.program.Install))
 	}
-	return fmt.Errorf("it does not start: %w; try its command in a terminal", err)
+	return i18n.Advise(sayDoesNotStart.With(err), sayDoesNotStartRemedy.With())
 }
 
 // run runs the agent's program with other arguments, and returns its output.
@@ -88,7 +88,7 @@ func (e *Entry) askProvider(ctx context.Context) ([]byte, error) {
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, e.BaseURL+"/models", http.NoBody)
 	if err != nil {
-		return nil, fmt.Errorf("%w; correct its base_url", err)
+		return nil, i18n.Advise(i18n.Cause(err), sayCorrectBaseURL.With())
 	}
 	if e.APIKey != "" {
 		req.Header.Set("Authorization", "Bearer "+e.APIKey)
@@ -99,7 +99,8 @@ func (e *Entry) askProvider(ctx context.Context) ([]byte, error) {
 	req.Close = true
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
-		return nil, fmt.Errorf("its provider does not answer: %s; check its base_url, the network and any proxy", redact.Error(err.Error(), e.APIKey))
+		cause := i18n.Rewrite(err, func(text string) string { return redact.Error(text, e.APIKey) })
+		return nil, i18n.Advise(sayProviderSilent.With(cause), sayProviderSilentRemedy.With())
 	}
 	defer resp.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxModelList)) // the status says enough of a cut one
@@ -107,9 +108,9 @@ func (e *Entry) askProvider(ctx context.Context) ([]byte, error) {
 	switch {
 	case refusal == nil:
 	case refusal.Class == failure.Billing:
-		return nil, fmt.Errorf("its provider wants payment: %s; top up the account", redact.Error(refusal.Detail, e.APIKey))
+		return nil, i18n.Advise(sayProviderUnpaid.With(redact.Error(refusal.Detail, e.APIKey)), sayProviderUnpaidRemedy.With())
 	case resp.StatusCode == http.StatusUnauthorized:
-		return nil, fmt.Errorf("its provider refuses the key: %s; correct its api_key", redact.Error(refusal.Detail, e.APIKey))
+		return nil, i18n.Advise(sayKeyRefused.With(redact.Error(refusal.Detail, e.APIKey)), sayKeyRefusedRemedy.With())
 	}
 	return body, nil
 }

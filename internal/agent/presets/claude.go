@@ -50,7 +50,7 @@ func claudeNative(e *Entry) briefing.Native {
 	return n
 }
 
-func claudeWarnings(e *Entry, u Use) (warnings []string) {
+func claudeWarnings(e *Entry, u Use) (warnings []error) {
 	type settings struct {
 		Sandbox struct {
 			Enabled *bool
@@ -74,7 +74,7 @@ func claudeWarnings(e *Entry, u Use) (warnings []string) {
 		opened = opened || s.Network.AllowAllUnixSockets || len(s.Network.AllowUnixSockets) > 0 || slices.ContainsFunc(s.ExcludedCommands, namesObsidian)
 	}
 	if u.ObsidianCLI && sandboxed != "" && !opened {
-		warnings = append(warnings, e.sandboxed(`add "obsidian *" to sandbox.excludedCommands in `+sandboxed))
+		warnings = append(warnings, e.sandboxed(sayExcludeObsidian.With(sandboxed)))
 	}
 	return warnings
 }

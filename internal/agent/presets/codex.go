@@ -97,7 +97,7 @@ func codexNative(e *Entry) briefing.Native {
 	return n
 }
 
-func codexWarnings(e *Entry, u Use) (warnings []string) {
+func codexWarnings(e *Entry, u Use) (warnings []error) {
 	v := e.codexView()
 	folders := []string{filepath.Join(v.home, "rules")}
 	if v.trust == "trusted" {

@@ -87,16 +87,16 @@ func (v geminiView) fileNames() (list []string) {
 }
 
 // warnings are those that Gemini and Qwen share.
-func (v geminiView) warnings(e *Entry, u Use, sandboxVariable string) (warnings []string) {
+func (v geminiView) warnings(e *Entry, u Use, sandboxVariable string) (warnings []error) {
 	sandboxed := !slices.Contains([]string{"", "0", "false"}, e.getenv(sandboxVariable)) || slices.Contains(e.Command, "--sandbox")
 	for i, s := range v.layers {
 		if len(s.Tools.Allowed)+len(s.Permissions.Allow) > 0 {
-			warnings = append(warnings, e.ownersRules(u, v.configs[i]+" allows")...)
+			warnings = append(warnings, e.ownersRules(u, sayRunsAllowed.With(v.configs[i]))...)
 		}
 		sandboxed = sandboxed || bool(s.Tools.Sandbox)
 	}
 	if u.ObsidianCLI && sandboxed && e.getenv(sandboxVariable) != "false" {
-		warnings = append(warnings, e.sandboxed("set "+sandboxVariable+` = "false" in its env`))
+		warnings = append(warnings, e.sandboxed(saySwitchSandboxOff.With(sandboxVariable)))
 	}
 	return warnings
 }
@@ -132,7 +132,7 @@ func geminiNative(e *Entry) briefing.Native {
 	return n
 }
 
-func geminiWarnings(e *Entry, u Use) []string {
+func geminiWarnings(e *Entry, u Use) []error {
 	v := e.geminiView()
 	warnings := append(v.warnings(e, u, "GEMINI_SANDBOX"), e.allowedBy(u, filesIn(filepath.Join(v.home, "policies"), ".toml", 0))...)
 	if !v.trusted {

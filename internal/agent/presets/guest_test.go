@@ -42,7 +42,7 @@ func TestAGuestsSettingsKeepTheModelAndLoseTheOwnersRules(t *testing.T) {
 		"qwen":     {".qwen/settings.json": "\ufeff" + `{"model": "KEPT", "permissions": {"allow": ["OWNERS"]}}`, ".qwen/QWEN.md": "OWNERS"},
 		"gemini":   {".gemini/settings.json": `{"tools": {"allowed": ["OWNERS"], "exclude": ["KEPT"]}}`, ".gemini/GEMINI.md": "OWNERS"},
 		"opencode": {".config/opencode/opencode.json": `{"model": "KEPT", "mcp": {"OWNERS": {}}}`, ".config/opencode/AGENTS.md": "OWNERS"},
-		"hermes":   {".hermes/config.yaml": "skills: {disabled: [KEPT]}\ncommand_allowlist: [OWNERS]\nmemory: {provider: OWNERS}", ".hermes/memories/USER.md": "OWNERS"},
+		"hermes":   {".hermes/config.yaml": "skills: {disabled: [OWNERS]}\nskills: {disabled: [KEPT]}\ncommand_allowlist: [OWNERS]\nmemory: {provider: OWNERS}", ".hermes/memories/USER.md": "OWNERS"},
 	} {
 		d := newDesk(t, files)
 		guest := d.entry(name, "").ForGuests(d.path("guest"))

@@ -2,7 +2,6 @@ package presets
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -14,6 +13,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/acp"
 	"wegate/internal/agent/failure"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 )
 
@@ -67,24 +67,23 @@ func (e *Entry) hermesManagedBy() string {
 	return cmp.Or(e.getenv("HERMES_MANAGED_DIR"), firstIn("/etc", "hermes"))
 }
 
-func hermesWarnings(e *Entry, u Use) (warnings []string) {
+func hermesWarnings(e *Entry, u Use) (warnings []error) {
 	v := e.hermesView()
 	if e.hermesScanner() == "" || slices.ContainsFunc([]string{"TIRITH_ENABLED", "TIRITH_BIN", "HERMES_CRON_SESSION"}, e.sets) || e.isOn("HERMES_YOLO_MODE") {
-		warnings = e.unheld(u, "does not ask before every command, on this system or with this env", "")
+		warnings = e.unheld(u, i18n.AdviseApart, saySkipsAsking.With(), sayMakeHermesAsk.With())
 	}
 	if dir := e.hermesManagedBy(); dir != "" {
-		warnings = append(warnings, e.unheld(u, "may approve commands by itself, as "+dir+" says", "set approvals.mode to manual there")...)
+		warnings = append(warnings, e.unheld(u, i18n.Advise, sayApprovesItself.With(dir), sayApproveManually.With())...)
 	}
 	if len(v.CommandAllowlist) > 0 {
-		warnings = append(warnings, e.ownersRules(u, "the command_allowlist in "+v.config+" names")...)
+		warnings = append(warnings, e.ownersRules(u, sayRunsAllowlist.With(v.config))...)
 	}
 	if u.Level != agent.Edits && e.launch.Sandbox == nil { // which is no more than the owner expects of it
-		warnings = append(warnings, e.unheld(u, "reads outside the project, browses, and changes its own memory and skills without asking",
-			"do not give it to guests whom you do not trust")...)
+		warnings = append(warnings, e.unheld(u, i18n.Advise, sayRoams.With(), sayKeepFromGuests.With())...)
 	}
 	for _, path := range e.hermesRules() {
 		if load(e, path, parseHermesFile).suspect {
-			warnings = append(warnings, fmt.Sprintf("agent %s may withhold %s, for an invisible character (as in some emoji) or a phrase that it takes for an attack, so wegate supplies it", e.Name, path))
+			warnings = append(warnings, i18n.AdviseApart(sayMayWithhold.With(e.Name, path), sayMayWithholdRemedy.With()))
 		}
 	}
 	return warnings

@@ -39,8 +39,37 @@ type hermesSettings struct {
 }
 
 func parseHermes(text string) (s hermesSettings) {
-	_ = yaml.Unmarshal([]byte(text), &s) // it keeps whatever fits
+	decodeHermesYAML(text, &s)
 	return s
+}
+
+// decodeHermesYAML keeps whatever fits. Of a repeated key it takes the last, as Hermes does.
+func decodeHermesYAML(text string, into any) {
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(text), &document) == nil {
+		dropRepeatedKeys(&document)
+		_ = document.Decode(into)
+	}
+}
+
+func dropRepeatedKeys(n *yaml.Node) {
+	for _, child := range n.Content {
+		dropRepeatedKeys(child)
+	}
+	if n.Kind != yaml.MappingNode {
+		return
+	}
+	last := map[string]*yaml.Node{}
+	for pair := range slices.Chunk(n.Content, 2) {
+		last[pair[0].Value] = pair[0]
+	}
+	var kept []*yaml.Node
+	for pair := range slices.Chunk(n.Content, 2) {
+		if last[pair[0].Value] == pair[0] {
+			kept = append(kept, pair...)
+		}
+	}
+	n.Content = kept
 }
 
 // hermesView is the home and settings of the profile in use.

@@ -172,7 +172,7 @@ func hermesLayout(e *Entry) layout {
 	maps.Copy(l.logins, sameNames(".hermes", root, "auth.json"))
 
 	settings := map[string]any{} // whatever else the owner has set is passed on unread
-	_ = yaml.Unmarshal([]byte(e.text(v.config)), settings)
+	decodeHermesYAML(e.text(v.config), settings)
 	for _, key := range []string{"command_allowlist", "mcp_servers", "hooks", "plugins"} {
 		delete(settings, key)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"wegate/context/briefing"
 	"wegate/internal/agent/acp"
+	"wegate/internal/util/i18n"
 )
 
 func opencodeACP(e *Entry) ([]string, acp.Options, error) {
@@ -91,13 +92,13 @@ func (e *Entry) opencodeInstructions(v opencodeView) (paths []string) {
 	return paths
 }
 
-func opencodeWarnings(e *Entry, u Use) (warnings []string) {
+func opencodeWarnings(e *Entry, u Use) (warnings []error) {
 	if e.sets("OPENCODE_PERMISSION") {
-		return e.unheld(u, "asks only as its OPENCODE_PERMISSION says", "remove that from its env")
+		return e.unheld(u, i18n.Advise, sayAsksByVariable.With(), sayRemoveVariable.With())
 	}
 	for _, config := range e.opencodeView().configs {
 		if e.opencodeAllowsAgents(config) {
-			warnings = append(warnings, e.ownersRules(u, config+" allows to its agents")...)
+			warnings = append(warnings, e.ownersRules(u, sayRunsAllowedToAgents.With(config))...)
 		}
 	}
 	return warnings

@@ -52,7 +52,7 @@ type adapter struct {
 	native func(*Entry) briefing.Native
 	// acp returns the variables that the program needs besides the user's, and its quirks.
 	acp      func(*Entry) (env []string, o acp.Options, err error)
-	warnings func(*Entry, Use) []string
+	warnings func(*Entry, Use) []error
 	// loggedIn is for a program that opens a session without being so.
 	loggedIn func(context.Context, *Entry) error
 	// resumeOptions undo, in a terminal, what wegate has set in a session.

@@ -14,6 +14,7 @@ import (
 
 	"wegate/context/briefing"
 	"wegate/internal/agent/acp"
+	"wegate/internal/util/i18n"
 )
 
 // qwenTail is how many bytes are read from the end of a session's record.
@@ -84,11 +85,11 @@ func qwenNative(e *Entry) briefing.Native {
 	}
 }
 
-func qwenWarnings(e *Entry, u Use) []string {
+func qwenWarnings(e *Entry, u Use) []error {
 	v := e.qwenView()
 	warnings := v.warnings(e, u, "QWEN_SANDBOX")
 	if path := e.qwenDefaults(); path != "" && !slices.Contains(load(e, path, fromJSON[geminiSettings]).Permissions.Ask, "Bash") {
-		warnings = append(warnings, e.unheld(u, "runs commands that only read without asking", `add "Bash" to permissions.ask in `+path)...)
+		warnings = append(warnings, e.unheld(u, i18n.Advise, sayRunsReads.With(), sayAskForBash.With(path))...)
 	}
 	if !v.trusted {
 		warnings = append(warnings, e.untrusted())

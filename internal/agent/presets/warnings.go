@@ -1,11 +1,11 @@
 package presets
 
 import (
-	"fmt"
 	"strings"
 
 	"wegate/internal/agent"
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 )
 
 // Use is how a project uses an agent.
@@ -15,60 +15,55 @@ type Use struct {
 	ObsidianCLI  bool // the project is a vault, and the CLI is installed
 }
 
-// Warnings lists where the agent falls short of a use.
-func (e *Entry) Warnings(u Use) (warnings []string) {
+// Warnings lists where the agent falls short of a use. Each has a remedy.
+func (e *Entry) Warnings(u Use) (warnings []error) {
 	switch {
 	case e.adapter.warnings != nil:
 		return e.adapter.warnings(e, u)
 	case e.Type == config.ACP && u.Level != agent.All:
-		return []string{fmt.Sprintf("agent %s is not a program that wegate knows, so permissions = %q holds only for the tool calls that it asks about; "+
-			"if it is one of the presets, say which with preset", e.Name, u.Level)}
+		return []error{i18n.Advise(sayUnknownProgram.With(e.Name, u.Level), sayUnknownProgramRemedy.With())}
 	case e.Type != config.Command:
 		return nil
 	}
-	warnings = e.unheld(u, "is a plain command", "")
+	warnings = e.unheld(u, i18n.AdviseApart, sayPlainCommand.With(), sayPlainCommandRemedy.With())
 	if u.RequireTools {
-		warnings = append(warnings, "agent "+e.Name+" reports no tool calls, so require_tools will refuse all its answers")
+		warnings = append(warnings, i18n.AdviseApart(sayNoToolCalls.With(e.Name), sayNoToolCallsRemedy.With()))
 	}
 	return warnings
 }
 
 // unheld warns that the agent does something that the level may not allow.
-func (e *Entry) unheld(u Use, does, remedy string) []string {
+func (e *Entry) unheld(u Use, advise func(problem, remedy i18n.Text) error, does, remedy i18n.Text) []error {
 	if u.Level == agent.All {
 		return nil
 	}
-	if remedy != "" {
-		remedy = "; " + remedy
-	}
-	return []string{fmt.Sprintf("agent %s %s, so it cannot be held to permissions = %q%s", e.Name, does, u.Level, remedy)}
+	return []error{advise(sayUnheld.With(e.Name, does, u.Level), remedy)}
 }
 
 // ownersRules warns of the owner's own allow rules, which a guest's agent lacks.
-func (e *Entry) ownersRules(u Use, what string) []string {
+func (e *Entry) ownersRules(u Use, runs i18n.Text) []error {
 	if e.guest != nil {
 		return nil
 	}
-	return e.unheld(u, "runs what "+what+" without asking", "move those rules to allow_commands")
+	return e.unheld(u, i18n.Advise, runs, sayMoveRules.With())
 }
 
 // allowedBy warns of each file of the agent's own rules that allows something.
-func (e *Entry) allowedBy(u Use, paths []string) (warnings []string) {
+func (e *Entry) allowedBy(u Use, paths []string) (warnings []error) {
 	for _, path := range paths {
 		if load(e, path, func(text string) bool { return strings.Contains(text, `"allow"`) || strings.Contains(text, `'allow'`) }) {
-			warnings = append(warnings, e.ownersRules(u, path+" allows")...)
+			warnings = append(warnings, e.ownersRules(u, sayRunsAllowed.With(path))...)
 		}
 	}
 	return warnings
 }
 
-func (e *Entry) sandboxed(remedy string) string {
-	return "agent " + e.Name + " runs commands in a sandbox, from which Obsidian's CLI cannot reach the app; " + remedy
+func (e *Entry) sandboxed(remedy i18n.Text) error {
+	return i18n.Advise(saySandboxed.With(e.Name), remedy)
 }
 
-func (e *Entry) untrusted() string {
-	return fmt.Sprintf("agent %s does not trust %s, so wegate supplies the rules and skills there, and the agent goes without the folder's settings "+
-		"and wegate's tools; to trust it, run %s in it once", e.Name, e.launch.Dir, e.Preset)
+func (e *Entry) untrusted() error {
+	return i18n.Advise(sayUntrusted.With(e.Name, e.launch.Dir), sayUntrustedRemedy.With(e.Preset))
 }
 
 func namesObsidian(command string) bool {

@@ -9,6 +9,7 @@ import (
 	"wegate/ilink"
 	"wegate/internal/channel"
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 )
 
 // Specs lists a channel for each linked account.
@@ -53,16 +54,21 @@ func (c *Channel) diagnose(ctx context.Context, user string) channel.Diagnosis {
 	case errors.Is(err, ilink.ErrStaleToken):
 		return channel.Diagnosis{
 			Verdict: channel.Broken,
-			Detail:  "WeChat no longer accepts this login",
-			Remedy:  "run `wegate login`, and scan the code with the same account",
+			Detail:  sayLoginRefused.With(),
+			Remedy:  sayScanAgain.With(),
 		}
 	case err == nil || refusal != nil && refusal.HTTPStatus == 0: // there is no ticket until the user has written
-		return channel.Diagnosis{Verdict: channel.Works, Detail: "WeChat accepts it"}
+		return channel.Diagnosis{Verdict: channel.Works, Detail: sayLoginAccepted.With()}
 	default:
-		return channel.Diagnosis{
-			Verdict: channel.Unknown,
-			Detail:  "WeChat could not be asked: " + err.Error(),
-			Remedy:  "check the network and any proxy",
-		}
+		return channel.NotAsked(i18n.Either("微信", "WeChat"), err)
 	}
 }
+
+var (
+	sayLoginRefused = i18n.Phrase{ZH: "微信已经不再接受这次登录", EN: "WeChat no longer accepts this login"}
+	sayScanAgain    = i18n.Phrase{
+		ZH: "请运行 `wegate login`，用同一个微信号重新扫码",
+		EN: "run `wegate login`, and scan the code with the same account",
+	}
+	sayLoginAccepted = i18n.Phrase{ZH: "微信确认登录有效", EN: "WeChat accepts it"}
+)

@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -41,7 +40,7 @@ func (e *exam) agentsInUse() (names []string) {
 
 func (e *exam) agentChecks() (checks []check) {
 	for _, name := range e.agentsInUse() {
-		checks = append(checks, check{"agent " + name, func(ctx context.Context, f *findings) { e.agent(ctx, name, f) }})
+		checks = append(checks, check{sayAgent.With(name), func(ctx context.Context, f *findings) { e.agent(ctx, name, f) }})
 	}
 	return checks
 }
@@ -53,14 +52,14 @@ func (e *exam) unusedAgentChecks() (checks []check) {
 		if slices.Contains(inUse, name) || e.rules.Agents[name].Preset == name {
 			continue
 		}
-		checks = append(checks, check{"agent " + name, func(ctx context.Context, f *findings) {
+		checks = append(checks, check{sayAgent.With(name), func(ctx context.Context, f *findings) {
 			entry := presets.Lookup(e.rules.Config, name, string(e.Home))
 			if err := entry.Check(ctx); err != nil {
-				f.warn(e.redact(err), fmt.Sprintf("nothing uses it yet: mend that before a project does, or remove [agents.%s]", name))
+				f.warn(e.redact(err), sayMendUnused.With(name))
 			} else {
 				f.judgeModelName(ctx, entry)
 			}
-			f.otherwise("no project or job uses it")
+			f.otherwise(sayUnused.With())
 		}})
 	}
 	return checks
@@ -71,22 +70,23 @@ func (e *exam) agent(ctx context.Context, name string, f *findings) {
 	entry := presets.Lookup(e.rules.Config, name, dir)
 	switch err := entry.Check(ctx); {
 	case err != nil:
-		f.fault(e.redact(err), "mend that, or name another agent in "+e.rules.Path)
+		f.fault(e.redact(err), sayMendAgent.With(e.rules.Path))
 	case entry.Type == config.Capture:
 		f.judgeCapture(e.agentsInUse())
 	case e.AskModels:
 		if err := ask(ctx, entry); err != nil {
-			f.fault("a request failed: "+e.redact(err), failure.Explain(i18n.English, name, err, e.rules.Location))
+			remedy := i18n.Render(func(l i18n.Language) string { return failure.Explain(l, name, err, e.rules.Location) })
+			f.fault(sayRequestFailed.With(e.redact(err)), remedy)
 			f.judgeModelName(ctx, entry)
 		}
-		f.otherwise("it answered a request")
+		f.otherwise(sayAnswered.With())
 	case entry.Type == config.Model:
 		f.judgeModelName(ctx, entry)
-		f.otherwise("its provider answers; --ask-models tries the model")
+		f.otherwise(sayProviderAnswers.With())
 	case entry.Type == config.Command:
-		f.ok("its program is there; --ask-models runs it")
+		f.ok(sayProgramThere.With())
 	default:
-		f.ok("it starts; --ask-models tries its model")
+		f.ok(sayStarts.With())
 	}
 }
 
@@ -96,23 +96,26 @@ func (f *findings) judgeModelName(ctx context.Context, entry *presets.Entry) {
 	if len(listed) == 0 {
 		return
 	}
+	list := i18n.Plain(strings.Join(listed[:min(len(listed), maxModelsShown)], ", "))
 	if more := len(listed) - maxModelsShown; more > 0 {
-		listed = append(listed[:maxModelsShown], fmt.Sprintf("and %d more", more))
+		list = sayAndMore.With(list, more)
 	}
-	f.warn(fmt.Sprintf("its provider does not list the model %q; it lists %s", entry.Model, strings.Join(listed, ", ")),
-		fmt.Sprintf("set model in [agents.%s] to one of those, unless `wegate doctor --ask-models` shows that it answers", entry.Name))
+	f.warn(sayModelUnlisted.With(entry.Model, list),
+		sayChooseListed.With(entry.Name))
 }
 
 func (f *findings) judgeCapture(inUse []string) {
 	if len(inUse) == 1 {
-		f.warn("it is the only agent, so messages are saved to notes but not answered", "install an agent such as Claude Code, or add a model's key, and set the project's agent")
+		f.warn(sayOnlyCapture.With(), sayInstallAgent.With())
 	}
-	f.otherwise("it needs no program and no model")
+	f.otherwise(sayCaptureReady.With())
 }
 
 // redact returns an error that another program or server had a say in, without
 // anything shaped like a key.
-func (e *exam) redact(err error) string { return redact.Error(err.Error(), e.rules.Secrets()...) }
+func (e *exam) redact(err error) i18n.Text {
+	return i18n.Cause(i18n.Rewrite(err, func(text string) string { return redact.Error(text, e.rules.Secrets()...) }))
+}
 
 // ask runs one turn in a session of its own.
 func ask(ctx context.Context, entry *presets.Entry) error {
@@ -140,7 +143,7 @@ func (denyAll) Permit(context.Context, agent.ToolCall) bool { return false }
 
 func (e *exam) serverChecks() (checks []check) {
 	for _, name := range slices.Sorted(maps.Keys(e.rules.MCP)) {
-		checks = append(checks, check{"mcp " + name, func(ctx context.Context, f *findings) { e.server(ctx, name, f) }})
+		checks = append(checks, check{sayServerCheck.With(name), func(ctx context.Context, f *findings) { e.server(ctx, name, f) }})
 	}
 	return checks
 }
@@ -156,19 +159,19 @@ func (e *exam) server(ctx context.Context, name string, f *findings) {
 		tools, err = client.Tools(ctx)
 	}
 	if errors.Is(err, agent.ErrNotFound) {
-		err = fmt.Errorf("its program %s was not found", e.rules.MCP[name].Command[0])
+		err = i18n.AdviseApart(sayNoServerProgram.With(e.rules.MCP[name].Command[0]), sayNoServerProgramRemedy.With(name))
 	}
 	if err != nil {
-		f.fault(e.redact(err), fmt.Sprintf("install or start the server, or correct [mcp.%s]", name))
+		f.fault(e.redact(err), sayMendServer.With(name))
 		return
 	}
 	for _, job := range e.rules.Jobs {
 		for _, step := range job.Steps {
 			if step.MCP.Server == name && !slices.ContainsFunc(tools, func(t mcpclient.Tool) bool { return t.Name == step.MCP.Tool }) {
-				f.fault(fmt.Sprintf("it has no tool %q, which job %s calls", step.MCP.Tool, job.Name), fmt.Sprintf("correct the step at %s:%d", e.rules.Path, step.Line))
+				f.fault(sayNoSuchTool.With(step.MCP.Tool, job.Name), sayCorrectStep.With(e.rules.Path, step.Line))
 			}
 		}
 	}
 	e.judgeGuestTools(name, tools, f)
-	f.otherwise(fmt.Sprintf("it answers (tools: %d)", len(tools)))
+	f.otherwise(sayServerAnswers.With(len(tools)))
 }

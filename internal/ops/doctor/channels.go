@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,7 +11,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/daemon"
-	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 )
 
 // loginTimeout bounds the calls that try one channel's credentials.
@@ -24,7 +23,7 @@ func (e *exam) loginChecks() (checks []check) {
 	env.Version = e.Version
 	for _, spec := range kinds.Specs(env) {
 		if c := spec.Check; c != nil {
-			checks = append(checks, check{"login " + c.Name, func(ctx context.Context, f *findings) { tryLogin(ctx, c, f) }})
+			checks = append(checks, check{sayLoginCheck.With(c.Name), func(ctx context.Context, f *findings) { tryLogin(ctx, c, f) }})
 		}
 	}
 	return checks
@@ -47,11 +46,11 @@ func (e *exam) gateway(ctx context.Context, f *findings) {
 	s, err := daemon.Inspect(ctx, e.Options.Options)
 	switch {
 	case !s.Running:
-		f.warn("it is not running, so no message is answered", "run `wegate start`, or `wegate service start`")
+		f.warn(sayNotRunning.With(), sayStartGateway.With())
 	case s.Version != e.Version:
-		f.warn(fmt.Sprintf("it runs version %s, and this is %s", s.Version, e.Version), "restart it: `wegate service restart`")
+		f.warn(sayOtherVersion.With(s.Version, e.Version), sayRestart.With())
 	default:
-		f.ok(fmt.Sprintf("running as process %d", s.PID))
+		f.ok(sayRunning.With(s.PID))
 	}
 	if err != nil {
 		return // the config or the store is unreadable, as their checks say
@@ -60,40 +59,51 @@ func (e *exam) gateway(ctx context.Context, f *findings) {
 		f.judgeChannel(c, s)
 	}
 	if s.ConfigError != "" && e.rules != nil {
-		f.fault("it cannot load the config, though this shell can: "+s.ConfigError, "put the variables that the config uses in "+e.Home.Join(config.EnvFileName))
+		f.fault(sayGatewayCannotLoad.With(s.ConfigError), sayKeepVariables.With(e.Home.Join(config.EnvFileName)))
 	}
 	if s.StoreDamaged {
-		f.fault("the gateway has found that the store is damaged", store.DamageRemedy)
+		f.fault(sayGatewayFoundDamage.With(), sayRestoreStore.With())
 	} else if s.StoreError != "" {
-		f.fault(s.StoreError, "free some space, or mend the disk; the gateway then goes on by itself")
+		f.fault(i18n.Plain(s.StoreError), sayMendDisk.With())
 	}
 	for _, stuck := range s.Stuck {
-		f.warn(fmt.Sprintf("%d sends wait for %s: %s", stuck.Sends, stuck.Conversation, stuck.Why), "with the gateway running, write anything in that chat")
+		f.warn(sayStuck.With(stuck.Sends, stuck.Conversation, stuck.Why), sayWriteInChat.With())
 	}
 	for _, u := range s.Unpaid {
-		f.warn(fmt.Sprintf("agent %s is out of money at %s", u.Agent, cmp.Or(u.Provider, "its provider")), "top up the account; the next answer clears this")
+		provider := sayItsProvider.With()
+		if u.Provider != "" {
+			provider = i18n.Plain(u.Provider)
+		}
+		f.warn(sayUnpaid.With(u.Agent, provider), sayTopUp.With())
 	}
 }
 
 func (f *findings) judgeChannel(c channel.Status, s daemon.Status) {
-	detail := fmt.Sprintf("channel %s: %s", c.Name, c.State)
+	detail := sayChannel.With(c.Name, stateText(c.State))
 	if c.Detail != "" {
-		detail += ": " + c.Detail
+		detail = sayBecause.With(detail, c.Detail)
 	}
 	ownerLinked := slices.ContainsFunc(s.Accounts, func(a daemon.Account) bool { return a.Owner })
 	switch {
 	case c.State == chat.NeedsLogin && (!s.Running || c.Name == channel.OwnerWeChat && !ownerLinked):
-		f.warn("no WeChat account is linked for the owner", "run `wegate login`")
+		f.warn(sayOwnerUnlinked.With(), sayLogIn.With())
 	case !s.Running: // the rest is known only to a gateway
 	case c.State == chat.Connected:
 		f.ok(detail)
 	case c.State == chat.Connecting:
-		f.warn(detail, "wait a moment; if it lasts, check the network and any proxy")
+		f.warn(detail, sayWaitForChannel.With())
 	case c.State == chat.NeedsLogin:
-		f.fault(detail, "run `wegate login`")
+		f.fault(detail, sayLogIn.With())
 	case c.State == chat.Evicted:
-		f.fault(detail, "stop the other program that uses this robot, then restart the gateway")
+		f.fault(detail, sayStopOtherRobot.With())
 	default:
-		f.fault(detail, "mend that cause; the gateway keeps trying")
+		f.fault(advised(detail, sayMendChannel.With(c.Name)), sayMendCause.With())
 	}
+}
+
+func stateText(state chat.State) i18n.Text {
+	chinese := map[chat.State]string{
+		chat.Connected: "已连接", chat.Connecting: "连接中", chat.NeedsLogin: "需要登录", chat.Evicted: "被挤下线", chat.Failing: "出错",
+	}
+	return i18n.Either(cmp.Or(chinese[state], string(state)), string(state))
 }

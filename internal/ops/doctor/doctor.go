@@ -6,11 +6,9 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -19,6 +17,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proxy"
 	"wegate/internal/util/redact"
 )
@@ -31,24 +30,6 @@ const (
 	// maxParallel bounds the checks that run at once, since many start a program.
 	maxParallel = 6
 )
-
-// Level is how much a finding matters.
-type Level string
-
-// The levels. Only a fault keeps something from working.
-const (
-	OK      Level = "ok"
-	Warning Level = "warning"
-	Fault   Level = "fault"
-)
-
-// Finding is one thing that a check saw. Unless it is OK, it has a remedy.
-type Finding struct {
-	Level  Level  `json:"level"`
-	Check  string `json:"check"` // what was looked at, such as "store" or "agent claude"
-	Detail string `json:"detail"`
-	Remedy string `json:"remedy,omitempty"`
-}
 
 // Report is what `wegate doctor --json` prints. It holds no secret.
 type Report struct {
@@ -65,6 +46,10 @@ type Options struct {
 	// CanStart checks only what a new gateway needs: the config, the store's
 	// format and the agents.
 	CanStart bool
+	// Language is that of each finding's Shown.
+	Language i18n.Language
+	// Progress, if it is set, is told what is being checked.
+	Progress func(i18n.Text)
 }
 
 // Examine runs the checks, and reports their findings in a fixed order.
@@ -74,16 +59,19 @@ func Examine(ctx context.Context, o Options) Report {
 	e.load(&loaded)
 	checks := e.plan()
 	results := make([]findings, len(checks))
+	progress := progress{tell: o.Progress, checks: checks}
+	progress.show()
 	var running errgroup.Group
 	running.SetLimit(maxParallel)
 	for i, c := range checks {
 		running.Go(func() error {
 			results[i] = c.run(ctx)
+			progress.end(i)
 			return nil
 		})
 	}
 	_ = running.Wait()
-	return e.report(append(loaded.of("config"), slices.Concat(results...)...))
+	return e.report(append(loaded.of(sayConfigCheck.With()), slices.Concat(results...)...))
 }
 
 // exam is one run of the doctor.
@@ -97,14 +85,14 @@ func (e *exam) plan() []check {
 	if e.rules != nil {
 		agents = e.agentChecks()
 		configured = slices.Concat(e.projectChecks(), agents, e.unusedAgentChecks(), e.serverChecks(), e.jobChecks(), e.loginChecks())
-		configured = append(configured, check{"proxy", e.proxy})
+		configured = append(configured, check{sayProxyCheck.With(), e.proxy})
 	}
 	if e.CanStart {
-		return append(agents, check{"store", e.storeFormat})
+		return append(agents, check{sayStoreCheck.With(), e.storeFormat})
 	}
 	return append(configured,
-		check{"gateway", e.gateway}, check{"service", e.service},
-		check{"store", e.storeIntegrity}, check{"file modes", e.modes}, check{"disk", e.disk},
+		check{sayGatewayCheck.With(), e.gateway}, check{sayServiceCheck.With(), e.service},
+		check{sayStoreCheck.With(), e.storeIntegrity}, check{sayModesCheck.With(), e.modes}, check{sayDiskCheck.With(), e.disk},
 	)
 }
 
@@ -114,17 +102,17 @@ func (e *exam) load(f *findings) {
 	_, noStore := os.Stat(e.Home.Store())
 	switch {
 	case mistaken:
-		f.fault(mistakes.Error(), "correct that, and save the file; a running gateway keeps its last good config meanwhile")
+		f.fault(advised(i18n.Cause(mistakes), sayMendLine.With(mistakes.Problems[0].Path, mistakes.Problems[0].Line)), sayCorrectConfig.With())
 	case errors.Is(err, fs.ErrNotExist) && noStore != nil:
-		f.warn("there is no config at "+e.Home.Config()+" yet", "run `wegate start`, which writes one")
+		f.warn(sayNoConfig.With(e.Home.Config()), sayStartForConfig.With())
 	case errors.Is(err, fs.ErrNotExist):
-		f.fault(e.Home.Config()+" is gone", "put it back, or let `wegate start` write a new one")
+		f.fault(sayConfigGone.With(e.Home.Config()), sayPutConfigBack.With())
 	case err != nil:
-		f.fault(err.Error(), "make it a text file that you can read")
+		f.fault(i18n.Cause(err), sayMakeReadable.With())
 	default:
-		f.ok(cfg.Path)
+		f.ok(i18n.Plain(cfg.Path))
 		for _, warning := range cfg.Warnings {
-			f.warn(warning.Error(), "edit that line, unless it is meant")
+			f.warn(i18n.Cause(warning), sayEditLine.With())
 		}
 		proxy.Use(cfg.Proxy)
 		e.rules = rulesOf(cfg, e.Home.Store())
@@ -160,9 +148,8 @@ func (e *exam) report(all findings) Report {
 	secrets.Learn(secretsIn(e.Env)...)
 	var r Report
 	for _, f := range all {
-		f.Detail, f.Remedy = secrets.Clean(f.Detail), secrets.Clean(f.Remedy)
-		r.Findings = append(r.Findings, f)
-		switch f.Level {
+		r.Findings = append(r.Findings, f.worded(e.Language, secrets.Clean))
+		switch f.level {
 		case Fault:
 			r.Faults++
 		case Warning:
@@ -174,7 +161,7 @@ func (e *exam) report(all findings) Report {
 
 // check looks at one thing.
 type check struct {
-	name string
+	name i18n.Text
 	look func(context.Context, *findings)
 }
 
@@ -200,33 +187,7 @@ func (c check) run(ctx context.Context) findings {
 	}
 	if ctx.Err() != nil {
 		f = nil
-		f.fault(fmt.Sprintf("there was no answer within %s", checkTimeout), "see whether a program, a drive or the network hangs, then run `wegate doctor` again")
+		f.fault(sayNoAnswer.With(checkTimeout), sayFindWhatHangs.With())
 	}
 	return f.of(c.name)
-}
-
-type findings []Finding
-
-// of marks the findings as those of a check, whose name they then need not repeat.
-func (f findings) of(check string) findings {
-	for i := range f {
-		f[i].Check = check
-		f[i].Detail = strings.TrimPrefix(strings.TrimPrefix(f[i].Detail, check+": "), check+", ")
-	}
-	return f
-}
-
-func (f *findings) ok(detail string)            { f.add(OK, detail, "") }
-func (f *findings) warn(detail, remedy string)  { f.add(Warning, detail, remedy) }
-func (f *findings) fault(detail, remedy string) { f.add(Fault, detail, remedy) }
-
-func (f *findings) add(level Level, detail, remedy string) {
-	*f = append(*f, Finding{Level: level, Detail: detail, Remedy: remedy})
-}
-
-// otherwise reports that all is well, if nothing has been found.
-func (f *findings) otherwise(detail string) {
-	if len(*f) == 0 {
-		f.ok(detail)
-	}
 }

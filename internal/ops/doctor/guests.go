@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,17 +8,18 @@ import (
 	"wegate/internal/agent/mcpclient"
 	"wegate/internal/config"
 	"wegate/internal/turn/confine"
+	"wegate/internal/util/i18n"
 )
 
 // judgeReach warns of what a project's guests reach besides the project.
 func (e *exam) judgeReach(p *config.Project, f *findings) (warnings []string) {
-	warnings = confine.Warnings(e.rules.Config, p)
-	remedy := fmt.Sprintf("if that is more than you mean to allow, edit the project at %s:%d", e.rules.Path, p.Line)
-	for _, warning := range warnings {
-		f.warn(warning, remedy)
+	remedy := sayNarrowProject.With(e.rules.Path, p.Line)
+	for _, warning := range confine.Warnings(e.rules.Config, p) {
+		warnings = append(warnings, warning.Error())
+		f.warn(i18n.Cause(warning), remedy)
 	}
 	if err := confine.Check(p); err != nil {
-		f.fault(err.Error(), fmt.Sprintf(`remove sandbox = "all" from the project at %s:%d, or run wegate where it can`, e.rules.Path, p.Line))
+		f.fault(i18n.Cause(err), sayDropSandboxAll.With(e.rules.Path, p.Line))
 	}
 	return warnings
 }
@@ -39,8 +39,8 @@ func (e *exam) judgeGuestTools(server string, tools []mcpclient.Tool, f *finding
 			}
 		}
 		if len(unmarked) > 0 {
-			f.warn(fmt.Sprintf("guests of %s can call %s, which the server does not mark as only reading", p.Name, strings.Join(unmarked, ", ")),
-				fmt.Sprintf("name the tools that guests may call in guest_tools, in the project at %s:%d", e.rules.Path, p.Line))
+			f.warn(sayUnmarkedTools.With(p.Name, strings.Join(unmarked, ", ")),
+				sayNameGuestTools.With(e.rules.Path, p.Line))
 		}
 	}
 }

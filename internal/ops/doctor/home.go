@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,22 +12,23 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/store"
 	"wegate/internal/util/diskspace"
+	"wegate/internal/util/i18n"
 )
 
 func (e *exam) storeFormat(_ context.Context, f *findings) {
 	switch format, err := store.FormatOf(e.Home.Store()); {
 	case errors.Is(err, store.ErrNewer):
-		f.fault(err.Error(), "install the wegate that last used this home, or a later one")
+		f.fault(i18n.Cause(err), sayInstallNewer.With())
 	case err != nil && unreadable(e.Home.Store()):
-		f.fault(e.Home.Store()+" may not be read by you", "run wegate as the user who owns it, or take it back with chown")
+		f.fault(sayStoreUnreadable.With(e.Home.Store()), sayTakeStoreBack.With())
 	case err != nil:
-		f.fault("the store is damaged: "+err.Error(), store.DamageRemedy)
+		f.fault(sayStoreDamaged.With(err), sayRestoreStore.With())
 	case format == 0:
-		f.ok("there is none yet")
+		f.ok(sayNoStore.With())
 	case format < store.Format():
-		f.warn(fmt.Sprintf("it has format %d, which the next start upgrades to %d for good", format, store.Format()), "run `wegate backup` first, if you may want to go back")
+		f.warn(sayOldFormat.With(format, store.Format()), sayBackUpFirst.With())
 	default:
-		f.ok(fmt.Sprintf("%s, format %d", e.Home.Store(), format))
+		f.ok(sayStoreFormat.With(e.Home.Store(), format))
 	}
 }
 
@@ -42,12 +42,12 @@ func unreadable(path string) bool {
 
 func (e *exam) storeIntegrity(ctx context.Context, f *findings) {
 	e.storeFormat(ctx, f)
-	if (*f)[0].Level == Fault {
+	if (*f)[0].level == Fault {
 		return
 	}
 	if err := store.CheckIntegrity(ctx, e.Home.Store()); err != nil {
 		*f = nil
-		f.fault("the store is damaged: "+err.Error(), store.DamageRemedy)
+		f.fault(sayStoreDamaged.With(err), sayRestoreStore.With())
 	}
 }
 
@@ -55,19 +55,23 @@ func (e *exam) modes(_ context.Context, f *findings) {
 	if runtime.GOOS == "windows" {
 		return // a profile folder is private by its access list
 	}
-	for _, p := range []struct{ path, holds, mode string }{
-		{string(e.Home), "all of wegate's files", "700"},
-		{e.Home.Join(config.EnvFileName), "your keys", "600"},
-		{e.Home.Config(), "the commands that wegate runs, and perhaps keys", "600"},
-		{e.Home.Store(), "your logins and chats", "600"},
-		{e.Home.Store() + "-wal", "your latest chats", "600"},
+	for _, p := range []struct {
+		path  string
+		holds i18n.Text
+		mode  string
+	}{
+		{string(e.Home), sayHoldsAll.With(), "700"},
+		{e.Home.Join(config.EnvFileName), sayHoldsKeys.With(), "600"},
+		{e.Home.Config(), sayHoldsCommands.With(), "600"},
+		{e.Home.Store(), sayHoldsLogins.With(), "600"},
+		{e.Home.Store() + "-wal", sayHoldsLatest.With(), "600"},
 	} {
 		if info, err := os.Stat(p.path); err == nil && info.Mode().Perm()&0o077 != 0 {
-			f.warn(fmt.Sprintf("%s holds %s, and its mode %04o does not keep other users out", p.path, p.holds, info.Mode().Perm()),
-				fmt.Sprintf("chmod %s %s", p.mode, shellWord(p.path)))
+			f.warn(sayOpenMode.With(p.path, p.holds, info.Mode().Perm()),
+				sayChmod.With(p.mode, shellWord(p.path)))
 		}
 	}
-	f.otherwise("only you can read the home")
+	f.otherwise(sayPrivate.With())
 }
 
 func shellWord(text string) string {
@@ -85,16 +89,16 @@ func (e *exam) disk(_ context.Context, f *findings) {
 		free, err = diskspace.Free(dir)
 	}
 	if err != nil {
-		f.warn("the free space is unknown: "+err.Error(), "check that "+dir+" can be reached")
+		f.warn(saySpaceUnknown.With(err), sayCheckReachable.With(dir))
 		return
 	}
 	f.judgeSpace(dir, free)
-	f.otherwise(fmt.Sprintf("%.1f GB are free", float64(free)/(1<<30)))
+	f.otherwise(sayFree.With(float64(free) / (1 << 30)))
 }
 
 func (f *findings) judgeSpace(dir string, free uint64) {
-	detail := fmt.Sprintf("only %d MB are free on the disk that holds %s", free>>20, dir)
-	const remedy = `free some space; retention = "90d" in the config keeps wegate's records from growing`
+	detail := sayLittleFree.With(free>>20, dir)
+	remedy := sayFreeSpace.With()
 	if free < diskspace.Full {
 		f.fault(detail, remedy)
 	} else if free < diskspace.Low {

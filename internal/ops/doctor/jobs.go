@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,19 +11,20 @@ import (
 
 	"wegate/internal/config"
 	"wegate/internal/jobs"
+	"wegate/internal/util/i18n"
 )
 
 func (e *exam) jobChecks() (checks []check) {
 	for _, job := range e.rules.Jobs {
-		checks = append(checks, check{"job " + job.Name, func(_ context.Context, f *findings) { e.job(job, f) }})
+		checks = append(checks, check{sayJobCheck.With(job.Name), func(_ context.Context, f *findings) { e.job(job, f) }})
 	}
 	return checks
 }
 
 func (e *exam) job(job *config.Job, f *findings) {
-	remedy := fmt.Sprintf("supply what is missing, or correct the job at %s:%d", e.rules.Path, job.Line)
+	remedy := sayCorrectJob.With(e.rules.Path, job.Line)
 	for _, problem := range jobs.Check(e.rules.Config, job) {
-		f.fault(problem.Error(), remedy)
+		f.fault(i18n.Cause(problem), remedy)
 	}
 	for i, step := range job.Steps {
 		script := scriptOf(step)
@@ -34,20 +34,21 @@ func (e *exam) job(job *config.Job, f *findings) {
 		if !filepath.IsAbs(script) {
 			script = filepath.Join(e.rules.Project(job.Project).Dir, script)
 		}
-		detail := fmt.Sprintf("step %s: its script %s is missing", step.Name, script)
+		detail := sayNoScript.With(step.Name, script)
+		advice := sayCreateScript.With(e.rules.Path, step.Line)
 		switch _, err := os.Stat(script); {
 		case !errors.Is(err, fs.ErrNotExist):
 		case i == 0:
-			f.fault(detail, remedy)
+			f.fault(advised(detail, advice), remedy)
 		default:
-			f.warn(detail, "unless an earlier step writes it, "+remedy)
+			f.warn(advised(detail, sayUnlessWritten.With(advice)), sayUnlessWritten.With(remedy))
 		}
 	}
 	if report, data := jobs.UngatedReport(job); len(data) > 0 {
-		f.warn(fmt.Sprintf("step %s: a figure that the data does not support is named in the report's sources, but still published", report.Name),
-			fmt.Sprintf(`to fail such a run, add figures = ["%s"] to the step at %s:%d`, strings.Join(data, `", "`), e.rules.Path, report.Line))
+		f.warn(sayUngatedReport.With(report.Name),
+			sayAddFigures.With(strings.Join(data, `", "`), e.rules.Path, report.Line))
 	}
-	f.otherwise("its programs, scripts and schemas are there")
+	f.otherwise(sayJobReady.With())
 }
 
 // scriptOf returns the file that a step has an interpreter run, or "" if it

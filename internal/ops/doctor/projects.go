@@ -2,29 +2,29 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
 
 	"wegate/internal/config"
 	"wegate/internal/turn"
 	"wegate/internal/util/diskspace"
+	"wegate/internal/util/i18n"
 )
 
 func (e *exam) projectChecks() (checks []check) {
 	for _, p := range e.rules.Projects {
-		checks = append(checks, check{"project " + p.Name, func(_ context.Context, f *findings) { e.project(p, f) }})
+		checks = append(checks, check{sayProjectCheck.With(p.Name), func(_ context.Context, f *findings) { e.project(p, f) }})
 	}
-	return append(checks, check{"keywords", e.keywords}, check{"converters", e.converters})
+	return append(checks, check{sayKeywordsCheck.With(), e.keywords}, check{sayConvertersCheck.With(), e.converters})
 }
 
 func (e *exam) project(p *config.Project, f *findings) {
 	if err := turn.CheckFolder(p); err != nil {
-		f.fault(err.Error(), fmt.Sprintf("create the folder, connect its drive, or correct dir at %s:%d", e.rules.Path, p.Line))
+		f.fault(i18n.Cause(err), sayCreateFolder.With(e.rules.Path, p.Line))
 		return
 	}
 	if _, err := os.ReadDir(p.Dir); err != nil {
-		f.fault(err.Error(), "give yourself access to the folder; on macOS, see Privacy & Security in System Settings")
+		f.fault(i18n.Cause(err), sayGrantAccess.With())
 		return
 	}
 	var briefer turn.Briefer
@@ -34,13 +34,13 @@ func (e *exam) project(p *config.Project, f *findings) {
 			Config: e.rules.Config, Project: p, Agents: p.Agents[i:], Level: p.Permissions, RequireTools: p.RequireTools, Private: true,
 		})
 		if i == 0 {
-			f.ok(fmt.Sprintf("%s (rules and memory files: %d, skills: %d)", p.Dir, len(x.Sources), len(x.Skills)))
+			f.ok(sayProjectSummary.With(p.Dir, len(x.Sources), len(x.Skills)))
 			told = e.judgeReach(p, f)
 		}
-		for _, warning := range x.Warnings {
-			if !slices.Contains(told, warning) {
-				told = append(told, warning)
-				f.warn(warning, fmt.Sprintf("mend what is named; `wegate explain %s` shows what the agent is told", shellWord("#"+p.Name+" hi")))
+		for _, warning := range x.Problems {
+			if !slices.Contains(told, warning.Error()) {
+				told = append(told, warning.Error())
+				f.warn(i18n.Cause(warning), sayMendNamed.With(shellWord("#"+p.Name+" hi")))
 			}
 		}
 	}
@@ -52,9 +52,9 @@ func (e *exam) project(p *config.Project, f *findings) {
 
 func (e *exam) keywords(_ context.Context, f *findings) {
 	for _, s := range e.rules.Shadows() {
-		f.warn(s.String(), fmt.Sprintf("edit keywords in the config; `wegate explain %s` shows the route", shellWord(s.ByKeyword)))
+		f.warn(i18n.Cause(s.Err()), sayEditKeywords.With(shellWord(s.ByKeyword)))
 	}
-	f.otherwise("none shadows another")
+	f.otherwise(sayNoShadow.With())
 }
 
 // folderFor returns where to try a program that the chosen projects use: in the

@@ -3,26 +3,28 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 
 	"wegate/ilink"
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 	"wegate/wecom"
 )
 
 // A destination is somewhere that wegate itself connects to.
-type destination struct{ name, address string }
-
-const weComName = "WeCom"
+type destination struct {
+	name    i18n.Text
+	address string
+	isWeCom bool
+}
 
 // proxy says which way each destination goes.
 func (e *exam) proxy(_ context.Context, f *findings) {
 	dotenv := e.Home.Join(config.EnvFileName)
 	if !e.rules.Proxy.IsSet() {
-		f.ok("none is set, so wegate connects directly; it reads HTTPS_PROXY, here or in " + dotenv + ", and not the system's setting")
+		f.ok(sayNoProxy.With(dotenv))
 		return
 	}
 	for _, d := range e.destinations() {
@@ -30,15 +32,15 @@ func (e *exam) proxy(_ context.Context, f *findings) {
 		if err != nil {
 			continue // its own check says so
 		}
-		subject := fmt.Sprintf("%s (%s)", d.name, target.Host)
+		subject := sayDestination.With(d.name, target.Host)
 		switch through, _ := e.rules.Proxy.For(target); {
 		case through == nil:
-			f.ok(subject + " is reached directly")
-		case d.name == weComName:
-			f.warn(subject+" goes through "+withoutLogin(through)+", so WeCom may see another address than the one on an app's trusted-IP list",
-				fmt.Sprintf("add %s to NO_PROXY in %s, unless the proxy's address is the trusted one", target.Hostname(), dotenv))
+			f.ok(sayDirect.With(subject))
+		case d.isWeCom:
+			f.warn(sayWeComProxied.With(subject, withoutLogin(through)),
+				sayBypassProxy.With(target.Hostname(), dotenv))
 		default:
-			f.ok(subject + " goes through " + withoutLogin(through))
+			f.ok(sayProxied.With(subject, withoutLogin(through)))
 		}
 	}
 	e.programProxies(f)
@@ -55,9 +57,9 @@ func (e *exam) programProxies(f *findings) {
 		given := slices.DeleteFunc([]string{"HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy", "HTTP_PROXY", "http_proxy"},
 			func(variable string) bool { return env.Get(variable) == "" })
 		if len(given) == 0 {
-			f.ok(fmt.Sprintf("agent %s is given no proxy", name))
+			f.ok(sayAgentNoProxy.With(name))
 		} else {
-			f.ok(fmt.Sprintf("agent %s is given the proxy in %s", name, given[0]))
+			f.ok(sayAgentProxy.With(name, given[0]))
 		}
 	}
 }
@@ -65,34 +67,36 @@ func (e *exam) programProxies(f *findings) {
 func withoutLogin(proxy *url.URL) string { return proxy.Scheme + "://" + proxy.Host }
 
 func (e *exam) destinations() (all []destination) {
-	add := func(name, address string) {
-		if d := (destination{name, address}); address != "" && !slices.Contains(all, d) {
-			all = append(all, d)
+	weCom := sayWeCom.With()
+	add := func(name i18n.Text, address string) {
+		same := func(d destination) bool { return d.address == address && d.name.String() == name.String() }
+		if address != "" && !slices.ContainsFunc(all, same) {
+			all = append(all, destination{name, address, name.String() == weCom.String()})
 		}
 	}
 	cfg := e.rules.Config
-	add("WeChat", cmp.Or(cfg.WeChat.BaseURL, ilink.DefaultBaseURL))
+	add(sayWeChat.With(), cmp.Or(cfg.WeChat.BaseURL, ilink.DefaultBaseURL))
 	for _, a := range e.rules.Accounts {
-		add("WeChat", a.BaseURL)
+		add(sayWeChat.With(), a.BaseURL)
 	}
-	add("WeChat's file server", cmp.Or(cfg.WeChat.CDNURL, ilink.DefaultCDNURL))
+	add(sayWeChatFiles.With(), cmp.Or(cfg.WeChat.CDNURL, ilink.DefaultCDNURL))
 	for _, r := range cfg.WeCom.Robots {
-		add(weComName, cmp.Or(r.URL, wecom.DefaultRobotURL))
+		add(weCom, cmp.Or(r.URL, wecom.DefaultRobotURL))
 	}
 	for _, a := range cfg.WeCom.Apps {
-		add(weComName, cmp.Or(a.BaseURL, wecom.DefaultBaseURL))
+		add(weCom, cmp.Or(a.BaseURL, wecom.DefaultBaseURL))
 	}
 	for _, k := range cfg.WeCom.KF {
-		add(weComName, cmp.Or(k.BaseURL, wecom.DefaultBaseURL))
+		add(weCom, cmp.Or(k.BaseURL, wecom.DefaultBaseURL))
 	}
 	for _, w := range cfg.WeCom.Webhooks {
-		add(weComName, cmp.Or(w.BaseURL, wecom.DefaultBaseURL))
+		add(weCom, cmp.Or(w.BaseURL, wecom.DefaultBaseURL))
 	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Agents)) {
-		add("agent "+name, cfg.Agents[name].BaseURL)
+		add(sayAgent.With(name), cfg.Agents[name].BaseURL)
 	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.MCP)) {
-		add("MCP server "+name, cfg.MCP[name].URL)
+		add(sayServer.With(name), cfg.MCP[name].URL)
 	}
 	return all
 }

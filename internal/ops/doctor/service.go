@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/url"
 	"os"
@@ -14,36 +13,35 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/config"
 	"wegate/internal/ops/service"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 )
-
-const reinstall = "from this shell, run `wegate service install` and then `wegate service restart`"
 
 func (e *exam) service(ctx context.Context, f *findings) {
 	s := service.For(e.Env)
 	d, err := s.Definition()
 	switch {
 	case errors.Is(err, service.ErrNotInstalled):
-		f.ok("none is installed; `wegate service install` keeps the gateway running in the background")
+		f.ok(sayNoService.With())
 		return
 	case err != nil:
-		f.fault(err.Error(), reinstall)
+		f.fault(i18n.Cause(err), sayReinstall.With())
 		return
 	case !service.SameFile(string(d.Home()), string(e.Home)):
-		f.ok("it serves another home, " + string(d.Home()))
+		f.ok(sayOtherHome.With(d.Home()))
 		return
 	}
 	self, _ := os.Executable()
 	if _, err := exec.LookPath(d.Program); err != nil {
-		f.fault("its binary "+d.Program+" is missing or not executable", reinstall)
+		f.fault(sayNoBinary.With(d.Program), sayReinstall.With())
 	} else if !service.SameFile(self, d.Program) {
-		f.warn(fmt.Sprintf("it runs %s, and this is %s", d.Program, self), reinstall)
+		f.warn(sayOtherBinary.With(d.Program, self), sayReinstall.With())
 	}
 	if status, _ := s.Status(ctx); status.State == service.Failing {
-		f.fault("it has failed", "`wegate service logs` says why")
+		f.fault(sayServiceFailed.With(), saySeeLogs.With())
 	}
 	e.compare(config.Env{UserHome: e.Env.UserHome, Vars: s.Environment(ctx, d)}, f)
-	f.otherwise("installed, with the same settings as this shell")
+	f.otherwise(sayServiceAlike.With())
 }
 
 // compare finds why something may work in this shell only. It names variables,
@@ -56,13 +54,13 @@ func (e *exam) compare(theirs config.Env, f *findings) {
 		}
 	}
 	if len(differing) > 0 {
-		f.warn("these differ between this shell and the service: "+strings.Join(differing, ", "), reinstall)
+		f.warn(saySettingsDiffer.With(strings.Join(differing, ", ")), sayReinstall.With())
 	}
 	lacking := slices.DeleteFunc(service.Folders(e.Env.Get("PATH")), func(folder string) bool {
 		return slices.Contains(service.Folders(theirs.Get("PATH")), folder)
 	})
 	if len(lacking) > 0 {
-		f.warn("the service's PATH lacks "+strings.Join(lacking, ", "), reinstall)
+		f.warn(sayPathLacks.With(strings.Join(lacking, ", ")), sayReinstall.With())
 	}
 	if e.rules == nil {
 		return
@@ -70,57 +68,64 @@ func (e *exam) compare(theirs config.Env, f *findings) {
 	dotenv := e.Home.Join(config.EnvFileName)
 	cfg, err := config.Load(string(e.Home), theirs)
 	if err != nil {
-		f.fault("the config loads in this shell, but not in the service: "+err.Error(), "put the variables that it uses in "+dotenv)
+		f.fault(sayServiceCannotLoad.With(err), sayKeepItsVariables.With(dotenv))
 		return
 	}
 	e.comparePrograms(cfg, f)
 	for _, name := range e.keysOnlyHere(cfg) {
-		f.warn(name+" is set in this shell, but the service's agents get another value, or none",
-			fmt.Sprintf(`if one needs it, put it in %s, and give that agent's table env = { %s = "${%[2]s}" }`, dotenv, name))
+		f.warn(sayOnlyInShell.With(name),
+			sayPassVariable.With(dotenv, name))
 	}
 	if !slices.Equal(e.rules.Secrets(), cfg.Secrets()) {
-		f.warn("a key that the config uses has another value in the service than in this shell", "keep each key in "+dotenv+" only")
+		f.warn(sayKeyDiffers.With(), sayKeepKeysOnce.With(dotenv))
 	}
 }
 
 // comparePrograms looks for each program as the shell's config and the service's would.
 func (e *exam) comparePrograms(theirs *config.Config, f *findings) {
 	ours, others := e.programs(e.rules.Config), e.programs(theirs)
-	for _, name := range slices.Sorted(maps.Keys(ours)) {
-		here, missing := proc.LookPath(ours[name])
-		switch there, err := proc.LookPath(others[name]); {
+	for _, key := range slices.Sorted(maps.Keys(ours)) {
+		name := ours[key].name
+		here, missing := proc.LookPath(ours[key].launch)
+		switch there, err := proc.LookPath(others[key].launch); {
 		case missing != nil: // its own check says so
 		case err != nil:
-			f.fault(fmt.Sprintf("%s is %s in this shell, but is not on the service's PATH", name, here), reinstall)
+			f.fault(sayNotOnServicePath.With(name, here), sayReinstall.With())
 		case !service.SameFile(here, there):
-			f.warn(fmt.Sprintf("%s is %s in this shell, but %s in the service", name, here, there), reinstall)
+			f.warn(sayOtherProgram.With(name, here, there), sayReinstall.With())
 		}
 	}
 }
 
-// programs returns how cfg starts each program, by what a person calls it.
-func (e *exam) programs(cfg *config.Config) map[string]agent.Launch {
-	launches := map[string]agent.Launch{}
-	add := func(name string, command []string, env map[string]string) {
-		launches[name] = agent.Launch{Command: command, Env: cfg.ChildEnv(env)}
+// program is how a config starts a program, and what a person calls it.
+type program struct {
+	name   i18n.Text
+	launch agent.Launch
+}
+
+// programs returns a config's programs, by their English names.
+func (e *exam) programs(cfg *config.Config) map[string]program {
+	all := map[string]program{}
+	add := func(name i18n.Text, command []string, env map[string]string) {
+		all[name.String()] = program{name, agent.Launch{Command: command, Env: cfg.ChildEnv(env)}}
 	}
 	for _, name := range e.agentsInUse() {
-		add("agent "+name, cfg.Agents[name].Command, cfg.Agents[name].Env)
+		add(sayAgent.With(name), cfg.Agents[name].Command, cfg.Agents[name].Env)
 	}
 	for name, server := range cfg.MCP {
-		add("MCP server "+name, server.Command, server.Env)
+		add(sayServer.With(name), server.Command, server.Env)
 	}
 	for name, notifier := range cfg.Notifiers {
-		add("notifier "+name, notifier.Command, notifier.Env)
+		add(sayNotifier.With(name), notifier.Command, notifier.Env)
 	}
 	for _, job := range cfg.Jobs {
 		for _, step := range job.Steps {
 			if step.Kind == config.RunStep {
-				add(fmt.Sprintf("step %s of job %s", step.Name, job.Name), []string{step.Run[0].String()}, step.Env)
+				add(sayStepOfJob.With(step.Name, job.Name), []string{step.Run[0].String()}, step.Env)
 			}
 		}
 	}
-	return launches
+	return all
 }
 
 // keysOnlyHere lists the provider settings that an agent's program gets from

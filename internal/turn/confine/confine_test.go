@@ -122,7 +122,7 @@ func wantWarning(t *testing.T, keys, want string) {
 	t.Helper()
 	m := newMachine(t, keys)
 	warnings := Warnings(m.cfg, m.cfg.Project("crm"))
-	got := strings.Join(warnings, "\n")
+	got := fmt.Sprint(warnings)
 	if !strings.Contains(got, want) || want == "" && len(warnings) > min(len(sandbox.Gaps()), 1) {
 		t.Errorf("%q warns of %q, want %q", keys, got, want)
 	}

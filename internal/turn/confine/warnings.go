@@ -1,79 +1,77 @@
 package confine
 
 import (
-	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/presets"
 	"wegate/internal/config"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/sandbox"
 )
 
-const wholeDisk = "every file of yours, other projects, wegate's home, your keys and your agents' histories included"
-
 // Warnings lists what a project's guests, or with sandbox = "all" anyone, can
-// reach though they should not, and what keeps its turns from running.
-func Warnings(cfg *config.Config, p *config.Project) (warnings []string) {
+// reach though they should not, and what keeps its turns from running. Each has a remedy.
+func Warnings(cfg *config.Config, p *config.Project) (warnings []error) {
 	hasGuests := len(p.Conversations) > 0
 	t := Turn{Config: cfg, Project: p, Level: p.GuestPermissions, Shared: hasGuests}
-	warn := func(format string, args ...any) {
-		warnings = append(warnings, "project "+p.Name+": "+fmt.Sprintf(format, args...))
-	}
+	warn := func(err error) { warnings = append(warnings, i18n.Errorf(sayOfProject, p.Name, err)) }
 	if holds([]string{p.Dir}, cfg.Home) {
-		warn("its folder contains wegate's home, %s, which stays closed to guests and to confined turns; "+
-			"on Linux these also cannot create a file directly in a folder above it; choose a narrower dir", cfg.Home)
+		warn(i18n.Advise(sayHoldsHome.With(cfg.Home), sayHoldsHomeRemedy.With()))
 	}
 	if !t.limited() || !slices.ContainsFunc(p.Agents, func(name string) bool { return cfg.Agents[name].Type != config.Capture }) {
 		return warnings
 	}
 	for _, path := range p.SandboxPaths {
 		if holds(t.privatePaths(), path) {
-			warn("%s in sandbox_paths is wegate's home or an agent's history, so it stays closed to guests", path)
+			warn(i18n.AdviseApart(sayClosedPath.With(path), sayClosedPathRemedy.With()))
 		}
 	}
 	switch err := available(); {
 	case err != nil && p.Sandbox == config.SandboxAll:
-		warn(`no turn will run, because sandbox = "all" and %v`, err)
+		warn(i18n.AdviseApart(sayNoTurnRuns.With(err), sayNoTurnRunsRemedy.With()))
 		return warnings
 	case err != nil:
-		warn("%v, so any read or command that the agent does not ask about lets a guest reach %s", err, wholeDisk)
+		warn(i18n.AdviseApart(sayNoSandbox.With(err, sayWholeDisk.With()), sayNoSandboxRemedy.With()))
 	case p.Sandbox == config.SandboxOff:
-		warn(`sandbox = "off", so any read or command that the agent does not ask about lets a guest reach %s`, wholeDisk)
+		warn(i18n.AdviseApart(saySandboxOff.With(sayWholeDisk.With()), saySandboxOffRemedy.With()))
 	case t.keepsDisk():
-		warn(`it has allow_commands or guest_permissions = "all", so guests' commands keep the rest of the disk, other projects included; ` +
-			`only wegate's home, your keys and your agents' histories are closed, though on Linux nothing can be created directly in ~, ~/.config or ~/.local/share; ` +
-			`for more, set sandbox = "all" and list its data in sandbox_paths`)
+		warn(i18n.Advise(sayKeepsDisk.With(), sayKeepsDiskRemedy.With()))
 	}
 	if list := sandbox.Gaps(); len(list) > 0 && available() == nil && p.Sandbox != config.SandboxOff {
-		warn("this kernel's Landlock is old, so a confined command can still %s", strings.Join(list, "; "))
+		warn(i18n.AdviseApart(sayOldLandlock.With(joined(list)), sayOldLandlockRemedy.With()))
 	}
 	for _, name := range p.Agents {
-		if warning := t.agentWarning(t.entry(name)); hasGuests && warning != "" {
-			warn("agent %s %s", name, warning)
+		if warning := t.agentWarning(t.entry(name)); hasGuests && warning != nil {
+			warn(i18n.Errorf(sayOfAgent, name, warning))
 		}
 	}
 	return warnings
 }
 
-// agentWarning says what one agent lets a guest reach, or returns "".
-func (t Turn) agentWarning(e *presets.Entry) string {
+func joined(list []i18n.Text) i18n.Text {
+	if len(list) == 1 {
+		return list[0]
+	}
+	return sayAnd.With(list[0], joined(list[1:]))
+}
+
+// agentWarning says what one agent lets a guest reach, or returns nil.
+func (t Turn) agentWarning(e *presets.Entry) error {
 	switch {
 	case e.Type == config.Capture || e.Type == config.Model:
-		return ""
+		return nil
 	case !isKnown(e.Agent) && t.Project.Sandbox == config.SandboxGuests:
-		return `is not a program that wegate knows, so it is not confined, and through it a guest may reach ` + wholeDisk +
-			`; set sandbox = "all" and list what it needs in sandbox_paths`
+		return i18n.Advise(sayUnknownProgram.With(sayWholeDisk.With()), sayUnknownProgramRemedy.With())
 	case !isKnown(e.Agent):
-		return ""
+		return nil
 	case runtime.GOOS == "windows":
-		return "shares your history, personal memory and allow rules with guests on Windows"
+		return i18n.AdviseApart(saySharesHistory.With(), saySharesHistoryRemedy.With())
 	case e.ReadsUnasked():
-		return "reads and searches files without asking, so a guest can read the login or key that it runs with; give it a key of its own, with a spending limit"
+		return i18n.Advise(sayReadsUnasked.With(), sayReadsUnaskedRemedy.With())
 	case t.Project.GuestPermissions == agent.All:
-		return "runs any command for a guest, who can therefore read the login or key that it runs with; give it a key of its own, with a spending limit"
+		return i18n.Advise(sayRunsAnyCommand.With(), sayReadsUnaskedRemedy.With())
 	}
-	return ""
+	return nil
 }

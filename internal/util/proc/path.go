@@ -1,10 +1,11 @@
 package proc
 
 import (
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+
+	"wegate/internal/util/i18n"
 )
 
 // LookPath returns the file that l would run. A bare name is looked for on the
@@ -12,7 +13,7 @@ import (
 // wraps ErrNotFound.
 func LookPath(l Launch) (string, error) {
 	if len(l.Command) == 0 || l.Command[0] == "" {
-		return "", fmt.Errorf("%w: the command is empty", ErrNotFound)
+		return "", i18n.Errorf(sayEmptyCommand, ErrNotFound)
 	}
 	name := l.Command[0]
 	if filepath.Base(name) != name {
@@ -21,7 +22,7 @@ func LookPath(l Launch) (string, error) {
 		}
 		path, err := exec.LookPath(name)
 		if err != nil {
-			return "", fmt.Errorf("%w: %s is missing or not executable", ErrNotFound, name)
+			return "", i18n.Errorf(sayNotExecutable, ErrNotFound, name)
 		}
 		return path, nil
 	}
@@ -33,7 +34,7 @@ func LookPath(l Launch) (string, error) {
 	if path := search(filepath.SplitList(folders), names); path != "" {
 		return path, nil
 	}
-	return "", fmt.Errorf("%w: %s is not on PATH (%s); install it, or give its full path", ErrNotFound, name, folders)
+	return "", i18n.Errorf(sayNotOnPath, ErrNotFound, name, folders)
 }
 
 // search returns the program with the first of the names that any folder has, or "".

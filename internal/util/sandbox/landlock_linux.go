@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +9,8 @@ import (
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+
+	"wegate/internal/util/i18n"
 )
 
 // The versions of Landlock that first controlled each thing.
@@ -26,26 +27,26 @@ var abiVersion = sync.OnceValues(ll.LandlockGetABIVersion)
 // ErrUnavailable.
 func Available() error {
 	if _, err := abiVersion(); err != nil {
-		return fmt.Errorf("%w: Landlock is missing or switched off (%w); it needs Linux 5.13 or later, with landlock in the kernel's lsm list", ErrUnavailable, err)
+		return i18n.Errorf(sayNoLandlock, ErrUnavailable, err)
 	}
 	return nil
 }
 
 // Gaps lists what a confined program can still do here, though its policy says not.
-func Gaps() []string {
+func Gaps() []i18n.Text {
 	version, _ := abiVersion()
 	return gaps(version)
 }
 
-func gaps(version int) (list []string) {
+func gaps(version int) (list []i18n.Text) {
 	if version < abiTruncate {
-		list = append(list, "empty any of your files")
+		list = append(list, sayCanEmpty.With())
 	}
 	if version < abiSignals {
-		list = append(list, "signal your other processes")
+		list = append(list, sayCanSignal.With())
 	}
 	if version < abiSockets {
-		list = append(list, "connect to other programs' Unix sockets, such as those of D-Bus, ssh-agent and Docker")
+		list = append(list, sayCanConnect.With())
 	}
 	return list
 }
@@ -143,3 +144,16 @@ func (s *ruleset) allow(r Rule, mode fs.FileMode) {
 	}
 	s.rules = append(s.rules, rule.IgnoreIfMissing())
 }
+
+var (
+	sayNoLandlock = i18n.Phrase{
+		ZH: "%w：没有 Landlock，或者它被关闭了（%w）；需要 Linux 5.13 或更新的版本，且内核的 lsm 列表里有 landlock",
+		EN: "%w: Landlock is missing or switched off (%w); it needs Linux 5.13 or later, with landlock in the kernel's lsm list",
+	}
+	sayCanEmpty   = i18n.Phrase{ZH: "清空你的任何文件", EN: "empty any of your files"}
+	sayCanSignal  = i18n.Phrase{ZH: "向你的其他进程发信号", EN: "signal your other processes"}
+	sayCanConnect = i18n.Phrase{
+		ZH: "连接其他程序的 Unix 套接字，如 D-Bus、ssh-agent 和 Docker 的",
+		EN: "connect to other programs' Unix sockets, such as those of D-Bus, ssh-agent and Docker",
+	}
+)

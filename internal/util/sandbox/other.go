@@ -7,6 +7,8 @@ import (
 	"net"
 	"os"
 	"runtime"
+
+	"wegate/internal/util/i18n"
 )
 
 const sandboxExec = "/usr/bin/sandbox-exec"
@@ -15,7 +17,7 @@ const sandboxExec = "/usr/bin/sandbox-exec"
 // ErrUnavailable.
 func Available() error {
 	if runtime.GOOS != "darwin" {
-		return fmt.Errorf("%w: Windows has no means for it; WSL 2 has", ErrUnavailable)
+		return i18n.Errorf(sayNotOnWindows, ErrUnavailable)
 	}
 	if _, err := os.Stat(sandboxExec); err != nil {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
@@ -24,7 +26,7 @@ func Available() error {
 }
 
 // Gaps lists what a confined program can still do here, though its policy says not.
-func Gaps() []string { return nil }
+func Gaps() []i18n.Text { return nil }
 
 // Confine returns the command that runs c under the policy.
 func (p *Policy) Confine(c Command) (Command, error) {
@@ -38,3 +40,8 @@ func (p *Policy) Confine(c Command) (Command, error) {
 
 // IsConfined reports false: here the policy itself keeps a program from a socket.
 func IsConfined(net.Conn) bool { return false }
+
+var sayNotOnWindows = i18n.Phrase{
+	ZH: "%w：Windows 没有这种机制，WSL 2 有",
+	EN: "%w: Windows has no means for it; WSL 2 has",
+}

@@ -5,16 +5,16 @@ package sandbox
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"slices"
 	"strings"
 
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/safefs"
 )
 
 // ErrUnavailable means that this system cannot confine a program.
-var ErrUnavailable = errors.New("this system cannot confine a program")
+var ErrUnavailable = i18n.Errorf(sayUnavailable)
 
 // Access is what may be done with a path and all that is below it.
 type Access int
@@ -110,3 +110,5 @@ type Command struct {
 	Args []string // starting with its name
 	Env  []string
 }
+
+var sayUnavailable = i18n.Phrase{ZH: "这个系统无法把程序关进沙箱", EN: "this system cannot confine a program"}

@@ -7,6 +7,7 @@ import (
 	"wegate/internal/channel"
 	"wegate/internal/channel/wecom/common"
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 )
 
 // Specs lists a channel for each app in the config.
@@ -34,8 +35,19 @@ func diagnose(ctx context.Context, o Options) channel.Diagnosis {
 		err = c.Check(ctx)
 	}
 	if err != nil {
-		remedy := fmt.Sprintf("compare [wecom.apps.%s] with the app's page in WeCom's admin console", o.Name)
-		return channel.Diagnosis{Verdict: channel.Broken, Detail: err.Error(), Remedy: remedy}
+		remedy := sayCompareWithConsole.With(o.Name)
+		return channel.Diagnosis{Verdict: channel.Broken, Detail: i18n.Cause(err), Remedy: remedy}
 	}
-	return channel.Diagnosis{Verdict: channel.Works, Detail: "WeCom accepts its secret and this machine's address"}
+	return channel.Diagnosis{Verdict: channel.Works, Detail: sayAccepted.With()}
 }
+
+var (
+	sayCompareWithConsole = i18n.Phrase{
+		ZH: "请对照企业微信管理后台里这个应用的页面，核对 [wecom.apps.%s]",
+		EN: "compare [wecom.apps.%s] with the app's page in WeCom's admin console",
+	}
+	sayAccepted = i18n.Phrase{
+		ZH: "企业微信接受它的 Secret 和本机的 IP 地址",
+		EN: "WeCom accepts its secret and this machine's address",
+	}
+)

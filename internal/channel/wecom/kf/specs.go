@@ -8,6 +8,7 @@ import (
 	"wegate/internal/channel"
 	"wegate/internal/channel/wecom/common"
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 	"wegate/wecom"
 )
 
@@ -44,21 +45,21 @@ func resume(o Options, env channel.Env) (*Channel, error) {
 }
 
 func diagnose(ctx context.Context, o Options) channel.Diagnosis {
-	remedy := fmt.Sprintf("compare [wecom.kf.%s] with the pages of the app and of 微信客服 in WeCom's admin console", o.Name)
+	remedy := sayCompareWithConsole.With(o.Name)
 	client, err := wecom.NewKF(o.Account)
 	if err != nil {
-		return channel.Diagnosis{Verdict: channel.Broken, Detail: err.Error(), Remedy: remedy}
+		return channel.Diagnosis{Verdict: channel.Broken, Detail: i18n.Cause(err), Remedy: remedy}
 	}
 	link, err := checkedLink(ctx, client)
 	_, refused := errors.AsType[*wecom.Error](err)
 	switch {
 	case err == nil:
-		detail := "WeCom accepts its secret and this machine's address, and the app manages the account; open the chat in WeChat at " + link
+		detail := sayAccepted.With(link)
 		return channel.Diagnosis{Verdict: channel.Works, Detail: detail}
 	case refused || errors.Is(err, wecom.ErrSetup):
-		return channel.Diagnosis{Verdict: channel.Broken, Detail: err.Error(), Remedy: remedy}
+		return channel.Diagnosis{Verdict: channel.Broken, Detail: i18n.Cause(err), Remedy: remedy}
 	default:
-		return channel.Diagnosis{Verdict: channel.Unknown, Detail: "WeCom could not be asked: " + err.Error(), Remedy: "check the network and any proxy"}
+		return channel.NotAsked(i18n.Either("企业微信", "WeCom"), err)
 	}
 }
 
@@ -68,3 +69,14 @@ func checkedLink(ctx context.Context, client *wecom.KF) (string, error) {
 	}
 	return client.Link(ctx)
 }
+
+var (
+	sayCompareWithConsole = i18n.Phrase{
+		ZH: "请对照企业微信管理后台里应用和微信客服的页面，核对 [wecom.kf.%s]",
+		EN: "compare [wecom.kf.%s] with the pages of the app and of 微信客服 in WeCom's admin console",
+	}
+	sayAccepted = i18n.Phrase{
+		ZH: "企业微信接受它的 Secret 和本机的 IP 地址，应用也管理着这个客服账号；在微信里打开 %s 就能对话",
+		EN: "WeCom accepts its secret and this machine's address, and the app manages the account; open the chat in WeChat at %s",
+	}
+)

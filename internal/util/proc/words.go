@@ -11,3 +11,13 @@ var (
 	sayCannotStart   = i18n.Phrase{ZH: "无法启动 %s：%w", EN: "start %s: %w"}
 	sayNoInterpreter = i18n.Phrase{ZH: "%w：%s 指定的解释器不存在", EN: "%w: the interpreter that %s names is missing"}
 )
+
+// Why a program was not found.
+var (
+	sayEmptyCommand  = i18n.Phrase{ZH: "%w：命令是空的", EN: "%w: the command is empty"}
+	sayNotExecutable = i18n.Phrase{ZH: "%w：%s 不存在，或者不能执行", EN: "%w: %s is missing or not executable"}
+	sayNotOnPath     = i18n.Phrase{
+		ZH: "%w：%s 不在 PATH 里（%s）；请安装它，或写上完整路径",
+		EN: "%w: %s is not on PATH (%s); install it, or give its full path",
+	}
+)
