@@ -152,7 +152,7 @@ func sampleRuns(tx *store.Tx) error {
 	var errs []error
 	for _, run := range []store.Run{
 		{Status: store.RunPassed, Report: report, Output: "daily/复盘.md"},
-		{Status: store.RunFailed, FailedStep: "verify", Error: "the check did not pass", Rejected: report, Left: []string{"日记/周三.md"},
+		{Status: store.RunFailed, FailedStep: "verify", Error: "核查没有通过", Rejected: report, Left: []string{"日记/周三.md"},
 			RolledBack: []changes.Result{{Path: "STATE.md", Outcome: changes.Restored}}, Replaced: []store.Replaced{{Path: "STATE.md", Text: "3,921.4"}}},
 	} {
 		run.Job, run.Project, run.Dir, run.Trigger = "recap", "notes", "/home/me/notes", store.Trigger{Kind: store.BySchedule, At: at}

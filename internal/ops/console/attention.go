@@ -49,10 +49,10 @@ func (v *visit) attention(status *daemon.Status) (a attention, err error) {
 }
 
 func (v *visit) troubledRuns() (runs []store.RunView, err error) {
-	if v.config == nil {
+	if v.lastGood == nil {
 		return nil, nil
 	}
-	summaries, err := jobs.Summarize(v.config, v.store)
+	summaries, err := jobs.Summarize(v.lastGood, v.store) // a gateway goes on with its jobs while the config is broken
 	if err != nil {
 		return nil, err
 	}

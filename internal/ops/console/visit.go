@@ -24,6 +24,7 @@ type visit struct {
 
 	config    *config.Config // nil if the one on disk is broken
 	configErr error
+	lastGood  *config.Config // config, or the one before it broke; nil if there has been none
 	store     *store.Store
 	rules     *access.Rules // without a config, they know only the accounts
 
@@ -40,8 +41,9 @@ func (s *Server) arrive(r *http.Request) *visit {
 		v.config = cfg
 		s.lastGood.Store(cfg)
 	}
-	if cfg := s.lastGood.Load(); cfg != nil {
-		v.lang, v.zone = cfg.Language, cfg.Location
+	v.lastGood = s.lastGood.Load()
+	if v.lastGood != nil {
+		v.lang, v.zone = v.lastGood.Language, v.lastGood.Location
 	} else {
 		v.lang = config.LanguageOf(string(s.options.Home), s.options.Env)
 	}
