@@ -24,7 +24,7 @@ var (
 	sayTooLargeToCompare   = i18n.Phrase{ZH: "%s 太大，无法比较。", EN: "%s is too large to compare."}
 	sayNotText             = i18n.Phrase{ZH: "%s 不是文本文件，无法比较。", EN: "%s is not text."}
 	saySameText            = i18n.Phrase{ZH: "%s 的文字没有变化。", EN: "%s has no difference in its text."}
-	sayDiffCut             = i18n.Phrase{ZH: "[共增加 %d 行、删除 %d 行，其余部分没有显示]", EN: "[%d lines added and %d removed in all; the rest is left out]"}
+	sayDiffCut             = i18n.Phrase{ZH: "[共增加 %d 行、删除 %d 行，其余部分没有显示]", EN: "[lines in all: %d added, %d removed; the rest is left out]"}
 )
 
 // Comparison is how the text of a file changed.

@@ -16,7 +16,8 @@ import (
 )
 
 // TestRealLooks checks that every page fits a phone and a laptop, in both
-// themes and languages. It saves screenshots in $WEGATE_SHOTS, if that is set.
+// themes and languages. It saves screenshots in $WEGATE_SHOTS, if that is set; they
+// need a Chinese font, such as Noto CJK. readme-en.png and readme-zh.png are those in docs/img.
 func TestRealLooks(t *testing.T) {
 	r := rig.New(t)
 	c, b := startConsole(t, r, "--no-browser"), newBrowser(t)

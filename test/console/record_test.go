@@ -48,5 +48,5 @@ func TestACutDiffInChatCountsAllItsLines(t *testing.T) {
 	r := newRig(t)
 	r.Write("notes/long.md", strings.Repeat("a line of a long note\n", 5000))
 	r.Run("chat", "{write=long.md:short}")
-	rig.Contains(t, r.Run("chat", "/diff"), "1 lines added and 5000 removed in all")
+	rig.Contains(t, r.Run("chat", "/diff"), "1 added, 5000 removed")
 }
