@@ -31,6 +31,7 @@ func parse(lang i18n.Language) *template.Template {
 		"badge": func(kind string, value any) badge {
 			return badge{fmt.Sprint(value), Label(lang, kind, fmt.Sprint(value))}
 		},
+		"detail":  func(english string) string { return Detail(lang, english) },
 		"explain": lang.Explain,
 		"join":    strings.Join,
 		"took":    func(from, to time.Time) string { return took(lang, to.Sub(from)) },
