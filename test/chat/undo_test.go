@@ -223,3 +223,13 @@ func TestNotesThatCannotBeWrittenAsTheyShould(t *testing.T) {
 		t.Errorf("a reply that the settings did not affect says %q", answer)
 	}
 }
+
+func TestUndoAndRedoSayWhichWayAFileWent(t *testing.T) {
+	r, phone := serve(t, twoVaults)
+	r.Ask(phone, "{write=a.md:one} {say=written}")
+	r.Ask(phone, "{write=a.md:two} {say=written}")
+	rig.Contains(t, r.Ask(phone, "/撤销 a.md。").Text, "Undone. Restored: a.md")
+	wantFiles(t, r, "notes/a.md", "one\n")
+	rig.Contains(t, r.Ask(phone, "/重做。").Text, "Redone. Restored: a.md")
+	wantFiles(t, r, "notes/a.md", "two\n")
+}

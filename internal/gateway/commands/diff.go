@@ -14,7 +14,7 @@ import (
 )
 
 var diff = command{
-	name: "diff", alias: "改动", audience: owner, takes: words, yields: true, run: runDiff,
+	name: "diff", alias: "改动", audience: owner, takes: aName, yields: true, run: runDiff,
 	help:    i18n.Phrase{ZH: "看上一次对文件的改动，可以指定文件名", EN: "shows the last changes to files, or to the one named"},
 	example: i18n.Phrase{ZH: "/改动 周报.md", EN: "/diff report.md"},
 }

@@ -11,7 +11,7 @@ import (
 )
 
 var help = command{
-	name: "help", alias: "帮助", audience: everyone, takes: words, run: runHelp,
+	name: "help", alias: "帮助", audience: everyone, takes: aName, run: runHelp,
 	help:    i18n.Phrase{ZH: "列出命令，或说明一条命令", EN: "lists the commands, or explains one"},
 	example: i18n.Phrase{ZH: "/帮助 撤销", EN: "/help undo"},
 }

@@ -16,12 +16,14 @@ import (
 )
 
 var redo = command{
-	name: "redo", alias: "重做", audience: owner, takes: words, run: runRedo,
+	name: "redo", alias: "重做", audience: owner, takes: aName, run: runRedo,
 	help:    i18n.Phrase{ZH: "恢复上一次 /undo 或 /move 撤销的改动", EN: "brings back what the last /undo or /move took away"},
 	example: i18n.Phrase{ZH: "/重做 周报.md", EN: "/redo report.md"},
 }
 
 var (
+	sayRedone        = i18n.Phrase{ZH: "已重做。%s", EN: "Redone. %s"}
+	sayPartlyRedone  = i18n.Phrase{ZH: "只重做了一部分。%s", EN: "Redone in part. %s"}
 	sayNothingToRedo = i18n.Phrase{ZH: "没有可以恢复的 /undo 或 /move。", EN: "There is no /undo or /move to reverse."}
 	sayNoFileTaken   = i18n.Phrase{ZH: "那次撤销没有动过任何文件。", EN: "That had taken no file away."}
 	sayGuestsUndo    = i18n.Phrase{ZH: "恢复的是 %s 撤销的「%s」。", EN: "This reverses %s's undo of “%s”."}
@@ -83,7 +85,7 @@ func (r *Request) reverse(t store.Turn, revert store.Revert, names []string) Out
 	if err != nil {
 		return Outcome{Reply: label + dispatch.RestoreFailure(r.Rules.Language, t, err)}
 	}
-	lines := []string{report.Text(r.Rules.Language)}
+	lines := []string{r.headed(report, sayRedone, sayPartlyRedone)}
 	if len(report.Files) == 0 {
 		lines = []string{r.say(sayNoFileTaken)}
 	}
@@ -120,7 +122,7 @@ func (r *Request) redoUnrecorded(names []string) (Outcome, error) {
 		case err != nil:
 			return reply(label + dispatch.RestoreFailure(r.Rules.Language, t, err))
 		case report.Touched() > 0:
-			return reply(label + report.Text(r.Rules.Language))
+			return reply(label + r.headed(report, sayRedone, sayPartlyRedone))
 		}
 		return reply(r.say(sayNothingToRedo))
 	})
