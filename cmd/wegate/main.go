@@ -13,6 +13,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/inconshreveable/mousetrap"
 	"github.com/spf13/cobra"
 
 	"wegate/internal/config"
@@ -22,7 +23,13 @@ import (
 	"wegate/internal/util/proxy"
 )
 
-func main() { os.Exit(run()) }
+func main() {
+	if mousetrap.StartedByExplorer() {
+		cobra.MousetrapHelpText = "" // or cobra would refuse to run
+		os.Exit(inOwnWindow(os.Args[1:], run, awaitEnter))
+	}
+	os.Exit(run(os.Args[1:]))
+}
 
 // errReported ends a command with status 1 when it has already said why.
 var errReported = errors.New("already reported")
@@ -32,7 +39,7 @@ var sayNoConfig = i18n.Phrase{
 	EN: "there is no config at %s yet: `wegate start` or `wegate chat` writes one",
 }
 
-func run() int {
+func run(args []string) int {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)
@@ -46,12 +53,14 @@ func run() int {
 	}
 
 	var o daemon.Options
-	cmd, err := root(&o).ExecuteContextC(ctx)
+	tree := root(&o)
+	tree.SetArgs(args)
+	cmd, err := tree.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
 	if cmd.CalledAs() == "" { // cobra found no command to call
-		err = explainUnknownCommand(cmd, os.Args[1:], err)
+		err = explainUnknownCommand(cmd, args, err)
 	}
 	if missing, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) && missing.Path == o.Home.Config() {
 		err = i18n.Errorf(sayNoConfig, missing.Path)
