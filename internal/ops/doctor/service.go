@@ -17,6 +17,11 @@ import (
 	"wegate/internal/util/proc"
 )
 
+var sayServiceLacks = i18n.Phrase{
+	ZH: "服务文件里缺少 %s，macOS 可能会给它限速，或者不让它下载 iCloud 里的文件",
+	EN: "its file lacks %s, so macOS may throttle it, or keep it from downloading iCloud files",
+}
+
 func (e *exam) service(ctx context.Context, f *findings) {
 	s := service.For(e.Env)
 	d, err := s.Definition()
@@ -36,6 +41,9 @@ func (e *exam) service(ctx context.Context, f *findings) {
 		f.fault(sayNoBinary.With(d.Program), sayReinstall.With())
 	} else if !service.SameFile(self, d.Program) {
 		f.warn(sayOtherBinary.With(d.Program, self), sayReinstall.With())
+	}
+	if len(d.Lacks) > 0 {
+		f.warn(sayServiceLacks.With(strings.Join(d.Lacks, ", ")), sayReinstall.With())
 	}
 	if status, _ := s.Status(ctx); status.State == service.Failing {
 		f.fault(sayServiceFailed.With(), saySeeLogs.With())
