@@ -54,12 +54,13 @@ mcp_servers:
 	project := cfg.Project(cfg.DefaultProject)
 	same(t, "guests", project.Conversations,
 		[]string{"wecom:robot:wang", "wecom:robot:li", "wecom:robot:paired", "wecom:robot:wrSales", "wecom:app:zhao", "api:hermes"})
-	same(t, "the project's servers", project.MCP, []string{"search", "stock"})
+	same(t, "the project's servers", project.MCP, []string{"old", "search", "stock"})
+	same(t, "a server that speaks SSE", cfg.MCP["old"].URL, "http://localhost:8000/sse")
 	same(t, "command", cfg.MCP["stock"].Command, []string{"python3", "stock.py", "--key=search-secret"})
 	same(t, "env", cfg.MCP["stock"].Env, map[string]string{"STOCK_TOKEN": "stock-secret", "MARKET": "cn"})
 	same(t, "headers", cfg.MCP["search"].Headers, map[string]string{"Authorization": "Bearer header-secret"})
 	same(t, "the job's schedule", cfg.Job("recap").ScheduleText, "0 18 * * *")
-	says(t, plan, "admits a group whole", "/wecom/app", "cors_origins", "only some of its tools", "SSE", "a variable that is not set", "`owners`")
+	says(t, plan, "admits a group whole", "/wecom/app", "cors_origins", "only some of its tools", "a variable that is not set", "`owners`")
 	m.hidden(t, plan, "robot-secret", "app-secret", "app-token", aesKey, "abcdef-key", "stock-secret", "search-secret", "header-secret")
 }
 

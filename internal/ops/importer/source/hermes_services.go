@@ -163,8 +163,6 @@ func whyNotCarried(s MCPServer, t tree) error {
 		return i18n.Errorf(sayEmptyServer)
 	case t.first("auth") == "oauth":
 		return i18n.Errorf(sayOAuthServer)
-	case t.first("transport") == "sse":
-		return i18n.Errorf(saySSEServer)
 	case slices.ContainsFunc(values, func(v string) bool { return strings.Contains(v, "${") }):
 		return i18n.Errorf(sayUnsetVariable)
 	}
@@ -193,10 +191,6 @@ var (
 	sayOAuthServer = i18n.Phrase{
 		ZH: "它通过 OAuth 登录，wegate 不支持：请添加 [mcp.NAME]，在 headers 里写上令牌",
 		EN: "it signs in by OAuth, which wegate cannot: add a table [mcp.NAME] with a token in its headers",
-	}
-	saySSEServer = i18n.Phrase{
-		ZH: "它用的是旧的 SSE 传输，wegate 不支持：请添加 [mcp.NAME]，写上它的 streamable HTTP 地址",
-		EN: "it speaks the older SSE transport, which wegate does not: add a table [mcp.NAME] with its streamable HTTP address",
 	}
 	sayUnsetVariable = i18n.Phrase{
 		ZH: "它用到的变量在这里没有设置：请设置后再导入",
