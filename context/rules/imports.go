@@ -14,6 +14,8 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	mdtext "github.com/yuin/goldmark/text"
+
+	"wegate/internal/util/safefs"
 )
 
 const (
@@ -101,10 +103,7 @@ func locate(importer, name string) string {
 			return filepath.Join(home, rest)
 		}
 	}
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(filepath.Dir(importer), name)
+	return safefs.Abs(filepath.Dir(importer), name)
 }
 
 // withoutCode overwrites the code and the HTML comments in Markdown with spaces.

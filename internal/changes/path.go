@@ -49,7 +49,7 @@ func (f *folder) spellings(name string) (paths []string) {
 		paths = append(paths, rel)
 	}
 	if !filepath.IsAbs(name) {
-		name = filepath.Join(f.path, name)
+		name = safefs.Abs(f.path, name)
 	}
 	rel, ok := within(f.path, filepath.Join(realPath(filepath.Dir(name)), filepath.Base(name)))
 	if ok && rel != "" && !slices.Contains(paths, rel) {

@@ -18,6 +18,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/permission"
 	"wegate/internal/agent/stdio"
+	"wegate/internal/util/safefs"
 )
 
 // toolCall is what an agent has said of one call. The first update often has
@@ -263,13 +264,10 @@ func quote(word string) string {
 
 // absolute resolves a path as the agent would.
 func absolute(l agent.Launch, name string) string {
-	if name == "~" || strings.HasPrefix(name, "~/") {
+	if name == "~" || strings.HasPrefix(filepath.ToSlash(name), "~/") {
 		return filepath.Join(l.Home(), name[1:])
 	}
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(l.Dir, name)
+	return safefs.Abs(l.Dir, name)
 }
 
 func sameCall(a, b agent.ToolCall) bool {

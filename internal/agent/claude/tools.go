@@ -9,6 +9,7 @@ import (
 	"wegate/internal/agent"
 	"wegate/internal/agent/permission"
 	"wegate/internal/agent/stdio"
+	"wegate/internal/util/safefs"
 )
 
 // describe turns a use of one of Claude's tools, in cwd, into a running call.
@@ -66,7 +67,7 @@ func describe(id, name string, input json.RawMessage, cwd, project string) agent
 
 // globRoot returns the folder in which a pattern searches, which need not be dir.
 func globRoot(pattern, dir string) []string {
-	if filepath.IsAbs(pattern) || strings.HasPrefix(pattern, "~") || strings.Contains(pattern, "..") {
+	if !safefs.IsRelative(pattern) || strings.HasPrefix(pattern, "~") || strings.Contains(pattern, "..") {
 		return absolute(filepath.Dir(pattern), dir)
 	}
 	return []string{dir}
@@ -76,11 +77,9 @@ func globRoot(pattern, dir string) []string {
 // before it asks; one that is left is kept, so that it does not pass for a file
 // in the project.
 func absolute(path, cwd string) []string {
-	switch path = strings.TrimSpace(path); {
-	case filepath.IsAbs(path):
-		return []string{filepath.Clean(path)}
-	case path == "~" || strings.HasPrefix(path, "~/"):
-		return []string{filepath.Join(filepath.VolumeName(cwd)+string(filepath.Separator), path)}
+	path = strings.TrimSpace(path)
+	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		path = "/" + path
 	}
-	return []string{filepath.Join(cwd, path)}
+	return []string{safefs.Abs(cwd, path)}
 }

@@ -8,6 +8,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/permission"
+	"wegate/internal/util/safefs"
 )
 
 // describe turns an item into a running call, if it is one.
@@ -82,7 +83,7 @@ func appendPath(paths []string, path, project string) []string {
 	case filepath.IsAbs(path):
 		return append(paths, path)
 	}
-	return append(paths, filepath.Join(project, path))
+	return append(paths, safefs.Abs(project, path))
 }
 
 // utf8Prefixes are what versions of Codex put before a command for PowerShell.

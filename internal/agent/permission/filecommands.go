@@ -11,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"wegate/internal/agent"
+	"wegate/internal/util/safefs"
 )
 
 // maxMoved is how many files one command may move or copy without approval.
@@ -180,7 +181,7 @@ func (l fileLine) transfers(source, dest string) bool {
 	}
 	root := source
 	if !filepath.IsAbs(root) {
-		root = filepath.Join(l.Dir, source)
+		root = safefs.Abs(l.Dir, source)
 	}
 	files := 0
 	err := filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wegate/internal/agent"
+	"wegate/internal/util/safefs"
 	"wegate/internal/util/sandbox"
 )
 
@@ -48,5 +49,5 @@ func (p Policy) absolute(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(p.Dir, path)
+	return safefs.Abs(p.Dir, path)
 }

@@ -104,10 +104,7 @@ func (r *reading) tree(arg string) bool {
 
 func (r *reading) absolute(arg string) (string, bool) {
 	path, ok := r.path(arg)
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path), ok
-	}
-	return filepath.Join(r.cwd, path), ok
+	return safefs.Abs(r.cwd, path), ok
 }
 
 func (r *reading) inProject(path string) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wegate/context/briefing"
+	"wegate/internal/util/safefs"
 )
 
 // getenv returns a variable of the agent's environment.
@@ -30,13 +31,10 @@ func (e *Entry) place(variable string, usual ...string) string {
 
 // absolute resolves a path that may start with ~, or be relative to base.
 func (e *Entry) absolute(base, path string) string {
-	switch {
-	case path == "~" || strings.HasPrefix(path, "~/"):
+	if path == "~" || strings.HasPrefix(path, "~/") {
 		return filepath.Join(e.userHome(), path[1:])
-	case filepath.IsAbs(path):
-		return filepath.Clean(path)
 	}
-	return filepath.Join(base, path)
+	return safefs.Abs(base, path)
 }
 
 // flagValues returns the values that the agent's command gives a flag.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"unicode"
 
 	"wegate/internal/util/i18n"
 )
@@ -31,7 +32,7 @@ func Resolve(root, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := from(root, name)
+	path := Abs(root, name)
 	if base := filepath.Base(path); isDevice(base) && !filepath.IsLocal(base) {
 		return "", i18n.Errorf(sayIs, base, ErrInvalidName) // Real would take it for the device
 	}
@@ -52,11 +53,12 @@ func Resolve(root, name string) (string, error) {
 // IsRelative reports whether a path counts from the working folder. On Windows
 // \notes and D:notes do not, although they are not absolute either.
 func IsRelative(path string) bool {
-	return filepath.VolumeName(path) == "" && !strings.HasPrefix(filepath.ToSlash(path), "/")
+	hasVolume := filepath.VolumeName(path) != "" && !unicode.IsDigit(rune(path[0])) // 9:30 names no drive
+	return !hasVolume && !strings.HasPrefix(filepath.ToSlash(path), "/")
 }
 
-// from returns the path that name stands for in a program that runs in dir.
-func from(dir, name string) string {
+// Abs returns the clean path that name stands for in a program that runs in dir.
+func Abs(dir, name string) string {
 	switch volume := filepath.VolumeName(name); {
 	case IsRelative(name):
 		return filepath.Join(dir, name)

@@ -67,6 +67,7 @@ func TestResolveTellsAnInvalidNameFromOneOutside(t *testing.T) {
 	volume := filepath.VolumeName(root)
 	for name, want := range map[string]error{
 		"会议 10:30.md":                  ErrInvalidName,
+		"9:30.md":                      ErrInvalidName,
 		"why?.md":                      ErrInvalidName,
 		`new\a|b\c.md`:                 ErrInvalidName,
 		"NUL":                          ErrInvalidName,
