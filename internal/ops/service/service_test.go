@@ -49,7 +49,7 @@ func TestSupervisor(t *testing.T) {
 		m := newMachine(t)
 		m.program("schtasks", "")
 		task := scheduler{m.Env}
-		must(t, Service{task}.Install(t.Context(), Definition{Program: m.program("gateway", script), Env: []string{"WEGATE_HOME=/h"}}))
+		must(t, Service{task}.Install(t.Context(), Definition{Program: m.program("gateway", script), Env: []string{"WEGATE_HOME=" + portable.Abs("/h")}}))
 		ended := make(chan error)
 		go func() { ended <- Supervise(t.Context(), m.Env) }()
 		if !await(t.Context(), managerTimeout, func(ctx context.Context) bool { return task.state(ctx) == state }) {
@@ -60,7 +60,7 @@ func TestSupervisor(t *testing.T) {
 			t.Error("no second gateway was started")
 		}
 		must(t, task.stop(t.Context()), <-ended)
-		if calls := m.calls(); state == Running && !strings.HasSuffix(calls, "drained /h\n/End /TN wegate-mei\n") {
+		if calls := m.calls(); state == Running && !strings.HasSuffix(calls, "drained "+portable.Abs("/h")+"\n/End /TN wegate-mei\n") {
 			t.Errorf("the calls were\n%s", calls)
 		}
 	}
