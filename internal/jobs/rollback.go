@@ -25,7 +25,7 @@ const maxKept = 4 << 20
 // relative spells a path as a receipt does, or as absolute if it leaves the project.
 func (r *run) relative(path string) string {
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(r.record.Dir, path)
+		path = safefs.Abs(r.record.Dir, path)
 	}
 	dir, dirErr := safefs.Real(r.record.Dir)
 	real, err := safefs.Real(path)

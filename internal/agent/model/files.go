@@ -40,7 +40,7 @@ func (w workspace) target(path string, call *agent.ToolCall) (place, error) {
 	case err == nil:
 		path = at.abs()
 	case !filepath.IsAbs(path):
-		path = filepath.Join(w.Dir, path)
+		path = safefs.Abs(w.Dir, path)
 	}
 	call.Paths = []string{path}
 	return at, err

@@ -80,12 +80,7 @@ func (p PowerFiles) besideScript(path string) bool {
 		slices.ContainsFunc(p.scripts, func(script string) bool { return safefs.Within(filepath.Dir(script), path) })
 }
 
-func (p PowerFiles) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(p.dir, path)
-}
+func (p PowerFiles) absolute(path string) string { return safefs.Abs(p.dir, path) }
 
 // components leaves out the folders above the project, which may itself lie in
 // a folder such as ~/.hermes.
