@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 )
 
 // restartAfter is how long a channel that could not start is left alone.
@@ -157,7 +158,7 @@ func (m *Manager) Statuses() (list []Status) {
 	defer m.mu.RUnlock()
 	for _, e := range m.entries {
 		if e.fault != nil {
-			list = append(list, Status{e.spec.Name, chat.Health{State: chat.Failing, Detail: e.fault.Error()}})
+			list = append(list, Status{e.spec.Name, chat.HealthOf(chat.Failing, i18n.Cause(e.fault))})
 		} else {
 			list = append(list, Status{e.spec.Name, e.channel.Health()})
 		}

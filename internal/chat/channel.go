@@ -1,10 +1,13 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"time"
+
+	"wegate/internal/util/i18n"
 )
 
 // Channel is a way in and out. Its methods may be called concurrently, and no
@@ -140,4 +143,16 @@ const (
 type Health struct {
 	State  State  `json:"state"`
 	Detail string `json:"detail,omitempty"`
+
+	chinese string // Detail in Chinese
+}
+
+// HealthOf is a state with its cause and remedy, in both languages.
+func HealthOf(state State, detail i18n.Text) Health {
+	return Health{State: state, Detail: detail.String(), chinese: detail.In(i18n.Chinese)}
+}
+
+// DetailIn says the detail in a language.
+func (h Health) DetailIn(l i18n.Language) string {
+	return i18n.Either(cmp.Or(h.chinese, h.Detail), h.Detail).In(l)
 }

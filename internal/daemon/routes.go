@@ -17,7 +17,7 @@ import (
 const (
 	ChatRoute   control.Route[string, chat.Outgoing]       = "chat"
 	SendRoute   control.Route[SendRequest, store.Delivery] = "send"
-	StatusRoute control.Route[struct{}, Status]            = "status"
+	StatusRoute control.Route[StatusRequest, Status]       = "status"
 	// LinkRoute stores an account, and returns it as stored, without its token.
 	LinkRoute control.Route[store.Account, Account] = "link"
 	// reconnectRoute follows a login that has kept the stored account.
@@ -30,7 +30,7 @@ const (
 func (h *Daemon) addRoutes() {
 	ChatRoute.HandleStream(&h.control, h.terminal.Say)
 	SendRoute.Handle(&h.control, h.send)
-	StatusRoute.Handle(&h.control, func(context.Context, struct{}) (Status, error) { return h.Status() })
+	StatusRoute.Handle(&h.control, h.answerStatus)
 	LinkRoute.Handle(&h.control, func(_ context.Context, a store.Account) (Account, error) { return h.Link(a) })
 	reconnectRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.reconnect() })
 	greetRoute.Handle(&h.control, func(context.Context, struct{}) (struct{}, error) { return struct{}{}, h.oweGreeting() })

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"wegate/internal/gateway/admission"
 	"wegate/internal/store"
 	"wegate/internal/turn/billing"
+	"wegate/internal/util/i18n"
 )
 
 // maxUnknown is how many conversations that were turned away Status lists.
@@ -54,15 +56,24 @@ type Stuck struct {
 	Why          string            `json:"why,omitempty"`
 }
 
+// StatusRequest asks a gateway for its Status.
+type StatusRequest struct {
+	// Language is that of the channels' details and of the errors. None is English.
+	Language i18n.Language `json:"language,omitempty"`
+}
+
 // Inspect returns the status of a home, from its gateway or else from its
 // files. It takes no lock, and changes nothing.
-func Inspect(ctx context.Context, o Options) (Status, error) {
-	status, err := StatusRoute.Call(ctx, Socket(o.Home), struct{}{})
+func Inspect(ctx context.Context, o Options) (Status, error) { return InspectIn(ctx, o, i18n.English) }
+
+// InspectIn is Inspect with the channels' details and the errors in a language.
+func InspectIn(ctx context.Context, o Options, lang i18n.Language) (Status, error) {
+	status, err := StatusRoute.Call(ctx, Socket(o.Home), StatusRequest{Language: lang})
 	if !errors.Is(err, control.ErrNoServer) {
 		return status, err
 	}
 	err = Read(o, func(rules *access.Rules, st *store.Store) (err error) {
-		status, err = (&Daemon{Options: o, store: st}).status(rules)
+		status, err = (&Daemon{Options: o, store: st}).status(rules, lang)
 		return err
 	})
 	return status, err
@@ -88,18 +99,23 @@ func Read(o Options, use func(*access.Rules, *store.Store) error) error {
 
 // Status returns the daemon's health now.
 func (h *Daemon) Status() (Status, error) {
-	s, err := h.status(h.Rules())
+	return h.answerStatus(context.Background(), StatusRequest{})
+}
+
+func (h *Daemon) answerStatus(_ context.Context, req StatusRequest) (Status, error) {
+	lang := cmp.Or(req.Language, i18n.English)
+	s, err := h.status(h.Rules(), lang)
 	if fault := h.store.Fault(); fault != nil {
-		s.StoreError = fault.Error() + "; until then, messages wait at the sender's end"
+		s.StoreError = lang.Say(sayMessagesWait, fault)
 		s.StoreDamaged = errors.Is(fault, store.ErrDamaged)
 	}
 	if fault := h.metrics.Fault(); fault != nil {
-		s.MetricsError = fault.Error()
+		s.MetricsError = lang.Explain(fault)
 	}
 	return s, err
 }
 
-func (h *Daemon) status(rules *access.Rules) (s Status, err error) {
+func (h *Daemon) status(rules *access.Rules, lang i18n.Language) (s Status, err error) {
 	s = Status{
 		Timezone: rules.Location.String(), Channels: h.channelStatuses(rules), Accounts: AccountsOf(rules),
 		Stuck: []Stuck{}, Unknown: []chat.Conversation{}, Unpaid: []store.Unpaid{},
@@ -111,8 +127,11 @@ func (h *Daemon) status(rules *access.Rules) (s Status, err error) {
 		s.StartedAt = h.started.In(rules.Location)
 		addStates(s.Accounts, rules, s.Channels)
 	}
+	for i, c := range s.Channels {
+		s.Channels[i].Health = chat.Health{State: c.State, Detail: c.DetailIn(lang)}
+	}
 	if rules.ReloadError != nil {
-		s.ConfigError = rules.ReloadError.Error()
+		s.ConfigError = lang.Explain(rules.ReloadError)
 	}
 	if s.Backlog, err = h.store.Backlog(); err != nil {
 		return s, err
@@ -151,14 +170,14 @@ func (h *Daemon) status(rules *access.Rules) (s Status, err error) {
 func (h *Daemon) channelStatuses(rules *access.Rules) []channel.Status {
 	list := []channel.Status{}
 	if NeedsLogin(rules) {
-		unlinked := chat.Health{State: chat.NeedsLogin, Detail: "run `wegate login`"}
+		unlinked := chat.HealthOf(chat.NeedsLogin, sayRunLogin.With())
 		list = append(list, channel.Status{Name: channel.OwnerWeChat, Health: unlinked})
 	}
 	if h.serving {
 		isTerminal := func(s channel.Status) bool { return s.Name == h.terminal.Name() }
 		return append(list, slices.DeleteFunc(h.channels.Statuses(), isTerminal)...)
 	}
-	stopped := chat.Health{State: chat.Failing, Detail: "the gateway is not running"}
+	stopped := chat.HealthOf(chat.Failing, sayGatewayStopped.With())
 	for _, spec := range kinds.Specs(rules.ChannelEnv()) {
 		list = append(list, channel.Status{Name: spec.Name, Health: stopped})
 	}
@@ -171,3 +190,9 @@ func NeedsLogin(rules *access.Rules) bool {
 	owner, _ := rules.OwnerChat()
 	return kinds.NeedsLogin(rules.ChannelEnv(), owner)
 }
+
+var (
+	sayMessagesWait   = i18n.Phrase{ZH: "%v；在此之前，消息会留在发送方那边", EN: "%v; until then, messages wait at the sender's end"}
+	sayRunLogin       = i18n.Phrase{ZH: "请运行 `wegate login`", EN: "run `wegate login`"}
+	sayGatewayStopped = i18n.Phrase{ZH: "网关没有在运行", EN: "the gateway is not running"}
+)

@@ -24,11 +24,13 @@ func verbsFor(t types.Type) string {
 	switch {
 	case hasMethod(t, "Error"):
 		return "qsvw"
-	case hasMethod(t, "String") && !types.IsInterface(t):
-		return "qs" + verbsFor(t.Underlying())
 	case hasMethod(t, "String"):
-		return "qsv"
+		return "qs" + verbsForKind(t)
 	}
+	return verbsForKind(t)
+}
+
+func verbsForKind(t types.Type) string {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		return basicVerbs(u.Info())

@@ -5,13 +5,13 @@ package api
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"sync"
 	"time"
 
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 	"wegate/internal/util/listen"
 )
 
@@ -147,7 +147,12 @@ func shutDown(ctx context.Context, server *http.Server, wait time.Duration) {
 }
 
 func (c *Channel) fail(err error) error {
-	err = fmt.Errorf("the API cannot listen: %w; stop the program that has the port, or change api.listen", err)
-	c.setHealth("", chat.Health{State: chat.Failing, Detail: err.Error()})
+	err = i18n.Errorf(sayCannotListen, err)
+	c.setHealth("", chat.HealthOf(chat.Failing, i18n.Cause(err)))
 	return err
+}
+
+var sayCannotListen = i18n.Phrase{
+	ZH: "API 无法监听：%w；请停掉占用这个端口的程序，或者修改 api.listen",
+	EN: "the API cannot listen: %w; stop the program that has the port, or change api.listen",
 }

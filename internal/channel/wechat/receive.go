@@ -3,13 +3,13 @@ package wechat
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http/httptrace"
 	"sync"
 	"time"
 
 	"wegate/ilink"
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 )
 
 const (
@@ -82,7 +82,7 @@ func (c *Channel) poll(ctx context.Context, cursor string) (ilink.Updates, error
 	watching.Go(func() {
 		<-written.Done()
 		if sleep(ctx, acceptedAfter) {
-			c.setHealth(chat.Connected, "")
+			c.setHealth(chat.Connected, i18n.Text{})
 		}
 	})
 	defer watching.Wait()
@@ -102,7 +102,7 @@ func (c *Channel) pollFailed(err error, failures int) time.Duration {
 	if failures >= failingAfter {
 		state = chat.Failing
 	}
-	c.setHealth(state, fmt.Sprintf("cannot receive from WeChat (%v): retrying; if it lasts, check the network and any proxy", err))
+	c.setHealth(state, sayCannotReceive.With(err))
 	return pollRetry.after(failures)
 }
 
@@ -113,11 +113,11 @@ func (c *Channel) accept(ctx context.Context, in chat.Inbox, updates ilink.Updat
 		c.log.Debug("skipped messages from no user", "count", updates.Skipped)
 	}
 	if len(updates.Messages) == 0 && updates.Cursor == cursor {
-		c.setHealth(chat.Connected, "")
+		c.setHealth(chat.Connected, i18n.Text{})
 		return
 	}
 	if c.Health().State == chat.NeedsLogin { // the answers to this batch must be able to go out
-		c.setHealth(chat.Connected, "")
+		c.setHealth(chat.Connected, i18n.Text{})
 	}
 	// A batch in hand is stored even during a shutdown.
 	storing, cancel := outlive(ctx, partingTime)
@@ -131,13 +131,13 @@ func (c *Channel) accept(ctx context.Context, in chat.Inbox, updates ilink.Updat
 		if err == nil {
 			break
 		}
-		c.setHealth(chat.Failing, fmt.Sprintf("cannot store new messages (%v): retrying; check that the disk has room", err))
+		c.setHealth(chat.Failing, sayCannotStore.With(err))
 		if !sleep(ctx, storeRetry.after(failures)) {
 			return
 		}
 	}
 	if c.Health().State != chat.NeedsLogin { // a send may have found out meanwhile
-		c.setHealth(chat.Connected, "")
+		c.setHealth(chat.Connected, i18n.Text{})
 	}
 }
 
@@ -187,3 +187,14 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 	return ctx.Err() == nil
 }
+
+var (
+	sayCannotReceive = i18n.Phrase{
+		ZH: "收不到微信的消息（%v），正在重试；如果一直这样，请检查网络和代理",
+		EN: "cannot receive from WeChat (%v): retrying; if it lasts, check the network and any proxy",
+	}
+	sayCannotStore = i18n.Phrase{
+		ZH: "无法保存新消息（%v），正在重试；请确认磁盘还有空间",
+		EN: "cannot store new messages (%v): retrying; check that the disk has room",
+	}
+)

@@ -11,6 +11,7 @@ import (
 
 	"wegate/ilink"
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 )
 
 const (
@@ -103,17 +104,17 @@ func (c *Channel) Health() chat.Health {
 	return c.health
 }
 
-func (c *Channel) setHealth(state chat.State, detail string) {
+func (c *Channel) setHealth(state chat.State, detail i18n.Text) {
 	c.mu.Lock()
 	was := c.health.State
-	c.health = chat.Health{State: state, Detail: detail}
+	c.health = chat.HealthOf(state, detail)
 	c.mu.Unlock()
 	switch state {
 	case was:
 	case chat.Connected:
 		c.log.Info("connected")
 	default:
-		c.log.Warn(string(state), "detail", detail)
+		c.log.Warn(string(state), "detail", detail.String())
 	}
 }
 
@@ -122,5 +123,10 @@ func (c *Channel) needLogin() {
 	if _, name, ok := strings.Cut(c.opts.Name, ":@"); ok {
 		command += " --name " + name
 	}
-	c.setHealth(chat.NeedsLogin, "WeChat has ended this login, or the account was linked elsewhere: run `"+command+"`")
+	c.setHealth(chat.NeedsLogin, sayLoginEnded.With(command))
+}
+
+var sayLoginEnded = i18n.Phrase{
+	ZH: "微信已让这次登录失效，或者账号在别处绑定了：请运行 `%s`",
+	EN: "WeChat has ended this login, or the account was linked elsewhere: run `%s`",
 }

@@ -39,12 +39,12 @@ func (t *chatTurn) transcribe(m *agent.Message) {
 	recording := m.Files[i]
 	reader := document.NewReader(t.rules.Config)
 	if !reader.Reads(recording) {
-		t.warnOfVoice(sayNoTranscript, filepath.Ext(recording)[1:])
+		t.warnOfVoice(sayNoTranscript.With(filepath.Ext(recording)[1:]))
 		return
 	}
 	transcript, err := reader.Text(t.scheduled.Context(), recording)
 	if err != nil {
-		t.warnOfVoice(sayNotTranscribed, err)
+		t.warnOfVoice(sayNotTranscribed.With(err))
 		return
 	}
 	m.Text = strings.TrimSpace(transcript)
@@ -52,10 +52,10 @@ func (t *chatTurn) transcribe(m *agent.Message) {
 }
 
 // warnOfVoice says that a voice message has no words. Only the owner is told the cause.
-func (t *chatTurn) warnOfVoice(cause i18n.Phrase, detail any) {
+func (t *chatTurn) warnOfVoice(cause i18n.Text) {
 	warning := t.rules.Language.Say(sayNoTranscriptToGuest)
 	if t.caller.Owner {
-		warning = t.rules.Language.Say(cause, detail)
+		warning = cause.In(t.rules.Language)
 	}
 	t.warnings = append(t.warnings, warning)
 }

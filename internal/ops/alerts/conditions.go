@@ -57,7 +57,7 @@ func (m *Monitor) lookAtChannel(lang i18n.Language, s channel.Status) {
 		f.key, f.text, f.grace = down+s.Name, lang.Say(sayDown, s.Name), downGrace
 	}
 	if s.Detail != "" {
-		f.text += "\n\n" + s.Detail
+		f.text += "\n\n" + s.DetailIn(lang)
 	}
 	// Between its tries, an evicted channel is merely down. That is the same fault.
 	active := m.activeKeys()

@@ -55,6 +55,9 @@ func route(v *visit) (any, error) {
 		p.Problem = say(v.lang, "route.turned-away", c.String())
 		return p, err
 	}
+	for i, problem := range e.Problems {
+		e.Warnings[i] = v.lang.Explain(problem)
+	}
 	var secrets redact.Filter
 	secrets.Learn(v.rules.Secrets()...)
 	for _, a := range v.rules.Accounts {

@@ -17,7 +17,7 @@ const statusTimeout = 5 * time.Second
 func (s *Server) status(v *visit) (*daemon.Status, error) {
 	ctx, cancel := context.WithTimeout(v.Context(), statusTimeout)
 	defer cancel()
-	status, err := daemon.Inspect(ctx, s.options)
+	status, err := daemon.InspectIn(ctx, s.options, v.lang)
 	_, badConfig := errors.AsType[*config.Error](err)
 	switch {
 	case err == nil:

@@ -43,7 +43,7 @@ func tryLogin(ctx context.Context, c *channel.Check, f *findings) {
 }
 
 func (e *exam) gateway(ctx context.Context, f *findings) {
-	s, err := daemon.Inspect(ctx, e.Options.Options)
+	s, err := daemon.InspectIn(ctx, e.Options.Options, e.Language)
 	switch {
 	case !s.Running:
 		f.warn(sayNotRunning.With(), sayStartGateway.With())

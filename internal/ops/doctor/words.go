@@ -82,10 +82,10 @@ var (
 		EN: "run `wegate backup` first, if you may want to go back",
 	}
 	sayStoreFormat   = i18n.Phrase{ZH: "%s，格式版本 %d", EN: "%s, format %d"}
-	sayHoldsAll      = i18n.Phrase{ZH: "wegate 的全部文件", EN: "all of wegate's files"}
+	sayHoldsAll      = i18n.Phrase{ZH: "全部的 wegate 文件", EN: "all of wegate's files"}
 	sayHoldsKeys     = i18n.Phrase{ZH: "你的密钥", EN: "your keys"}
 	sayHoldsCommands = i18n.Phrase{
-		ZH: "wegate 会运行的命令，可能还有密钥",
+		ZH: "要运行的命令，可能还有密钥",
 		EN: "the commands that wegate runs, and perhaps keys",
 	}
 	sayHoldsLogins = i18n.Phrase{ZH: "你的登录信息和聊天记录", EN: "your logins and chats"}

@@ -82,7 +82,7 @@ func (s Service) launch(ctx context.Context, action func(context.Context) error)
 func gatewayOf(ctx context.Context, d Definition) daemon.Status {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
-	status, _ := daemon.StatusRoute.Call(ctx, daemon.Socket(d.Home()), struct{}{})
+	status, _ := daemon.StatusRoute.Call(ctx, daemon.Socket(d.Home()), daemon.StatusRequest{})
 	return status
 }
 

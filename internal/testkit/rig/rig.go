@@ -247,7 +247,7 @@ func (r *Rig) Start() {
 		if len(r.exited) > 0 {
 			r.t.Fatal("the gateway exited")
 		}
-		status, _ := daemon.StatusRoute.Call(r.t.Context(), socket, struct{}{})
+		status, _ := daemon.StatusRoute.Call(r.t.Context(), socket, daemon.StatusRequest{})
 		return status.Running
 	})
 }

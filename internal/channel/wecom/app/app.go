@@ -15,6 +15,7 @@ import (
 	"wegate/internal/channel"
 	"wegate/internal/channel/wecom/common"
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 	"wegate/wecom"
 )
 
@@ -88,7 +89,7 @@ func (c *Channel) Health() chat.Health {
 	h := c.fault.Health()
 	switch {
 	case c.listenErr != nil:
-		return chat.Health{State: chat.Failing, Detail: c.listenErr.Error()}
+		return chat.HealthOf(chat.Failing, i18n.Cause(c.listenErr))
 	case c.inbox == nil && h.State == chat.Connected:
 		return chat.Health{State: chat.Connecting}
 	}
@@ -127,7 +128,7 @@ func (c *Channel) start(in chat.Inbox) (leave func(), err error) {
 	leave = func() {}
 	if c.listen != "" {
 		if c.addr, leave, err = c.listeners.Join(c.listen, common.CallbackPath(c.name), c); err != nil {
-			c.listenErr = fmt.Errorf("%w: free that address, or change wecom.apps.%s.listen", err, c.name)
+			c.listenErr = i18n.Errorf(sayAddressTaken, err, c.name)
 			return nil, c.listenErr
 		}
 	}
@@ -159,4 +160,9 @@ func (c *Channel) Download(ctx context.Context, a chat.Attachment, w io.Writer) 
 	}
 	name, err = c.app.Download(ctx, media, w)
 	return name, c.fault.Note(err)
+}
+
+var sayAddressTaken = i18n.Phrase{
+	ZH: "%w：请腾出这个地址，或者修改 wecom.apps.%s.listen",
+	EN: "%w: free that address, or change wecom.apps.%s.listen",
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 	"wegate/wecom"
 )
@@ -142,7 +143,7 @@ func (f *Fault) Health() chat.Health {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.err != nil {
-		return chat.Health{State: chat.Failing, Detail: f.err.Error()}
+		return chat.HealthOf(chat.Failing, i18n.Cause(f.err))
 	}
 	return chat.Health{State: chat.Connected}
 }

@@ -108,7 +108,7 @@ func (c *Channel) Addr() string {
 func (c *Channel) Run(ctx context.Context, in chat.Inbox) error {
 	addr, leave, err := c.opts.Listeners.Join(c.opts.Listen, common.CallbackPath(c.opts.Name), c.callbacks)
 	if err != nil {
-		return fmt.Errorf("%w: free that address, or change wecom.kf.%s.listen", err, c.opts.Name)
+		return i18n.Errorf(sayAddressTaken, err, c.opts.Name)
 	}
 	defer leave()
 	c.mu.Lock()
@@ -151,4 +151,9 @@ func (c *Channel) Download(ctx context.Context, a chat.Attachment, w io.Writer) 
 		return "", fmt.Errorf("%w: %w", chat.ErrRejected, err)
 	}
 	return name, err
+}
+
+var sayAddressTaken = i18n.Phrase{
+	ZH: "%w：请腾出这个地址，或者修改 wecom.kf.%s.listen",
+	EN: "%w: free that address, or change wecom.kf.%s.listen",
 }

@@ -196,7 +196,7 @@ func TestDiagnose(t *testing.T) {
 		w := newWorld(t, wecomtest.KFOptions{})
 		c.prepare(w)
 		d := diagnose(t.Context(), w.options)
-		if d.Verdict != c.verdict || !strings.Contains(d.Detail.String(), c.detail) || (d.Remedy.IsZero()) != (c.verdict == channel.Works) {
+		if d.Verdict != c.verdict || !strings.Contains(d.Detail.String(), c.detail) || d.Remedy.IsZero() != (c.verdict == channel.Works) {
 			t.Errorf("got %+v, want %q", d, c.detail)
 		}
 	}

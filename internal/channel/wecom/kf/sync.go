@@ -10,6 +10,7 @@ import (
 
 	"wegate/internal/channel/wecom/common"
 	"wegate/internal/chat"
+	"wegate/internal/util/i18n"
 	"wegate/wecom"
 )
 
@@ -171,7 +172,7 @@ func (c *Channel) conversation(customer string) chat.Conversation {
 func (c *Channel) noteSync(err error) {
 	now := chat.Health{State: chat.Connected}
 	if err != nil {
-		now = chat.Health{State: chat.Connecting, Detail: err.Error()}
+		now = chat.HealthOf(chat.Connecting, i18n.Cause(err))
 	}
 	c.mu.Lock()
 	was := c.lastSync

@@ -82,11 +82,11 @@ func (c *Channel) Health() chat.Health {
 	case err == nil:
 		return chat.Health{State: chat.Connected}
 	case errors.Is(err, wecom.ErrEvicted):
-		return chat.Health{State: chat.Evicted, Detail: wecom.ErrEvicted.Error() + ": stop the other, or give it a robot of its own, then restart wegate"}
+		return chat.HealthOf(chat.Evicted, sayEvictedBy.With(wecom.ErrEvicted))
 	case errors.Is(err, wecom.ErrCredentials):
-		return chat.Health{State: chat.Failing, Detail: err.Error()}
+		return chat.HealthOf(chat.Failing, i18n.Cause(err))
 	default:
-		return chat.Health{State: chat.Connecting, Detail: err.Error()}
+		return chat.HealthOf(chat.Connecting, i18n.Cause(err))
 	}
 }
 
@@ -145,4 +145,9 @@ func (c *Channel) Download(ctx context.Context, a chat.Attachment, w io.Writer) 
 		return "", err
 	}
 	return c.robot.Download(ctx, media, w)
+}
+
+var sayEvictedBy = i18n.Phrase{
+	ZH: "%v：请停掉那个程序，或者给它单独建一个机器人，再重启 wegate",
+	EN: "%v: stop the other, or give it a robot of its own, then restart wegate",
 }
