@@ -28,7 +28,7 @@ var knownDetails = []i18n.Phrase{
 // as a server's own words, stays.
 func Detail(lang i18n.Language, english string) string {
 	for _, known := range knownDetails {
-		if rest, found := strings.CutPrefix(english, known.EN); found {
+		if rest, found := strings.CutPrefix(english, i18n.English.Say(known)); found {
 			return lang.Say(known) + Detail(lang, rest)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"wegate/internal/chat"
 	"wegate/internal/config"
 	"wegate/internal/daemon"
+	"wegate/internal/ops/console"
 	"wegate/internal/util/i18n"
 )
 
@@ -67,7 +68,8 @@ func (e *exam) gateway(ctx context.Context, f *findings) {
 		f.fault(i18n.Plain(s.StoreError), sayMendDisk.With())
 	}
 	for _, stuck := range s.Stuck {
-		f.warn(sayStuck.With(stuck.Sends, stuck.Conversation, stuck.Why), sayWriteInChat.With())
+		why := i18n.Render(func(l i18n.Language) string { return console.Detail(l, stuck.Why) })
+		f.warn(sayStuck.With(stuck.Sends, stuck.Conversation, why), sayWriteInChat.With())
 	}
 	for _, u := range s.Unpaid {
 		provider := sayItsProvider.With()
