@@ -8,6 +8,7 @@ import (
 	"wegate/internal/daemon"
 	"wegate/internal/ops/service"
 	"wegate/internal/util/i18n"
+	"wegate/internal/util/safefs"
 )
 
 func serviceCommand(o *daemon.Options) *cobra.Command {
@@ -53,7 +54,7 @@ func serviceInstallCommand(o *daemon.Options) *cobra.Command {
 		"安装服务，沿用当前终端的 PATH 和代理设置",
 		"Install the service, with this shell's PATH and proxy settings",
 	), func(cmd *cobra.Command, s service.Service) error {
-		if old, err := s.Definition(); err == nil && !service.SameFile(string(old.Home()), string(o.Home)) {
+		if old, err := s.Definition(); err == nil && !safefs.Same(string(old.Home()), string(o.Home)) {
 			return i18n.Errorf(sayServesOtherHome, old.Home(), o.Home)
 		}
 		d, err := service.Capture(o.Env, o.Home)

@@ -22,8 +22,8 @@ var host = &system{windows: runtime.GOOS == "windows", drive: func(letter string
 
 // dialect is one shell on one system.
 type dialect struct {
-	*system
-	shell agent.Shell
+	system *system
+	shell  agent.Shell
 }
 
 // dialects returns every way in which a command for shell might be read.
@@ -77,7 +77,7 @@ func (d dialect) invocations(text string) []invocation {
 // climbsInVain reports whether a line for Git Bash has a path with ..\. The folder
 // above is meant, although that shell would drop the backslash.
 func (d dialect) climbsInVain(text string) bool {
-	return d.windows && (strings.Contains(text, ` ..\`) || strings.Contains(text, `\..\`))
+	return d.system.windows && (strings.Contains(text, ` ..\`) || strings.Contains(text, `\..\`))
 }
 
 // slashed spells the separators in a text one way.
@@ -91,18 +91,18 @@ func (s *system) slashed(text string) string {
 // path returns the path, as Go spells it, that the shell means by an argument. It
 // reports false if the two might find different files, or the argument has a wildcard.
 func (d dialect) path(arg string) (string, bool) {
-	if !d.windows {
+	if !d.system.windows {
 		// After a symlink, ".." is not where it seems.
 		return arg, !slices.Contains(strings.Split(arg, "/"), "..")
 	}
-	rest := d.slashed(arg)
+	rest := d.system.slashed(arg)
 	if d.shell == agent.POSIX && strings.HasPrefix(arg, "/") && isDrive(rest[1:], "/") {
 		rest = rest[1:2] + ":" + rest[2:] // /c/Users is C:/Users
 	}
 	root := ""
 	switch {
 	case isDrive(rest, ":/"):
-		root = d.drive(strings.ToUpper(rest[:1]))
+		root = d.system.drive(strings.ToUpper(rest[:1]))
 		rest = rest[2:]
 	case strings.HasPrefix(rest, "/"), strings.HasPrefix(rest, "~"):
 		return "", false // another machine, the top of some drive, or the user's home
@@ -152,7 +152,7 @@ func (d dialect) isShadowed(program, dir string) bool {
 // be a batch file, as npm is, and other shells do not quote for the cmd that runs it.
 func (d dialect) reachesCmd(args []string) bool {
 	mayBeBatch := hasEnding(args[0], ".cmd", ".bat") || d.shell == agent.PowerShell && !hasEnding(args[0], ".exe", ".com")
-	if !d.windows || d.shell == agent.Cmd || !mayBeBatch {
+	if !d.system.windows || d.shell == agent.Cmd || !mayBeBatch {
 		return false
 	}
 	line := strings.Join(args[1:], " ")

@@ -38,7 +38,7 @@ func (s *system) parsePattern(pattern string) (command, error) {
 }
 
 func (d dialect) matches(pattern string, args []string) bool {
-	want, err := d.parsePattern(pattern)
+	want, err := d.system.parsePattern(pattern)
 	if err != nil || d.reachesCmd(args) {
 		return false
 	}
@@ -48,14 +48,14 @@ func (d dialect) matches(pattern string, args []string) bool {
 	if len(want) != len(args) {
 		return false
 	}
-	isProgram := d.matchesWord(want[0], args[0]) || d.windows && isPython(strings.Join(want[0], "*")) && isPython(args[0])
+	isProgram := d.matchesWord(want[0], args[0]) || d.system.windows && isPython(strings.Join(want[0], "*")) && isPython(args[0])
 	return isProgram && slices.EqualFunc(want[1:], args[1:], func(w word, arg string) bool {
-		return d.matchesWord(w, arg) || d.windows && d.matchesWord(w, strings.TrimPrefix(arg, `.\`))
+		return d.matchesWord(w, arg) || d.system.windows && d.matchesWord(w, strings.TrimPrefix(arg, `.\`))
 	})
 }
 
 func (d dialect) matchesWord(w word, arg string) bool {
-	arg = d.slashed(arg)
+	arg = d.system.slashed(arg)
 	if len(w) == 1 {
 		return w.match(arg)
 	}
@@ -125,7 +125,7 @@ func unprintable(r rune) bool { return unicode.IsControl(r) && r != '\n' && r !=
 func (d dialect) patternFor(args []string) string {
 	var words []string
 	for i, arg := range args {
-		words = append(words, quote(d.slashed(arg)))
+		words = append(words, quote(d.system.slashed(arg)))
 		if i == 0 && isScript(arg) || i == 1 && isScript(arg) && isInterpreter(args[0]) {
 			return strings.Join(words, " ") + " *"
 		}

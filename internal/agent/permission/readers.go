@@ -50,7 +50,7 @@ func (r *reading) program(args []string) bool {
 		return false
 	}
 	switch {
-	case !r.windows:
+	case !r.system.windows:
 		// Patterns and options are held to the rule for paths too, which saves
 		// knowing which is which. On Windows few patterns would pass for a path.
 	case r.shell == agent.POSIX, args[0] == "rg":

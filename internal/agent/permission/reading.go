@@ -52,7 +52,7 @@ func (r *reading) command(c invocation) bool {
 	switch cmdlet, isCmdlet := cmdletNamed(name); {
 	case r.shell == agent.POSIX:
 		return r.program(c.args)
-	case !r.windows || r.isShadowed(name, r.cwd):
+	case !r.system.windows || r.isShadowed(name, r.cwd):
 		return false
 	case r.shell == agent.PowerShell && isCmdlet:
 		return r.cmdlet(cmdlet, c)

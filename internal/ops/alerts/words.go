@@ -32,7 +32,7 @@ var (
 		EN: "⚠️ The channel %s is down, and wegate keeps trying. Check the network and the proxy, or run `wegate doctor`.",
 	}
 	sayEvicted = i18n.Phrase{
-		ZH: "⚠️ 通道 %s 被挤下线了：有别的程序在用同一个机器人，消息都到了那边。请停掉那个程序，或给它另建一个机器人，然后重启 wegate。",
+		ZH: "⚠️ 通道 %s 被顶下线了：有别的程序在用同一个机器人，消息都到了那边。请停掉那个程序，或给它另建一个机器人，然后重启 wegate。",
 		EN: "⚠️ The channel %s was evicted: another program uses the same robot, and gets its messages. Stop that program, or give it a robot of its own, and restart wegate.",
 	}
 	sayLoggedOut = i18n.Phrase{

@@ -105,7 +105,7 @@ func (f *findings) judgeChannel(c channel.Status, s daemon.Status) {
 
 func stateText(state chat.State) i18n.Text {
 	chinese := map[chat.State]string{
-		chat.Connected: "已连接", chat.Connecting: "连接中", chat.NeedsLogin: "需要登录", chat.Evicted: "被挤下线", chat.Failing: "出错",
+		chat.Connected: "已连接", chat.Connecting: "连接中", chat.NeedsLogin: "需要登录", chat.Evicted: "被顶下线", chat.Failing: "出错",
 	}
 	return i18n.Either(cmp.Or(chinese[state], string(state)), string(state))
 }

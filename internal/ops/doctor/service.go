@@ -15,6 +15,7 @@ import (
 	"wegate/internal/ops/service"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
+	"wegate/internal/util/safefs"
 )
 
 var sayServiceLacks = i18n.Phrase{
@@ -32,14 +33,14 @@ func (e *exam) service(ctx context.Context, f *findings) {
 	case err != nil:
 		f.fault(i18n.Cause(err), sayReinstall.With())
 		return
-	case !service.SameFile(string(d.Home()), string(e.Home)):
+	case !safefs.Same(string(d.Home()), string(e.Home)):
 		f.ok(sayOtherHome.With(d.Home()))
 		return
 	}
 	self, _ := os.Executable()
 	if _, err := exec.LookPath(d.Program); err != nil {
 		f.fault(sayNoBinary.With(d.Program), sayReinstall.With())
-	} else if !service.SameFile(self, d.Program) {
+	} else if !safefs.Same(self, d.Program) {
 		f.warn(sayOtherBinary.With(d.Program, self), sayReinstall.With())
 	}
 	if len(d.Lacks) > 0 {
@@ -99,7 +100,7 @@ func (e *exam) comparePrograms(theirs *config.Config, f *findings) {
 		case missing != nil: // its own check says so
 		case err != nil:
 			f.fault(sayNotOnServicePath.With(name, here), sayReinstall.With())
-		case !service.SameFile(here, there):
+		case !safefs.Same(here, there):
 			f.warn(sayOtherProgram.With(name, here, there), sayReinstall.With())
 		}
 	}

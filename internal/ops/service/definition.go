@@ -13,6 +13,7 @@ import (
 	"wegate/internal/daemon/home"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
+	"wegate/internal/util/safefs"
 )
 
 // Definition is what the service runs.
@@ -87,17 +88,10 @@ func lastingPath(env config.Env) (string, error) {
 	if err != nil {
 		return "", i18n.Errorf(sayNoOwnBinary, err)
 	}
-	if onPath, err := proc.LookPath(agent.Launch{Command: []string{"wegate"}, Env: env.Vars}); err == nil && SameFile(self, onPath) {
+	if onPath, err := proc.LookPath(agent.Launch{Command: []string{"wegate"}, Env: env.Vars}); err == nil && safefs.Same(self, onPath) {
 		return onPath, nil
 	}
 	return self, nil
-}
-
-// SameFile reports whether two paths lead to one file or folder.
-func SameFile(a, b string) bool {
-	x, errA := os.Stat(a)
-	y, errB := os.Stat(b)
-	return a == b || errA == nil && errB == nil && os.SameFile(x, y)
 }
 
 // pick returns those of env's variables that have one of the names.
