@@ -24,7 +24,7 @@ const fewNames = 16
 // presence is what is remembered of a folder that held files.
 type presence struct {
 	Vault bool
-	Inode uint64
+	Inode uint64 // 0 if an earlier wegate wrote this on Windows
 }
 
 // Check returns an error unless dir is really there. It wraps ErrEmptied or
@@ -56,7 +56,7 @@ func (s *Service) check(dir string, vaultMayBeEmpty bool) error {
 		data, _ := os.ReadFile(file) // missing until the folder has held a file
 		known := json.Unmarshal(data, &was) == nil
 		switch {
-		case empty && known && (was.Vault && !vaultMayBeEmpty || was.Inode != now.Inode):
+		case empty && known && (was.Vault && !vaultMayBeEmpty || was.Inode != 0 && was.Inode != now.Inode):
 			return fmt.Errorf("%s: %w", dir, ErrEmptied)
 		case empty && known:
 			_ = os.Remove(file) // it was emptied on purpose

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"wegate/internal/testkit/portable"
 	"wegate/internal/util/i18n"
 )
 
@@ -221,7 +222,7 @@ func TestPrepareFinishesInTheBackground(t *testing.T) {
 		t.Errorf("the store has %d of 600 notes", len(files))
 	}
 	p.must(filepath.Walk(p.home, func(path string, info fs.FileInfo, err error) error {
-		if err == nil && info.Mode().Perm()&0o077 != 0 {
+		if err == nil && !portable.HasMode(info, info.Mode().Perm()&^0o077) {
 			t.Errorf("%s has the mode %v", path, info.Mode())
 		}
 		return err

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -70,5 +71,9 @@ func TestAFileIsNewOnlyIfItsAbsenceIsProved(t *testing.T) {
 	p.settle()
 	p.write("cache/note", "written", "cache/evicted", "written", "full/new", "written")
 	p.reportLate(w, "cache/note", "cache/evicted", "full/new")
-	p.wantFiles(p.receipt(w), "changed cache/evicted not undoable", "changed cache/note not undoable", "changed full/new not undoable")
+	want := []string{"changed cache/evicted not undoable", "changed cache/note not undoable", "changed full/new not undoable"}
+	if _, err := os.Stat(p.path("cache/NOTE")); err == nil { // this disk ignores case, so the two are one file
+		want = append([]string{"changed cache/Note"}, want...)
+	}
+	p.wantFiles(p.receipt(w), want...)
 }

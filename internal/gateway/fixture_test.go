@@ -28,6 +28,7 @@ import (
 	"wegate/internal/gateway/dispatch"
 	"wegate/internal/outbox"
 	"wegate/internal/store"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/turn"
 	"wegate/internal/turn/scheduler"
 	"wegate/internal/util/i18n"
@@ -211,7 +212,7 @@ func (b *fixture) write(name, text string) {
 
 func (b *fixture) start() {
 	b.t.Helper()
-	cfg, err := config.Load(b.home, config.Env{UserHome: b.home, Vars: []string{"PATH=/usr/bin:/bin"}})
+	cfg, err := config.Load(b.home, config.Env{UserHome: b.home, Vars: []string{"PATH=" + portable.ShellPath(b.t)}})
 	b.check(err)
 	st, err := store.Open(filepath.Join(b.home, "wegate.db"))
 	b.check(err)

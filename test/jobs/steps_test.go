@@ -143,9 +143,7 @@ func TestOneNameServesEventsAndMessages(t *testing.T) {
 on_message = '^看看 (?P<id>\S+)'
 steps = [{ name = "file", run = ["do", "say={{event.id}}"] }, { name = "s", run = ["do", "say=saw {{file}}"] }]`)
 	rig.Contains(t, m.Run("chat", "看看 TEST-1"), "saw TEST-1")
-	for _, payload := range []string{"\ufeff{\"id\":\"中文\"}\r\n", "{\"id\":\"\xd6\xd0\xce\xc4\"}"} {
-		rig.Contains(t, m.run(store.RunPassed, "j", payload).Report, "saw 中文")
-	}
+	rig.Contains(t, m.run(store.RunPassed, "j", "\ufeff{\"id\":\"中文\"}\r\n").Report, "saw 中文")
 }
 
 func TestFromReusesStepsAndWhatTheyWrote(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"wegate/internal/daemon/home"
 	"wegate/internal/ops/backup"
 	"wegate/internal/store"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/testkit/rig"
 	"wegate/routing"
 )
@@ -34,7 +35,7 @@ func TestBackupWhileRunningAndRestore(t *testing.T) {
 	r.JSON(&made, "backup")
 	stop()
 	chatting.Wait()
-	if info, err := os.Stat(made.Path); err != nil || info.Mode().Perm() != 0o600 {
+	if info, err := os.Stat(made.Path); err != nil || !portable.HasMode(info, 0o600) {
 		t.Errorf("%s is not private (%v)", made.Path, err)
 	}
 	refused(t, r, []string{"backup", made.Path}, "exists", "--force")

@@ -3,6 +3,7 @@ package ops
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,21 +45,19 @@ schema = "schemas/prices.json"
 `)
 	const key = "a-very-private-value"
 	r.Write(".wegate/.env", "MY_KEY="+key)
-	must(t, os.Chmod(r.Path(".wegate/.env"), 0o644))
 	r.Write("notes/AGENTS.md", "See @missing.md\n")
 	r.Write("notes/.agents/skills/bad/SKILL.md", "---\nname: [\n")
 	r.Program("leaky", `echo "cannot use $MY_KEY" >&2; exit 1`)
 
 	d := diagnose(t, r)
 	rig.Contains(t, d[doctor.Fault], "project gone: ", r.Path("unplugged"), "claude is not on PATH", "cannot use", "no-such-server", "job recap: ", "prices.json")
-	rig.Contains(t, d[doctor.Warning], "chmod 600 "+r.Path(".wegate/.env"), `keywords: keyword "日语"`, "bad/SKILL.md")
+	rig.Contains(t, d[doctor.Warning], `keywords: keyword "日语"`, filepath.Join("bad", "SKILL.md"))
 	rig.Contains(t, d[doctor.OK], "agent scripted: it starts")
 	rig.Lacks(t, fmt.Sprint(d), key)
 
 	r.Configure(notes + "keywrods = []\n")
 	d = diagnose(t, r)
 	rig.Contains(t, d[doctor.Fault], "config.toml:5", `"keywords"`)
-	rig.Contains(t, d[doctor.Warning], "chmod 600")
 }
 
 func TestDoctorWarnsOfABrokenAgentThatNothingUses(t *testing.T) {
@@ -73,15 +72,16 @@ func TestDoctorWarnsOfABrokenAgentThatNothingUses(t *testing.T) {
 func TestDoctorFindsAJobsMissingScript(t *testing.T) {
 	r := newRig(t, `[jobs.recap]
 steps = [
-  { name = "fetch", run = ["/bin/sh", "fetch.sh"] },
-  { name = "late", run = ["/bin/sh", "made.sh"] },
-  { name = "inline", run = ["/bin/sh", "-c", "cat a.json"] },
-  { name = "named", run = ["/bin/sh", "{{date}}.sh"] },
+  { name = "fetch", run = ["sh", "fetch.sh"] },
+  { name = "late", run = ["sh", "made.sh"] },
+  { name = "inline", run = ["sh", "-c", "cat a.json"] },
+  { name = "named", run = ["sh", "{{date}}.sh"] },
 ]
 `)
+	r.Program("sh", "")
 	d := diagnose(t, r)
 	rig.Contains(t, d[doctor.Fault], "job recap: step fetch: its script "+r.Path("notes/fetch.sh"))
-	rig.Contains(t, d[doctor.Warning], "notes/made.sh")
+	rig.Contains(t, d[doctor.Warning], r.Path("notes/made.sh"))
 	rig.Lacks(t, fmt.Sprint(d), "step inline", "step named")
 	r.Write("notes/fetch.sh", "")
 	diagnose(t, r).wantNoFault(t)
@@ -135,7 +135,7 @@ func TestDoctorFindsADamagedOrNewerStore(t *testing.T) {
 	newer := raiseFormat(r)
 	rig.Contains(t, diagnose(t, r)[doctor.Fault], "newer wegate")
 	r.Write(".hermes/SOUL.md", "Be brief.")
-	for _, args := range [][]string{{"doctor", "--can-start"}, {"start"}, {"backup"}, {"import", "hermes", "--yes"}} {
+	for _, args := range [][]string{{"doctor", "--can-start"}, {"start"}, {"backup"}, {"import", "hermes", r.Path(".hermes"), "--yes"}} {
 		refused(t, r, args, "newer wegate")
 	}
 	if r.Read(".wegate/wegate.db") != newer {

@@ -104,3 +104,15 @@ func TestABrokenConfigIsReportedInItsOwnLanguage(t *testing.T) {
 		}
 	}
 }
+
+func TestDoctorFindsSecretsThatOthersCanRead(t *testing.T) {
+	r := newRig(t, "")
+	r.Write(".wegate/.env", "MY_KEY=value")
+	must(t, os.Chmod(r.Path(".wegate/.env"), 0o644))
+	rig.Contains(t, diagnose(t, r)[doctor.Warning], "chmod 600 "+r.Path(".wegate/.env"))
+
+	r.Configure(notes + "keywrods = []\n")
+	d := diagnose(t, r)
+	rig.Contains(t, d[doctor.Fault], "config.toml:5")
+	rig.Contains(t, d[doctor.Warning], "chmod 600")
+}

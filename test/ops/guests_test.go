@@ -46,7 +46,9 @@ steps = [{ name = "report", agent = "unpaid", prompt = "Look it up." }]
 	rig.Contains(t, sendFiles(mum), "Send a smaller one", "cannot be read just now")
 	rig.Contains(t, r.Ask(mum, "lookup").Text, "failed")
 	r.Await(owner, "Top up")
+	r.Stop() // Windows renames no folder in which an agent runs
 	must(t, os.Rename(r.Path("notes"), r.Path("moved")))
+	r.Start()
 	rig.Contains(t, r.Ask(mum, "hello").Text, "not available")
 	rig.Contains(t, r.Ask(mum, "lookup").Text, "failed")
 	rig.Lacks(t, strings.Join(mum.Texts(), "\n"), "config", "Install", "Top up", r.Dir)

@@ -36,6 +36,13 @@ func upgraded(t *testing.T) (*rig.Rig, *ilinktest.Phone) {
 	return r, phone
 }
 
+// moveRecords points the stored turns at this machine's project.
+func moveRecords(t *testing.T, r *rig.Rig) {
+	t.Helper()
+	inJSON := strings.ReplaceAll(r.Path("notes"), `\`, `\\`)
+	editStore(t, r, `UPDATE turns SET record = replace(record, '/home/mei/notes', ?)`, inJSON)
+}
+
 // editStore runs SQL on the store without migrating it.
 func editStore(t *testing.T, r *rig.Rig, statement string, args ...any) {
 	t.Helper()
@@ -101,8 +108,8 @@ func TestAFormat2HomeIsReadBeforeAnyStart(t *testing.T) {
 
 func TestAFormat2HomeCarriesOn(t *testing.T) {
 	r, phone := upgraded(t)
-	editStore(t, r, `UPDATE turns SET record = replace(record, '/home/mei', ?)`, r.Dir)
-	editStore(t, r, `UPDATE sessions SET dir = replace(dir, '/home/mei', ?)`, r.Dir)
+	moveRecords(t, r)
+	editStore(t, r, `UPDATE sessions SET dir = replace(dir, '/home/mei/notes', ?)`, r.Path("notes"))
 	r.Start()
 	phone.Say("/redo")
 	r.Await(phone, "This answer had to wait.")
@@ -120,7 +127,7 @@ func TestAFormat2HomeCarriesOn(t *testing.T) {
 
 func TestAFormat2ReceiptIsUndone(t *testing.T) {
 	r, phone := upgraded(t)
-	editStore(t, r, `UPDATE turns SET record = replace(record, '/home/mei', ?)`, r.Dir)
+	moveRecords(t, r)
 	const edited = "- oat milk\n- mine\n" // as the second turn left it, and a line since
 	r.Write("notes/shopping.md", edited)
 	r.Start()

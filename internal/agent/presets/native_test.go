@@ -30,6 +30,7 @@ func (d desk) loaded(e *Entry) []string {
 }
 
 func TestNative(t *testing.T) {
+	const hermesHome = "HERMES_HOME=$HOME/.hermes" // on Windows the default is elsewhere
 	const trusted = `{"$HOME/repo": "TRUST_FOLDER"}`
 	for _, c := range []struct {
 		name, agent, tables, env string
@@ -73,7 +74,7 @@ func TestNative(t *testing.T) {
 		{name: "instructions", agent: "opencode", files: tree{"repo/opencode.json": `{"instructions": ["MEM*.md"]}`}, want: "repo/p/MEMORY.md"},
 
 		{
-			name: "plain", agent: "hermes", want: "repo/p/AGENTS.md .hermes/SOUL.md .hermes/memories/USER.md .hermes/skills",
+			name: "plain", agent: "hermes", env: hermesHome, want: "repo/p/AGENTS.md .hermes/SOUL.md .hermes/memories/USER.md .hermes/skills",
 			not: "repo/AGENTS.md repo/p/CLAUDE.md repo/p/AGENTS.override.md repo/p/.agents/skills",
 		},
 		{name: "its own kind first", agent: "hermes", want: "repo/HERMES.md", not: "repo/p/AGENTS.md"},
@@ -81,7 +82,7 @@ func TestNative(t *testing.T) {
 		{name: "withheld", agent: "hermes", files: tree{"repo/p/AGENTS.md": "👩\u200d🏫"}, not: "repo/p/CLAUDE.md"},
 		{name: "cut", agent: "hermes", files: tree{"repo/p/AGENTS.md": strings.Repeat("规", hermesLeast)}, want: "repo/p/AGENTS.md:41700"},
 		{
-			name: "profile", agent: "hermes", want: "repo/p/AGENTS.md .hermes/profiles/w/SOUL.md repo/p/.agents/skills", not: ".hermes/SOUL.md .hermes/profiles/w/memories/MEMORY.md",
+			name: "profile", agent: "hermes", env: hermesHome, want: "repo/p/AGENTS.md .hermes/profiles/w/SOUL.md repo/p/.agents/skills", not: ".hermes/SOUL.md .hermes/profiles/w/memories/MEMORY.md",
 			files: tree{
 				".hermes/active_profile": "w\n", "repo/p/AGENTS.md": strings.Repeat("规", hermesLeast),
 				".hermes/profiles/w/config.yaml": "model: {context_length: 200000}\nmemory: {memory_enabled: false}\nskills: {external_dirs: ~/repo/p/.agents/skills}",

@@ -15,6 +15,7 @@ import (
 
 	"wegate/internal/daemon/home"
 	"wegate/internal/store"
+	"wegate/internal/testkit/portable"
 )
 
 func must(t testing.TB, errs ...error) {
@@ -94,7 +95,7 @@ func TestRoundTrip(t *testing.T) {
 		t.Errorf("restored %q: %+v from %+v", got, done, made)
 	}
 	for path, want := range map[string]fs.FileMode{made.Path: 0o600, string(to): 0o700, to.Store(): 0o600, to.Join("skills/日语/run.sh"): 0o700} {
-		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != want {
+		if info, err := os.Stat(path); err != nil || !portable.HasMode(info, want) {
 			t.Errorf("%s is not %o: %v", path, want, err)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/mcpclient"
+	"wegate/internal/testkit/portable"
 	"wegate/internal/turn/tools/toolserver"
 )
 
@@ -142,7 +143,7 @@ func TestSocketIsPrivateAndRemoved(t *testing.T) {
 	s := newServer(t)
 	server := s.Grant("a", nil).MCP()
 	folder := filepath.Dir(server.Env["WEGATE_TOOLS_SOCKET"])
-	if info, err := os.Stat(folder); err != nil || info.Mode().Perm() != 0o700 {
+	if info, err := os.Stat(folder); err != nil || !portable.HasMode(info, 0o700) {
 		t.Errorf("the folder is %v, %v", info, err)
 	}
 	_, err := dial(t, server)
