@@ -20,6 +20,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/store"
 	"wegate/internal/turn"
+	"wegate/internal/util/i18n"
 	"wegate/routing"
 )
 
@@ -266,5 +267,20 @@ func TestTheConfigTheDiskAndUnconfirmedSends(t *testing.T) {
 		w.after(0, "3 sends in a row", "wecom:office:boss", "bell")
 		w.Sent("wechat", true)
 		w.after(0, "confirms sends again", "wecom:office:boss", "bell")
+	})
+}
+
+func TestTheAlertAboutABrokenConfigFollowsTheLanguage(t *testing.T) {
+	home := t.TempDir()
+	if err := os.WriteFile(filepath.Join(home, config.FileName), []byte("oops = 1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, broken := config.Load(home, config.Env{})
+	inWorld(t, func(w *world) {
+		w.change(func() {
+			w.rules.Language = i18n.Chinese
+			w.rules.ReloadError = broken
+		})
+		w.after(2*lookEvery, "oops: 没有这个键", everyone...)
 	})
 }
