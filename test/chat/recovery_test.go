@@ -53,6 +53,7 @@ func TestTerminationDrains(t *testing.T) {
 func TestStopAndRetryActMidTurn(t *testing.T) {
 	r, phone := serve(t, twoVaults)
 	phone.Say("{hang}")
+	awaitPrompts(r, 1)
 	r.Eventually("typing shows", phone.Typing)
 	rig.Contains(t, r.Ask(phone, "/stop").Text, "Stopped")
 	r.Eventually("typing ends", func() bool { return !phone.Typing() })

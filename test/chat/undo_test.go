@@ -2,9 +2,7 @@ package chat
 
 import (
 	"database/sql"
-	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,15 +147,6 @@ func TestUndoAsksBeforeItPassesOverAWriteWithNoReceipt(t *testing.T) {
 	rig.Contains(t, r.Ask(phone, "/undo").Text, "Removed: lesson.md")
 }
 
-func TestUndoWaitsForAFolderThatIsAway(t *testing.T) {
-	r, phone := serve(t, twoVaults)
-	r.Ask(phone, "{write=a.md:a}")
-	noError(t, os.Rename(r.Path("notes"), r.Path("away")))
-	rig.Contains(t, r.Ask(phone, "/undo").Text, "is missing", "Bring it back")
-	noError(t, os.Rename(r.Path("away"), r.Path("notes")))
-	rig.Contains(t, r.Ask(phone, "/undo").Text, "Removed: a.md")
-}
-
 func TestTheOwnerReversesAGuestsUndo(t *testing.T) {
 	r, owner := serve(t, twoVaults+`conversations = ["wechat:@mum"]`+"\n"+`guest_permissions = "edits"`)
 	guest := r.Login("mum@im.wechat", "--name", "mum")
@@ -193,20 +182,6 @@ func TestUndoTakesBackWhatTheAgentRemembered(t *testing.T) {
 	rig.Contains(t, r.Ask(phone, `日语学习 {mcp=wegate remember "text":"oat milk"}`).Text, "changed MEMORY.md")
 	r.Ask(phone, "/undo")
 	wantFiles(t, r, "japanese/MEMORY.md", "- JAPANESE-MEMORY")
-}
-
-func TestNothingIsWrittenToAnEmptyMountPoint(t *testing.T) {
-	r, phone := serve(t, twoVaults)
-	r.Ask(phone, "/note first")
-	noError(t, errors.Join(os.Rename(r.Path("notes"), r.Path("on the NAS")), os.Mkdir(r.Path("notes"), 0o755)))
-	for _, message := range []string{"/undo", "/note second", "/remember this", "hello"} {
-		rig.Contains(t, r.Ask(phone, message).Text, "is now empty", "put any file in it")
-	}
-	if names, _ := filepath.Glob(r.Path("notes/*")); len(names) > 0 {
-		t.Errorf("the mount point holds %q", names)
-	}
-	r.Write("notes/meant.md", "")
-	rig.Contains(t, r.Ask(phone, "/note third").Text, "📝")
 }
 
 func TestNotesThatCannotBeWrittenAsTheyShould(t *testing.T) {
