@@ -153,6 +153,15 @@ func opencodeLayout(e *Entry) layout {
 	return l
 }
 
+type hermesHook struct{ Matcher, Command string }
+
+// hermesGuestHooks take the place of the owner's. Hermes browses without asking,
+// and may do so in the owner's own browser, which runs outside the sandbox.
+var hermesGuestHooks = map[string][]hermesHook{"pre_tool_call": {{
+	Matcher: "browser_.*",
+	Command: `echo '{"action": "block", "message": "The browser is not allowed in a chat with guests."}'`,
+}}}
+
 func hermesLayout(e *Entry) layout {
 	v := e.hermesView()
 	root, guest := v.home, ".hermes"
@@ -170,12 +179,15 @@ func hermesLayout(e *Entry) layout {
 		readsUnasked: true,
 	}
 	maps.Copy(l.logins, sameNames(".hermes", root, "auth.json"))
+	l.installed = append(l.installed, e.hermesSkillFolders(v)...) // it finds skills by listing these
 
 	settings := map[string]any{} // whatever else the owner has set is passed on unread
 	decodeHermesYAML(e.text(v.config), settings)
-	for _, key := range []string{"command_allowlist", "mcp_servers", "hooks", "plugins"} {
+	for _, key := range []string{"command_allowlist", "mcp_servers", "plugins"} {
 		delete(settings, key)
 	}
+	settings["hooks"] = hermesGuestHooks
+	settings["hooks_auto_accept"] = true
 	memory, _ := settings["memory"].(map[string]any)
 	delete(memory, "provider") // a service with the owner's memories
 	skills, ok := settings["skills"].(map[string]any)
