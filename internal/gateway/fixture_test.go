@@ -23,6 +23,7 @@ import (
 	"wegate/internal/changes"
 	"wegate/internal/chat"
 	"wegate/internal/config"
+	"wegate/internal/daemon/home"
 	"wegate/internal/gateway/admission"
 	"wegate/internal/gateway/attachments"
 	"wegate/internal/gateway/dispatch"
@@ -224,7 +225,7 @@ func (b *fixture) start() {
 		Changes: changes.NewService(filepath.Join(b.home, "snapshots"), changes.Options{}),
 	}
 	p.Reminders = b.reminders
-	p.Runner = turn.New(turn.Options{Changes: p.Changes, Secrets: p.Secrets})
+	p.Runner = turn.New(turn.Options{Changes: p.Changes, Secrets: p.Secrets, ControlSocket: home.Dir(b.home).Socket("wegate.sock")})
 	p.Downloader = attachments.NewDownloader(filepath.Join(b.home, "incoming"), st, p.Channel, p.Log)
 	p.Outbox = outbox.New(outbox.Options{
 		Store: st, Log: p.Log, Language: func() i18n.Language { return i18n.English },

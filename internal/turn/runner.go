@@ -3,6 +3,7 @@ package turn
 import (
 	"cmp"
 	"log/slog"
+	"path/filepath"
 
 	"wegate/internal/agent/pool"
 	"wegate/internal/changes"
@@ -30,14 +31,14 @@ type Options struct {
 	Changes *changes.Service
 	Secrets *redact.Filter
 	Bridge  []string // the command by which an agent reaches wegate's tools
-	// ControlSocket is closed to confined agents.
+	// ControlSocket is closed to confined agents. The socket for wegate's tools lies beside it.
 	ControlSocket string
 	Log           *slog.Logger
 }
 
 // New returns a Runner, which starts agents only when they are needed.
 func New(o Options) *Runner {
-	tools := toolserver.New(o.Bridge)
+	tools := toolserver.New(o.Bridge, filepath.Join(filepath.Dir(o.ControlSocket), "tools.sock"))
 	tools.Log = cmp.Or(o.Log, tools.Log)
 	briefer := &Briefer{controlSocket: o.ControlSocket, toolPaths: tools.Paths}
 	return &Runner{

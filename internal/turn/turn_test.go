@@ -15,6 +15,7 @@ import (
 	"wegate/internal/agent/agenttest"
 	"wegate/internal/changes"
 	"wegate/internal/config"
+	wegatehome "wegate/internal/daemon/home"
 	"wegate/internal/testkit/modeltest"
 	"wegate/internal/turn/check"
 	"wegate/internal/turn/prepare"
@@ -57,7 +58,7 @@ agent = "model"
 	secrets := &redact.Filter{}
 	secrets.Learn(testSecret)
 	snapshots := changes.NewService(filepath.Join(home, "snapshots"), changes.Options{})
-	r := New(Options{Changes: snapshots, Secrets: secrets, Log: slog.New(slog.DiscardHandler)})
+	r := New(Options{Changes: snapshots, Secrets: secrets, ControlSocket: wegatehome.Dir(home).Socket("wegate.sock"), Log: slog.New(slog.DiscardHandler)})
 	r.Configure(cfg)
 	t.Cleanup(func() {
 		if err := errors.Join(r.Close(), snapshots.Close()); err != nil {
@@ -199,14 +200,16 @@ func TestTheUserIsToldWhenTheToolSocketCannotOpen(t *testing.T) {
 	r, req, _ := newRunner(t, modeltest.Say("unused"))
 	req.Agents = []string{"scripted"}
 	req.Tools = &tools.Turn{Config: req.Config, Project: req.Project}
-	for _, name := range []string{"TMPDIR", "TMP"} {
-		t.Setenv(name, "/no/such/folder")
+	inTheWay := filepath.Join(wegatehome.Dir(req.Config.Home).Socket("tools.sock"), "a")
+	if err := os.MkdirAll(inTheWay, 0o700); err != nil {
+		t.Fatal(err)
 	}
+	defer os.RemoveAll(filepath.Dir(inTheWay))
 	result, err := r.Run(t.Context(), req)
 	if err != nil || result.Answer != "ok" {
 		t.Fatalf("the answer is %q: %v", result.Answer, err)
 	}
-	if remarks := result.Remarks(req); !strings.Contains(remarks, "could not use wegate's own tools") || !strings.Contains(remarks, "TMPDIR") {
+	if remarks := result.Remarks(req); !strings.Contains(remarks, "could not use wegate's own tools") || !strings.Contains(remarks, "tools.sock") {
 		t.Errorf("remarks = %q", remarks)
 	}
 }

@@ -61,21 +61,30 @@ func (r Route[In, Out]) HandleStream(s *Server, fn func(ctx context.Context, in 
 	}
 }
 
-// Listen starts serving on a socket that only this user can reach. It replaces
-// any socket that is there.
-func (s *Server) Listen(socket string) (err error) {
+// ListenPrivately opens a socket that only this user can reach. It replaces any
+// socket that is there.
+func ListenPrivately(socket string) (net.Listener, error) {
 	if err := os.MkdirAll(filepath.Dir(socket), 0o700); err != nil {
-		return err
+		return nil, err
 	}
 	if err := checkFolder(socket); err != nil {
-		return err
+		return nil, err
 	}
 	_ = os.Remove(socket) // left by a process that was killed
-	if s.listener, err = listen.On("unix", socket); err != nil {
-		return err
+	listener, err := listen.On("unix", socket)
+	if err != nil {
+		return nil, err
 	}
 	if err := restrict(socket); err != nil {
-		_ = s.listener.Close()
+		_ = listener.Close()
+		return nil, err
+	}
+	return listener, nil
+}
+
+// Listen starts serving on a private socket.
+func (s *Server) Listen(socket string) (err error) {
+	if s.listener, err = ListenPrivately(socket); err != nil {
 		return err
 	}
 	ctx, abort := context.WithCancel(context.Background())

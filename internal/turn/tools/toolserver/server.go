@@ -2,7 +2,7 @@
 // relays their projects' MCP servers.
 //
 // An agent starts a small command, which runs Bridge and so joins the agent's
-// pipes to a Unix socket in a private folder. No TCP port is opened. The bridge
+// pipes to a private Unix socket. No TCP port is opened. The bridge
 // presents a token, which grants the tools of one session and nothing else.
 package toolserver
 
@@ -16,9 +16,6 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -26,6 +23,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wegate/internal/agent"
+	"wegate/internal/daemon/control"
 )
 
 const (
@@ -36,8 +34,6 @@ const (
 
 	greetingTimeout = 10 * time.Second
 	maxMessage      = 4 << 20
-	maxFolderPath   = 60 // leaves room in the 104 bytes that a socket's path may have
-	acceptPause     = 100 * time.Millisecond
 )
 
 // Server serves every session's tools. Its methods may be called concurrently.
@@ -46,6 +42,7 @@ type Server struct {
 	Log *slog.Logger
 
 	bridge []string
+	socket string
 	ctx    context.Context // ends at Close
 	cancel context.CancelFunc
 	wg     sync.WaitGroup
@@ -58,8 +55,9 @@ type Server struct {
 }
 
 // New returns a server whose agents start the command bridge, which must run Bridge.
-func New(bridge []string) *Server {
-	s := &Server{Log: slog.New(slog.DiscardHandler), bridge: bridge, byKey: map[string]*Grant{}, byToken: map[[sha256.Size]byte]*Grant{}}
+// The socket is opened when an agent needs it, in place of any that was left there.
+func New(bridge []string, socket string) *Server {
+	s := &Server{Log: slog.New(slog.DiscardHandler), bridge: bridge, socket: socket, byKey: map[string]*Grant{}, byToken: map[[sha256.Size]byte]*Grant{}}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	return s
 }
@@ -112,7 +110,7 @@ func (s *Server) Close() error {
 	s.mu.Unlock()
 	var err error
 	if listener != nil {
-		err = errors.Join(listener.Close(), os.RemoveAll(filepath.Dir(listener.Addr().String())))
+		err = listener.Close()
 	}
 	s.wg.Wait()
 	return err
@@ -126,43 +124,23 @@ func (s *Server) Socket() (string, error) {
 		return "", errors.New("the tool server is closed")
 	}
 	if s.listener == nil {
-		listener, err := listen()
+		listener, err := control.ListenPrivately(s.socket)
 		if err != nil {
-			return "", fmt.Errorf("open the socket for wegate's tools (set TMPDIR to a writable folder): %w", err)
+			return "", fmt.Errorf("open the socket for wegate's tools: %w", err)
 		}
 		s.listener = listener
 		s.wg.Go(func() { s.accept(listener) })
 	}
-	return s.listener.Addr().String(), nil
-}
-
-func listen() (net.Listener, error) {
-	parent := os.TempDir()
-	if len(parent) > maxFolderPath && runtime.GOOS != "windows" {
-		parent = "/tmp"
-	}
-	dir, err := os.MkdirTemp(parent, "wegate-") // mode 0700
-	if err != nil {
-		return nil, err
-	}
-	listener, err := net.Listen("unix", filepath.Join(dir, "tools.sock"))
-	if err != nil {
-		return nil, errors.Join(err, os.Remove(dir))
-	}
-	return listener, nil
+	return s.socket, nil
 }
 
 func (s *Server) accept(listener net.Listener) {
-	for s.ctx.Err() == nil {
+	for {
 		conn, err := listener.Accept()
-		if err == nil {
-			s.wg.Go(func() { s.serve(conn) })
-			continue
+		if err != nil {
+			return // it was closed
 		}
-		select { // out of file descriptors, perhaps
-		case <-s.ctx.Done():
-		case <-time.After(acceptPause):
-		}
+		s.wg.Go(func() { s.serve(conn) })
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"wegate/internal/agent"
 	"wegate/internal/agent/mcpclient"
+	"wegate/internal/daemon/home"
 	"wegate/internal/testkit/portable"
 	"wegate/internal/turn/tools/toolserver"
 )
@@ -38,9 +39,13 @@ func must(t testing.TB, err error) {
 }
 
 func newServer(t testing.TB) *toolserver.Server {
+	return newServerAt(t, home.Dir(t.TempDir()).Socket("tools.sock"))
+}
+
+func newServerAt(t testing.TB, socket string) *toolserver.Server {
 	self, err := os.Executable()
 	must(t, err)
-	s := toolserver.New([]string{self, "bridge"})
+	s := toolserver.New([]string{self, "bridge"}, socket)
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s
 }
@@ -137,10 +142,9 @@ func TestDoneStopsRunningCalls(t *testing.T) {
 }
 
 func TestSocketIsPrivateAndRemoved(t *testing.T) {
-	long := filepath.Join(t.TempDir(), strings.Repeat("x", 120))
-	must(t, os.Mkdir(long, 0o700))
-	t.Setenv("TMPDIR", long)
-	s := newServer(t)
+	socket := home.Dir(filepath.Join(t.TempDir(), strings.Repeat("x", 120))).Socket("tools.sock")
+	defer os.Remove(filepath.Dir(socket))
+	s := newServerAt(t, socket)
 	server := s.Grant("a", nil).MCP()
 	folder := filepath.Dir(server.Env["WEGATE_TOOLS_SOCKET"])
 	if info, err := os.Stat(folder); err != nil || !portable.HasMode(info, 0o700) {
@@ -149,7 +153,7 @@ func TestSocketIsPrivateAndRemoved(t *testing.T) {
 	_, err := dial(t, server)
 	must(t, err)
 	must(t, s.Close())
-	if _, err := os.Stat(folder); err == nil || s.Listen() == nil {
+	if _, err := os.Stat(socket); err == nil || s.Listen() == nil {
 		t.Error("the socket outlives Close")
 	}
 	for part, env := range map[string]map[string]string{"no longer running": server.Env, "is not set": nil} {
