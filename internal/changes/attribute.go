@@ -12,8 +12,11 @@ import (
 // and does not end the Watch.
 func (w *Watch) Receipt(ctx context.Context) (Receipt, error) {
 	var receipt Receipt
-	err := w.locked(ctx, func() (err error) {
-		receipt, err = w.receiptLocked(ctx)
+	err := w.locked(ctx, func() error {
+		seen, err := w.receiptLocked(ctx)
+		if err == nil {
+			receipt = w.withPower(seen)
+		}
 		return err
 	})
 	if err != nil {
@@ -22,11 +25,12 @@ func (w *Watch) Receipt(ctx context.Context) (Receipt, error) {
 	return receipt, nil
 }
 
-// Writing reports whether a call has started that can write in the folder.
+// Writing reports whether a call has started that can write in the folder, or
+// may have in an attempt that was cut off.
 func (w *Watch) Writing() bool {
 	w.svc.mu.Lock()
 	defer w.svc.mu.Unlock()
-	return len(w.reach) > 0
+	return len(w.reach) > 0 || w.power != nil && w.power.resumed
 }
 
 // SawChanges reports whether the looks so far have found a change of the turn's.

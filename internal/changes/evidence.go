@@ -67,6 +67,7 @@ func (w *Watch) startLocked(ctx context.Context, c Call) error {
 	}
 	w.svc.beginWriting(w, s)
 	found, err := w.look(ctx, s.needsScan() && !w.countsSinceLastScan(s))
+	w.surveyBefore(s, c.Paths)
 	if running != nil {
 		running.paths = append(running.paths, s.paths...)
 		running.folders = running.folders || s.folders

@@ -27,6 +27,7 @@ func (w *Watch) Rollback(ctx context.Context, paths ...string) (Receipt, Report,
 		unwanted := func(c Change) bool { return !wanted[nfc(c.onDisk())] }
 		chosen := slices.DeleteFunc(slices.Clone(receipt.Files), unwanted)
 		report, err = w.svc.restore(ctx, receipt.reversed(), reverse(chosen), restoreOptions{merge: true, rollback: w})
+		receipt = w.withPower(receipt)
 		for _, c := range receipt.All() {
 			if !unwanted(c) && w.doubtful[c.onDisk()] {
 				report.Files = append(report.Files, Result{Path: c.Path, Outcome: Unsure})

@@ -215,7 +215,7 @@ func (sc *scanner) examine(d dir, at place, siblings []entry, old *entry, rejudg
 	case err != nil:
 		e = entry{name: old.name, state: opaque}
 	case (rejudge || old.state == opaque || st.mode.Type() != old.mode.Type()) && sc.leavesOut(at, siblings, old.name, st.mode):
-		e = entry{name: old.name, state: ignored}
+		e = entry{name: old.name, stamp: stamp{mode: st.mode.Type()}, state: ignored}
 	case st.mode.IsDir():
 		e = sc.descend(d, at, old, st)
 	case old.isFile() && old.state != pending && st == old.stamp && !old.racy:

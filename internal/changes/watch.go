@@ -29,6 +29,7 @@ type Watch struct {
 	folder    *folder
 	discarded chan struct{}
 	missed    atomic.Bool // some look did not see the whole folder
+	power     *powerWatch // nil unless WatchPower was called
 
 	// mu is held during a look. It is taken before svc.mu.
 	mu         sync.Mutex
@@ -213,6 +214,7 @@ func (w *Watch) Discard() {
 		return
 	}
 	w.Release()
+	w.power.discard()
 	w.svc.mu.Lock()
 	file := w.file
 	w.svc.mu.Unlock()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"wegate/internal/agent"
 	"wegate/internal/util/redact"
 )
 
@@ -88,6 +89,7 @@ func (l *loader) childEnv() []string {
 			l.hidden[varKey(name)] = true
 		}
 	}
+	l.hidden[agent.SenderVariable] = true // whoever started wegate is not the sender
 	env := slices.DeleteFunc(slices.Clone(l.env.Vars), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return l.hidden[varKey(name)]

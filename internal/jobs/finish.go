@@ -43,8 +43,7 @@ func (s *Service) finish(r *run, why error) error {
 func (r *run) pass() {
 	r.record.Status = store.RunPassed
 	if r.watch != nil {
-		receipt, _ := r.watch.Receipt(context.Background()) // it is only for the record
-		r.record.Receipt = r.power.Complete(receipt)
+		r.record.Receipt, _ = r.watch.Receipt(context.Background()) // it is only for the record
 	}
 }
 

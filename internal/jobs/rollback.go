@@ -90,7 +90,6 @@ func (r *run) rollBack() {
 		return
 	}
 	r.keepAll(receipt, owned)
-	receipt = r.power.Complete(receipt)
 	r.record.Receipt = receipt
 	r.record.RolledBack = report.Files
 	r.record.Left = slices.DeleteFunc(union(pathsOf(receipt.All()), nil), func(path string) bool {

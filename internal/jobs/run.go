@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"wegate/internal/access"
+	"wegate/internal/agent/permission"
 	"wegate/internal/changes"
 	"wegate/internal/config"
 	"wegate/internal/jobs/cause"
@@ -38,7 +39,6 @@ type run struct {
 	steps     []store.Checkpoint // those that have begun
 	gates     []gate.Gates       // for each step of the job
 	watch     *changes.Watch     // nil until something may change
-	power     *turn.PowerWatch   // nil until something may change
 	resumeErr error              // why a run that was cut off has no watch
 	// stateAtStart has the text of each state file before the first step, if figures are checked.
 	stateAtStart     []string
@@ -146,7 +146,7 @@ func (r *run) begin(ctx context.Context) (err error) {
 	if err != nil {
 		return orShutdown(ctx, err)
 	}
-	r.watchPower()
+	r.watchPower(time.Time{})
 	if slices.ContainsFunc(r.job.Steps, func(s config.Step) bool { return s.Kind == config.PromptStep }) {
 		r.watch.Reserve(ctx) // an agent that needs no approval may write before it reports the call
 	}
@@ -175,14 +175,17 @@ func (r *run) restore() (err error) {
 		r.log.Error("a run that was cut off cannot be rolled back", "run", r.record.ID, "error", err)
 		r.resumeErr = err
 	}
-	if r.project != nil {
-		r.watchPower()
+	if r.watch != nil && r.project != nil {
+		r.watchPower(r.record.StartedAt)
 	}
 	r.fileUnchanged = true
 	return nil
 }
 
-func (r *run) watchPower() { r.power = turn.NewPowerWatch(r.rules.PowerFiles(r.project)) }
+func (r *run) watchPower(cutOff time.Time) {
+	files := func() permission.PowerFiles { return r.rules.PowerFiles(r.project) }
+	r.watch.WatchPower(changes.Power{Files: files, Key: r.key(), CutOff: cutOff})
+}
 
 // unfinishedStep returns the step that has begun and not passed, or nil.
 func (r *run) unfinishedStep() *store.Checkpoint {

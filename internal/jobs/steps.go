@@ -20,7 +20,6 @@ import (
 	"wegate/internal/jobs/cause"
 	"wegate/internal/jobs/gate"
 	"wegate/internal/store"
-	"wegate/internal/turn/confine"
 	"wegate/internal/util/i18n"
 	"wegate/internal/util/proc"
 	"wegate/internal/util/textfile"
@@ -167,7 +166,7 @@ func (r *run) runCommand(ctx context.Context, s step) error {
 		return err
 	}
 	launch := agent.Launch{Command: command, Env: r.rules.ChildEnv(s.spec.Env), Dir: r.project.Dir}
-	launch.Env = append(launch.Env, confine.SenderEnv(r.sender())...)
+	launch.Env = append(launch.Env, agent.SenderEnv(r.sender())...)
 	result, err := proc.Run(ctx, launch, c.Input, maxOutput)
 	stdout, _ := textfile.Decode(result.Stdout)
 	c.Output = strings.TrimRight(stdout, "\n")

@@ -22,8 +22,8 @@ type Refusal struct {
 	Call agent.ToolCall
 	// Asked says that a person was asked, and Silent that they did not answer.
 	Asked, Silent bool
-	// Blocked, if the sandbox stopped the call, is the entry in sandbox_paths that would let it work.
-	Blocked string
+	// Blocked, if the sandbox stopped the call, says how.
+	Blocked *confine.Block
 }
 
 // judge decides which calls of one prompt may run.
@@ -103,9 +103,9 @@ func (j *judge) note(refusal Refusal) {
 
 // noteIfBlocked notes the first call that the sandbox has stopped.
 func (j *judge) noteIfBlocked(c agent.ToolCall) {
-	entry := j.confinement.Blocked(c)
-	if entry != "" && !slices.ContainsFunc(j.refused(), func(r Refusal) bool { return r.Blocked != "" }) {
-		j.note(Refusal{Call: shorten(c), Blocked: entry})
+	block := j.confinement.Blocked(c)
+	if block != nil && !slices.ContainsFunc(j.refused(), func(r Refusal) bool { return r.Blocked != nil }) {
+		j.note(Refusal{Call: shorten(c), Blocked: block})
 	}
 }
 

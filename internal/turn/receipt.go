@@ -3,11 +3,35 @@ package turn
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"wegate/internal/agent"
+	"wegate/internal/agent/permission"
 	"wegate/internal/changes"
 )
+
+// power tells the turn's Watch which files grant power, and whether an attempt
+// that was cut off may have written one.
+func (req Request) power() changes.Power {
+	p := changes.Power{Files: func() permission.PowerFiles { return req.Config.PowerFiles(req.Project) }}
+	number := req.Session.Turn
+	if prior := req.PriorAttempt; prior != nil && prior.CutOffTurn != 0 && req.Level != agent.ReadOnly {
+		number = prior.CutOffTurn
+		p.CutOff = prior.StartedAt
+	}
+	p.Key = "turn-" + strconv.FormatInt(number, 10)
+	return p
+}
+
+// endWatch keeps what a turn that was cut short needs if it is resumed.
+func endWatch(ctx context.Context, w *changes.Watch) {
+	if ctx.Err() != nil {
+		w.Release()
+	} else {
+		w.Discard()
+	}
+}
 
 // receipt returns the files that the turn has changed. A turn that could not
 // write has none, and neither has one whose caller watches the folder.
@@ -18,7 +42,7 @@ func (t *turn) receipt(ctx context.Context) changes.Receipt {
 	time.Sleep(time.Until(t.evidence.settlesAt()))
 	receipt, err := t.watch.Receipt(ctx)
 	receipt.Partial = receipt.Partial || err != nil
-	return t.power.Complete(receipt)
+	return receipt
 }
 
 // nothingChanged reports whether it is certain that the turn has changed no file.

@@ -127,9 +127,9 @@ func (r Result) effects(req Request) (lines []string) {
 	var barred, unanswered, denied []agent.ToolCall
 	for _, refusal := range r.Refusals {
 		switch {
-		case refusal.Blocked != "" && req.Private:
-			lines = append(lines, lang.Say(sayBlockedUnless, list([]agent.ToolCall{refusal.Call}), req.Project.Name, req.Project.SandboxLine(refusal.Blocked)))
-		case refusal.Blocked != "":
+		case refusal.Blocked != nil && req.Private:
+			lines = append(lines, refusal.Blocked.Advice(req.Project, list([]agent.ToolCall{refusal.Call})).In(lang))
+		case refusal.Blocked != nil:
 			lines = append(lines, lang.Say(sayBlocked, list([]agent.ToolCall{refusal.Call})))
 		case !refusal.Asked:
 			barred = append(barred, refusal.Call)

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"wegate/context/briefing"
 	"wegate/internal/agent"
@@ -99,6 +100,10 @@ type Attempt struct {
 	Interrupted bool // it was cut off, as opposed to failed or stopped
 	Withheld    bool // a check refused its answer, which another agent gave
 	Calls       []agent.ToolCall
+	// CutOffTurn, if a crash or a shutdown left it without a receipt, is the turn
+	// in which it began, and StartedAt is when.
+	CutOffTurn int64
+	StartedAt  time.Time
 }
 
 // Result is what a turn did. It is filled in as far as the turn came, also
@@ -167,7 +172,6 @@ type turn struct {
 	calls    callLog
 	watch    *changes.Watch
 	evidence *evidence
-	power    *PowerWatch
 }
 
 // Run runs one turn. The error is ctx's, ErrNoFolder, a Failure, a
@@ -188,14 +192,15 @@ func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
 		if err != nil {
 			return t.result, fmt.Errorf("look at the project's folder: %w", err)
 		}
-		defer watch.Discard()
+		defer endWatch(ctx, watch)
+		watch.WatchPower(req.power())
 		t.watch = watch
 	}
-	t.power = watchPower(req)
 	ctx = changes.WithWatch(ctx, t.watch)
 	t.evidence = &evidence{ctx: context.WithoutCancel(ctx), watch: t.watch, readOnly: req.Level == agent.ReadOnly, reserved: req.Watch != nil}
 	t.watch.Attached(ctx, req.Attached...)
 	if req.Tools != nil {
+		req.Tools.Sender = req.Header.Sender
 		req.Tools.Changed = t.changed
 	}
 	err := t.work(ctx, r.preparers)
@@ -218,7 +223,10 @@ func (t *turn) work(ctx context.Context, preparers []prepare.Preparer) error {
 // prepare runs the preparers, and adds their output to the request.
 func (t *turn) prepare(ctx context.Context, preparers []prepare.Preparer) error {
 	req := &t.req
-	input := prepare.Turn{Config: req.Config, Project: req.Project, Agent: req.Config.Agents[req.Agents[0]], Messages: req.Messages, Guest: req.Header.Guest}
+	input := prepare.Turn{
+		Config: req.Config, Project: req.Project, Agent: req.Config.Agents[req.Agents[0]], Messages: req.Messages,
+		Sender: req.Header.Sender, Guest: req.Header.Guest,
+	}
 	prepared, err := prepare.Run(ctx, preparers, input, req.Prepared)
 	for i := range prepared {
 		prepared[i].Text = t.secrets.Clean(prepared[i].Text)

@@ -104,9 +104,5 @@ var (
 		ZH: "项目 %s 设了 sandbox = \"all\"，但这台机器没法隔离智能体，所以这条消息没有执行。原因：%v\n去掉这项设置，或者换一台支持隔离的机器，再发 /retry。",
 		EN: "The project %s has sandbox = \"all\", so nothing was run: %v\nRemove that setting or run wegate where it can, then send /retry.",
 	}
-	sayBlocked       = i18n.Phrase{ZH: "🔒 %s 要访问项目以外的文件，被沙箱拦下了。", EN: "🔒 The sandbox kept %s from files outside the project."}
-	sayBlockedUnless = i18n.Phrase{
-		ZH: "🔒 %s 要访问项目以外的文件，被沙箱拦下了。如果要放行，在 [projects.%s] 下写：`%s`",
-		EN: "🔒 The sandbox kept %s from files outside the project. To allow that, put this under [projects.%s]: `%s`",
-	}
+	sayBlocked = i18n.Phrase{ZH: "🔒 %s 要用的文件被沙箱拦下了。", EN: "🔒 The sandbox kept %s from a file that it needed."}
 )

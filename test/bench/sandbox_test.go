@@ -4,6 +4,7 @@ package bench
 
 import (
 	"os/exec"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -32,11 +33,21 @@ func BenchmarkConfinedStart(b *testing.B) {
 			run(b, program)
 		}
 	})
-	for name, keys := range map[string]string{"project": "", "rest of the disk": "allow_commands = ['ls']"} {
-		b.Run(name, func(b *testing.B) {
+	for _, c := range []struct {
+		name, keys string
+		entries    int // more in the user's home
+	}{
+		{"project", "", 0},
+		{"rest of the disk", "allow_commands = ['ls']", 0},
+		{"rest of a crowded disk", "allow_commands = ['ls']", 1000},
+	} {
+		b.Run(c.name, func(b *testing.B) {
 			r := rig.New(b)
 			r.Write("notes/", "")
-			r.Configure("[projects.notes]\ndir = '~/notes'\nagent = 'claude'\n" + keys)
+			for i := range c.entries {
+				r.Write(strconv.Itoa(i), "")
+			}
+			r.Configure("[projects.notes]\ndir = '~/notes'\nagent = 'claude'\n" + c.keys)
 			cfg, err := config.Load(r.Path(".wegate"), config.Env{UserHome: r.Dir, Vars: r.Env})
 			if err != nil {
 				b.Fatal(err)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"wegate/ilink/ilinktest"
 	"wegate/internal/gateway/intake"
 	"wegate/internal/testkit/modeltest"
 	"wegate/internal/testkit/rig"
@@ -57,8 +58,8 @@ func TestTheOwnerIsToldWhichPathToAllow(t *testing.T) {
 	if !strings.Contains(got, "The sandbox kept") {
 		t.Fatalf("the guest was told %q", got)
 	}
-	notice := r.Await(owner, "in the config")
-	rig.Contains(t, notice.Text, "wechat:guest@im.wechat", line)
+	notice := r.Await(owner, "kept wechat:guest@im.wechat")
+	rig.Contains(t, notice.Text, "in the config", line)
 
 	r.Stop()
 	r.Write(".wegate/config.toml", strings.Replace(r.Read(".wegate/config.toml"), "sandbox =", line+"\nsandbox =", 1))
@@ -120,4 +121,86 @@ func TestTheOwnerIsConfinedInAGroup(t *testing.T) {
 	awaitText(t, &robot.Screen, "wrTeam", map[string]string{"linux": "Permission denied", "darwin": "Operation not permitted"}[runtime.GOOS])
 	robot.Say("mei", "RUN cat ~/diary")
 	awaitText(t, &robot.Screen, "mei", "DIARY")
+}
+
+func TestFilesThatGrantPowerOutlastACrash(t *testing.T) {
+	const crash = "touch lib/.git/hooks/pre-commit; rm lib/.git/hooks/pre-push; touch ../begun; sleep 600"
+	r, owner, _ := shop(t, "permissions = 'all'\n"+runCommands(t)+`
+[jobs.crashes]
+project = "shop"
+on_message = "^crash$"
+steps = [{name = "write", run = ["sh", "crash.sh"]}]
+`)
+	for _, message := range []string{"RUN sh crash.sh", "crash"} {
+		for _, name := range []string{"begun", "shop/lib"} {
+			if err := os.RemoveAll(r.Path(name)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		r.Write("shop/lib/.git/hooks/pre-push", "")
+		r.Write("shop/crash.sh", "test -e ../begun && exit; "+crash)
+		owner.Say(message)
+		r.Eventually("the command has written", func() bool { _, err := os.Stat(r.Path("begun")); return err == nil })
+		r.Kill()
+		r.Start()
+		if message != "crash" {
+			rig.Contains(t, r.Await(owner, "run unasked").Text, "created lib/.git/hooks/pre-commit", "deleted lib/.git/hooks/pre-push")
+		}
+	}
+	r.Eventually("the run has ended", func() bool {
+		return strings.Contains(r.Run("jobs", "show", "1"), "pre-commit, which can have commands")
+	})
+	rig.Contains(t, r.Run("jobs", "show", "1"), "pre-push, which can have commands")
+}
+
+func TestCommandsAreToldTheirOwnSender(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Env = append(r.Env, "PATH=/usr/bin:/bin", "WEGATE_SENDER=whoever-started-wegate")
+	r.Write("shop/a.rtf", "")
+	r.Configure(`language = "en"
+default_project = "shop"
+[converters]
+rtf = ["sh", "-c", "echo converted for $WEGATE_SENDER", "{{file}}"]
+[agents.script]
+type = "command"
+command = ["sh", "-c", "cat; echo run for $WEGATE_SENDER"]
+[projects.shop]
+dir = "~/shop"
+agent = "scripted"
+[projects.script]
+dir = "~/shop"
+agent = "script"
+[jobs.who]
+project = "shop"
+steps = [{name = "who", run = ["sh", "-c", "echo \"for $WEGATE_SENDER.\" >who"]}]
+`)
+	r.Run("jobs", "run", "who")
+	rig.Contains(t, r.Read("shop/who"), "for .")
+	owner := r.Login(rig.Owner)
+	r.Start()
+	const sender = " for wechat:" + rig.Owner
+	rig.Contains(t, r.Ask(owner, `{mcp=wegate read_document "path":"a.rtf"}`).Text, "converted"+sender)
+	r.Ask(owner, "/use script")
+	owner.Send(ilinktest.File("b.rtf", []byte("x")))
+	owner.Say("read it")
+	rig.Contains(t, r.Await(owner, "run"+sender).Text, "converted"+sender)
+}
+
+func TestAKilledWegateLeavesNothingInTheTemporaryFolder(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Write("tmp/", "")
+	r.Write("shop/", "")
+	r.Env = append(r.Env, "TMPDIR="+r.Path("tmp"))
+	r.Configure("[projects.shop]\ndir = '~/shop'\nagent = 'scripted'")
+	owner := r.Login(rig.Owner)
+	for range 2 {
+		r.Start()
+		rig.Contains(t, r.Ask(owner, `{mcp=wegate calculate "expression":"6*7"}`).Text, "42")
+		r.Kill()
+	}
+	if left, _ := os.ReadDir(r.Path("tmp")); len(left) > 0 {
+		t.Errorf("%s is left", left[0].Name())
+	}
 }

@@ -11,9 +11,10 @@ import (
 )
 
 func TestDocumentsAreReadInParts(t *testing.T) {
-	r := newRig(t, Options{Documents: document.Reader{
+	reader := document.Reader{
 		Converters: map[string][]string{"epub": {portable.Command(t, `cat "$1" "$1.rest"`), "{{file}}"}},
-	}})
+	}
+	r := newRig(t, Options{Documents: func(sender string) Documents { return reader.For(sender) }})
 	for name, content := range map[string]string{"a.epub": "raw\n", "a.epub.rest": strings.Repeat("text\n", 8999) + "text end", "a.docx": "x", "a.doc": "x"} {
 		r.must(os.WriteFile(r.path(name), []byte(content), 0o644))
 	}

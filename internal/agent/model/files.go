@@ -75,8 +75,10 @@ func (w workspace) planRead(args readArgs, call *agent.ToolCall) (action, error)
 
 // textOf returns the text of a text file or of a document.
 func (w workspace) textOf(ctx context.Context, at place) (string, error) {
-	if d := w.Documents; d != nil && (d.Reads(at.name) || d.NeedsConverter(at.name)) {
-		return d.Text(ctx, at.abs())
+	if w.Documents != nil {
+		if d := w.Documents(w.limits.Tools.Sender); d.Reads(at.name) || d.NeedsConverter(at.name) {
+			return d.Text(ctx, at.abs())
+		}
 	}
 	content, _, err := at.readText()
 	return content, err

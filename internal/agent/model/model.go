@@ -34,13 +34,13 @@ type Options struct {
 	// Vision says whether the model takes pictures. If it is nil they are sent,
 	// and left out once refused.
 	Vision        *bool
-	ContextTokens int                        // the model's window; default 64,000
-	MaxSteps      int                        // requests to the model in one turn; default 40
-	StallTimeout  time.Duration              // the longest silence; default 3 minutes
-	Headers       map[string]string          // for each request; they overrule wegate's own
-	ExtraBody     map[string]json.RawMessage // likewise, fields of the body
-	Skills        func() []Skill             // the project's skills as they are now; may be nil
-	Documents     Documents                  // may be nil
+	ContextTokens int                           // the model's window; default 64,000
+	MaxSteps      int                           // requests to the model in one turn; default 40
+	StallTimeout  time.Duration                 // the longest silence; default 3 minutes
+	Headers       map[string]string             // for each request; they overrule wegate's own
+	ExtraBody     map[string]json.RawMessage    // likewise, fields of the body
+	Skills        func() []Skill                // the project's skills as they are now; may be nil
+	Documents     func(sender string) Documents // may be nil
 }
 
 // Documents gives the text of files that are not plain text.

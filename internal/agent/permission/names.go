@@ -26,12 +26,14 @@ var (
 	// gitPower are the parts of .git, and of its submodules, that name commands.
 	gitPower      = []string{"hooks", "config", "config.worktree", "commondir"}
 	obsidianPower = []string{"plugins", "community-plugins.json"}
+	// topNames are those with which the path of such a file can begin.
+	topNames = slices.Concat(powerNames, agentFolders, []string{".git", ".obsidian"})
 
 	// linkFolders are searched for hooks and settings that are symlinks.
 	linkFolders = slices.Concat(agentFolders, []string{".git/hooks", ".obsidian/plugins"})
 
-	// surveyedNames are the parts of .git and .obsidian that a Survey looks at.
-	surveyedNames = []string{".git/hooks", ".git/config", ".obsidian/plugins", ".obsidian/community-plugins.json"}
+	// linkNames are the hooks and settings that may themselves be symlinks.
+	linkNames = slices.Concat(powerNames, agentFolders, []string{".git/hooks", ".git/config", ".obsidian/plugins", ".obsidian/community-plugins.json"})
 
 	// taskFiles hold the commands that a program runs.
 	taskFiles = map[string][]string{

@@ -40,7 +40,7 @@ func NewPowerFiles(dir, home string, commands [][]string) PowerFiles {
 
 // symlinks returns those in the usual places for hooks and settings.
 func (p PowerFiles) symlinks() (names []string) {
-	for _, name := range slices.Concat(powerNames, agentFolders, surveyedNames) {
+	for _, name := range linkNames {
 		if _, err := os.Readlink(filepath.Join(p.dir, name)); err == nil {
 			names = append(names, name)
 		}
@@ -63,8 +63,12 @@ func (p PowerFiles) Contains(path string) bool {
 	path = p.absolute(path)
 	target := resolved(path)
 	return namesPower(p.components(path)) || namesPower(p.components(target)) ||
-		p.inHome(target) || p.holds(target, p.home) || p.isScript(target) ||
-		slices.ContainsFunc(p.linked, func(linked string) bool { return namesPowerBehind(linked, target) })
+		p.inHome(target) || p.holds(target, p.home) || p.isScript(target) || p.isLinkedTo(target)
+}
+
+// isLinkedTo reports whether a symlinked hook or setting leads to a path without symlinks.
+func (p PowerFiles) isLinkedTo(path string) bool {
+	return slices.ContainsFunc(p.linked, func(linked string) bool { return namesPowerBehind(linked, path) })
 }
 
 // instructs reports whether path is a rule, a memory or a skill.

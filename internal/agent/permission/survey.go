@@ -2,70 +2,48 @@ package permission
 
 import (
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"wegate/internal/util/safefs"
+	"strings"
 )
 
-// maxSurveyed bounds the entries that one survey looks at below each start.
-const maxSurveyed = 500
+// IsPowerName reports whether a file or folder of this name grants power, or has
+// files that do, wherever it lies. It is quick enough for every name in a project.
+func IsPowerName(name string) bool {
+	return slices.ContainsFunc(topNames, func(known string) bool { return strings.EqualFold(known, name) })
+}
 
-// Survey is the state of the files that grant power at the top of a project, by
-// their paths there. It has those that a receipt would leave out, such as Git's
-// hooks and settings that Git ignores.
-type Survey map[string]fs.FileInfo
-
-// Survey looks at the files as they are now.
-func (p PowerFiles) Survey() Survey {
-	survey := Survey{}
-	starts := slices.Concat(p.scripts, p.linked)
-	for _, name := range slices.Concat(powerNames, agentFolders, surveyedNames) {
-		starts = append(starts, filepath.Join(p.dir, name))
-	}
+// Places returns the paths in the project that grant power whatever their names:
+// scripts, what hooks and settings link to, and wegate's config. They have
+// slashes, and need not exist.
+func (p PowerFiles) Places() (places []string) {
+	paths := slices.Concat(p.scripts, p.linked)
 	if p.home != "" {
-		starts = append(starts, filepath.Join(p.home, "config.toml"), filepath.Join(p.home, ".env"))
+		paths = append(paths, filepath.Join(p.home, "config.toml"), filepath.Join(p.home, ".env"))
 	}
-	for _, start := range starts {
-		if safefs.Within(p.dir, start) {
-			p.surveyBelow(start, survey)
+	for _, path := range paths {
+		place, err := filepath.Rel(p.dir, path)
+		if err != nil || !filepath.IsLocal(place) {
+			continue
 		}
+		place = filepath.ToSlash(place)
+		if !strings.Contains(place, "*") {
+			places = append(places, place)
+			continue
+		}
+		matches, _ := fs.Glob(os.DirFS(p.dir), place) // a malformed pattern has none
+		places = append(places, matches...)
 	}
-	return survey
+	return places
 }
 
-func (p PowerFiles) surveyBelow(start string, survey Survey) {
-	seen := 0
-	_ = filepath.WalkDir(start, func(path string, d fs.DirEntry, err error) error {
-		seen++
-		name, _ := filepath.Rel(p.dir, path)
-		switch {
-		case err != nil: // most of them do not exist
-		case seen > maxSurveyed:
-			return fs.SkipAll
-		case d.IsDir() && (d.Name() == "node_modules" || !namesPower(components(name))):
-			return fs.SkipDir
-		case d.IsDir() || filepath.Ext(name) == ".sample" || d.Name() == "data.json": // Obsidian's plugins write that all day
-		case path == start || namesPower(components(name)):
-			if info, err := d.Info(); err == nil {
-				survey[filepath.ToSlash(name)] = info
-			}
-		}
-		return nil
-	})
-}
-
-// ChangedSince returns the paths of the files that are new, gone or different, in order.
-func (s Survey) ChangedSince(before Survey) (paths []string) {
-	all := maps.Clone(s)
-	maps.Copy(all, before)
-	for _, path := range slices.Sorted(maps.Keys(all)) {
-		a, b := before[path], s[path]
-		if a == nil || b == nil || !os.SameFile(a, b) || a.Size() != b.Size() || a.Mode() != b.Mode() || !a.ModTime().Equal(b.ModTime()) {
-			paths = append(paths, path)
-		}
+// Reports says whether a receipt should report a file that was found below a
+// power name or one of the Places. path is relative to the project, and leads
+// through no symlink.
+func (p PowerFiles) Reports(path string) bool {
+	if filepath.Ext(path) == ".sample" || filepath.Base(path) == "data.json" { // Obsidian's plugins write that all day
+		return false
 	}
-	return paths
+	return namesPower(components(path)) || p.isLinkedTo(p.absolute(path))
 }

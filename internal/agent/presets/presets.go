@@ -124,6 +124,14 @@ func (e *Entry) For(attended bool, model string) *Entry {
 // Variant differs between entries from For that cannot share a driver.
 func (e *Entry) Variant() string { return e.variant }
 
+// ForSender returns the entry of a program whose commands are told for whom they
+// run. Its process serves nobody else.
+func (e *Entry) ForSender(sender string) *Entry {
+	told := e.WithEnv(agent.SenderEnv(sender)...)
+	told.variant += sender
+	return told
+}
+
 // CompactCommand returns the agent's own command that shortens a session, or "".
 func (e *Entry) CompactCommand() string { return e.program.Compact }
 
@@ -216,7 +224,8 @@ func (unready) Close() error                                               { ret
 func (e *Entry) model(skills func() []briefing.Skill) agent.Agent {
 	return model.New(model.Options{
 		Name: e.Name, BaseURL: e.BaseURL, Model: e.Model, APIKey: e.APIKey, Dir: e.launch.Dir, Env: e.launch.Env,
-		Vision: e.Vision, ContextTokens: e.ContextTokens, MaxSteps: e.MaxSteps, Documents: e.documents,
+		Vision: e.Vision, ContextTokens: e.ContextTokens, MaxSteps: e.MaxSteps,
+		Documents: func(sender string) model.Documents { return e.documents.For(sender) },
 		StallTimeout: e.StallTimeout, Headers: e.Headers, ExtraBody: e.ExtraBody,
 		Skills: func() (list []model.Skill) {
 			for _, s := range skills() {

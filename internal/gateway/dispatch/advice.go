@@ -8,16 +8,12 @@ import (
 	"wegate/internal/access"
 	"wegate/internal/agent/permission"
 	"wegate/internal/chat"
+	"wegate/internal/config"
 	"wegate/internal/outbox"
 	"wegate/internal/store"
 	"wegate/internal/turn"
 	"wegate/internal/util/i18n"
 )
-
-var saySandboxAdvice = i18n.Phrase{
-	ZH: "🔒 %s 要访问项目以外的文件，被沙箱拦下了。如果要放行，在配置的 [projects.%s] 下写：\n\n```toml\n%s\n```",
-	EN: "🔒 The sandbox kept %s from files outside the project. To allow that, put this under [projects.%s] in the config:\n\n```toml\n%s\n```",
-}
 
 // Adviser tells the owner how to permit what was refused in a turn that could
 // not ask, such as a guest's or a job's.
@@ -36,10 +32,7 @@ func (a Adviser) Advise(project, asker string, refusal turn.Refusal) {
 	if p == nil {
 		return
 	}
-	line, phrase := permission.Suggest(refusal.Call), sayAdvice
-	if refusal.Blocked != "" {
-		line, phrase = p.SandboxLine(refusal.Blocked), saySandboxAdvice
-	}
+	line, advice := adviceOn(refusal, p, asker)
 	if line == "" {
 		return
 	}
@@ -52,12 +45,22 @@ func (a Adviser) Advise(project, asker string, refusal turn.Refusal) {
 	if !known {
 		return
 	}
-	if refusal.Blocked == "" && len(p.AllowCommands) > 0 { // a key may stand only once
-		allowed, _ := json.Marshal(p.AllowCommands)
-		line = strings.Replace(line, "[", strings.TrimSuffix(string(allowed), "]")+", ", 1)
-	}
-	post := outbox.Post{To: owner, Purpose: chat.Notice, Text: rules.Language.Say(phrase, asker, project, line)}
+	post := outbox.Post{To: owner, Purpose: chat.Notice, Text: advice.In(rules.Language)}
 	if _, err := a.Outbox.Send(post, func(tx *store.Tx) error { return tx.SetMeta(key, "yes") }); err != nil {
 		a.Log.Error("the owner could not be told of a refused command", "error", err)
 	}
+}
+
+// adviceOn returns what would permit a call, or "", and the words for the owner.
+func adviceOn(refusal turn.Refusal, p *config.Project, asker string) (remedy string, advice i18n.Text) {
+	if block := refusal.Blocked; block != nil {
+		return block.Remedy(p), block.Advice(p, asker)
+	}
+	remedy = permission.Suggest(refusal.Call)
+	line := remedy
+	if len(p.AllowCommands) > 0 { // a key may stand only once
+		allowed, _ := json.Marshal(p.AllowCommands)
+		line = strings.Replace(line, "[", strings.TrimSuffix(string(allowed), "]")+", ", 1)
+	}
+	return remedy, sayAdvice.With(asker, p.Name, line)
 }

@@ -189,7 +189,13 @@ func (t *chatTurn) loadPriorAttempt(st *store.Store) error {
 		return nil
 	}
 	t.prior = &turn.Attempt{Interrupted: resumed || retried[0].Status == store.TurnInterrupted, Calls: t.record.Tools}
+	if resumed {
+		t.prior.CutOffTurn, t.prior.StartedAt = t.record.ID, t.record.StartedAt
+	}
 	for _, earlier := range retried {
+		if earlier.Status == store.TurnInterrupted && earlier.Dir == t.session.Dir {
+			t.prior.CutOffTurn, t.prior.StartedAt = earlier.ID, earlier.StartedAt
+		}
 		t.prior.Calls = slices.Concat(earlier.Tools, t.prior.Calls)
 		if t.record.Prepared == nil && earlier.Dir == t.session.Dir {
 			t.record.Prepared = earlier.Prepared

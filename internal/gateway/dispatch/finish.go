@@ -38,7 +38,7 @@ func (d *Dispatcher) finish(t *chatTurn, cause error) error {
 	err := d.retryCommit(t, func() error { return d.opts.Outbox.Commit(t.save, prepared...) })
 
 	for _, refusal := range t.result.Refusals {
-		toldInAnswer := refusal.Blocked != "" && t.caller.Private
+		toldInAnswer := refusal.Blocked != nil && t.caller.Private
 		if !refusal.Asked && !toldInAnswer {
 			d.opts.Adviser.Advise(t.project.Name, t.caller.Conversation.String(), refusal)
 		}

@@ -37,7 +37,7 @@ func (t *chatTurn) transcribe(m *agent.Message) {
 		return
 	}
 	recording := m.Files[i]
-	reader := document.NewReader(t.rules.Config)
+	reader := document.NewReader(t.rules.Config).For(t.caller.Sender.String())
 	if !reader.Reads(recording) {
 		t.warnOfVoice(sayNoTranscript.With(filepath.Ext(recording)[1:]))
 		return

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"wegate/internal/agent"
 	"wegate/internal/config"
 	"wegate/internal/util/proc"
 	"wegate/internal/util/textfile"
@@ -52,6 +53,12 @@ type Reader struct {
 // NewReader returns the reader that cfg describes.
 func NewReader(cfg *config.Config) Reader {
 	return Reader{Converters: cfg.Converters, Env: cfg.ChildEnv(nil)}
+}
+
+// For returns a reader whose converters are told for whom they run.
+func (r Reader) For(sender string) Reader {
+	r.Env = slices.Concat(r.Env, agent.SenderEnv(sender))
+	return r
 }
 
 // converter returns the command for a file, or nil.

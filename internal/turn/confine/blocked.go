@@ -19,15 +19,32 @@ const (
 
 // refusalWords are how programs report the system's refusal, in lower case.
 var refusalWords = []string{
-	"permission denied", "operation not permitted", "eacces", "eperm", "unable to open database file", "权限不够", "权限被拒绝",
+	"permission denied", "operation not permitted", "eacces", "eperm", "unable to open database file", "readonly database",
+	"权限不够", "权限被拒绝",
 }
 
-// Blocked returns the path for sandbox_paths that would have let a call work, or
-// "" if the sandbox did not stop it or no entry can help. The system does not
-// say when it refuses, so this goes by the call's own error.
-func (c Confinement) Blocked(call agent.ToolCall) string {
+// BlockKind is what the sandbox kept a call from doing.
+type BlockKind int
+
+// The kinds of block.
+const (
+	Outside  BlockKind = iota // reaching a path that sandbox_paths could open
+	Listing                   // listing an open folder with closed ones inside
+	Creating                  // adding to such a folder, or removing from it
+)
+
+// Block is why a call failed on the sandbox.
+type Block struct {
+	Kind BlockKind
+	Path string
+}
+
+// Blocked returns nil if the sandbox did not stop a call, or the owner should not
+// let it through. The system does not say when it refuses, so this goes by the
+// call's own error.
+func (c Confinement) Blocked(call agent.ToolCall) *Block {
 	if c.policy == nil || call.Status == agent.Denied {
-		return ""
+		return nil
 	}
 	for line := range strings.Lines(call.Output[:min(len(call.Output), maxSearched)]) {
 		lower := strings.ToLower(line)
@@ -38,12 +55,12 @@ func (c Confinement) Blocked(call agent.ToolCall) string {
 			continue
 		}
 		for _, path := range slices.Concat(pathsIn(line), call.Paths, pathsIn(call.Command)) {
-			if entry := c.entryFor(path); entry != "" {
-				return entry
+			if block := c.blockAt(path); block != nil {
+				return block
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
 func (c Confinement) namesShellFile(line string) bool {
@@ -56,26 +73,55 @@ func pathsIn(text string) []string {
 	for _, piece := range slices.Clone(pieces) {
 		pieces = append(pieces, strings.FieldsFunc(piece, func(r rune) bool { return strings.ContainsRune(" \t<>=;(),", r) })...)
 	}
-	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return !strings.Contains(piece, "/") })
+	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return piece != "~" && !strings.Contains(piece, "/") })
 	return pieces[:min(len(pieces), maxWords)]
 }
 
-// entryFor returns the folder of a closed path, or else the path itself where
-// that folder would open too much.
-func (c Confinement) entryFor(path string) string {
-	t := c.turn
+// resolve returns where a path in a command or an error leads.
+func (t Turn) resolve(path string) (string, error) {
 	path = strings.TrimSpace(path)
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+	if rest, ok := strings.CutPrefix(path+"/", "~/"); ok {
 		path = filepath.Join(t.userHome(), rest)
 	} else if !filepath.IsAbs(path) {
 		path = filepath.Join(t.Project.Dir, path)
 	}
-	path, err := safefs.Real(path)
-	if err != nil || c.policy.Access(path) != sandbox.Closed || !t.openable(path) {
+	return safefs.Real(path)
+}
+
+// blockAt returns how the sandbox stands in the way at a path, or nil.
+func (c Confinement) blockAt(name string) *Block {
+	t := c.turn
+	path, err := t.resolve(name)
+	if err != nil || path == "/" {
+		return nil
+	}
+	folder := filepath.Dir(path)
+	info, err := os.Stat(path)
+	isFolder := err == nil && info.IsDir()
+	switch access := c.policy.Access(path); {
+	case access == sandbox.Closed:
+		if entry := t.entryFor(path); entry != "" {
+			return &Block{Outside, entry}
+		}
+		if home, _ := safefs.Real(t.userHome()); err != nil && folder == home && t.openable(path) {
+			return &Block{Creating, folder}
+		}
+	case isFolder && !c.policy.Lists(path):
+		return &Block{Listing, path}
+	case access == sandbox.Write && !isFolder && exists(folder) && !c.policy.CreatesIn(folder):
+		return &Block{Creating, folder}
+	}
+	return nil
+}
+
+// entryFor returns the folder of a closed path, or else the path itself where
+// that folder would open too much. It is "" if no entry in sandbox_paths can help.
+func (t Turn) entryFor(path string) string {
+	if !t.openable(path) {
 		return ""
 	}
 	folder := filepath.Dir(path)
-	if _, err := os.Stat(folder); err != nil {
+	if !exists(folder) {
 		return ""
 	}
 	info, err := os.Stat(path)

@@ -56,8 +56,11 @@ func isKnown(a *config.Agent) bool { return a.Preset != "" || a.Type == config.M
 
 // keepsDisk reports whether the turn may use what is not expressly closed.
 func (t Turn) keepsDisk() bool {
-	p := t.Project
-	return p.Sandbox != config.SandboxAll && (len(p.AllowCommands) > 0 || p.GuestPermissions == agent.All)
+	return t.Project.Sandbox != config.SandboxAll && t.guestsRunCommands()
+}
+
+func (t Turn) guestsRunCommands() bool {
+	return len(t.Project.AllowCommands) > 0 || t.Project.GuestPermissions == agent.All
 }
 
 // Check returns an error that wraps sandbox.ErrUnavailable if a project demands
@@ -77,14 +80,6 @@ func (t Turn) Agent(name string) *presets.Entry {
 		return e
 	}
 	return e.ForGuests(filepath.Join(t.folder(name), "home"))
-}
-
-// SenderEnv returns the variable that tells a command for whom it runs, or none.
-func SenderEnv(sender string) []string {
-	if sender == "" {
-		return nil
-	}
-	return []string{"WEGATE_SENDER=" + sender}
 }
 
 // Confinement is the limits of one agent in one turn.
@@ -110,22 +105,33 @@ func (t Turn) Confine(e *presets.Entry, needs Needs) Confinement {
 	}
 	switch {
 	case e.Type == config.Model: // it takes its limits with each prompt
-		c.env = append(c.env, SenderEnv(t.Sender)...)
+		c.env = append(c.env, agent.SenderEnv(t.Sender)...)
 		return c
 	case e.Type == config.Command:
 		c.OwnProcess = true
 	case e.KeepsHistory():
 		c.OwnProcess = t.Shared && (isKnown(e.Agent) || c.Enforced() || t.Project.GuestTools != nil)
 	}
-	// A program is restarted to change the sender, so in a group only commands are worth that.
-	if c.OwnProcess && (!e.KeepsHistory() || t.Sender == t.Conversation || len(t.Project.AllowCommands) > 0) {
-		c.env = append(c.env, SenderEnv(t.Sender)...)
-	}
 	c.Agent = e.WithEnv(c.env...)
+	if t.tellsSender(e, c.OwnProcess) {
+		c.Agent = c.Agent.ForSender(t.Sender)
+	}
 	if c.Enforced() {
 		c.Agent = c.Agent.Confined(c.policy)
 	}
 	return c
+}
+
+// tellsSender reports whether a program gets the sender in its environment. Where
+// that costs a restart or one more process, only a project's commands are worth it.
+func (t Turn) tellsSender(e *presets.Entry, ownProcess bool) bool {
+	switch {
+	case !e.KeepsHistory():
+		return ownProcess
+	case t.Shared:
+		return ownProcess && (t.Sender == t.Conversation || t.guestsRunCommands())
+	}
+	return e.ProcessPerSession() || isKnown(e.Agent) && len(t.Project.AllowCommands) > 0
 }
 
 func (t Turn) sandboxEnv(agentName string, policy *sandbox.Policy) []string {

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -174,15 +174,21 @@ func TestBlocked(t *testing.T) {
 		"cat: ~/crm/a: Permission denied":                                "",
 		"cat: ~/.wegate/config.toml: Permission denied":                  "",
 		"cat: ~/.ssh/id: Permission denied":                              "",
-		"sh: cannot create ~/new: Permission denied":                     "",
 		"bash: ~/.bash_profile: Permission denied\nall went well ~/data": "",
 	} {
+		var block *Block
 		if want != "" {
-			want = m.path(want)
+			block = &Block{Outside, m.path(want)}
 		}
-		if got := c.Blocked(agent.ToolCall{Output: strings.ReplaceAll(output, "~", m.home)}); got != want {
-			t.Errorf("%s: got %q, want %q", output, got, want)
-		}
+		m.wantBlock(c, output, block)
+	}
+	m.wantBlock(c, "sh: cannot create ~/new: Permission denied", &Block{Creating, m.home})
+}
+
+func (m machine) wantBlock(c Confinement, output string, want *Block) {
+	m.t.Helper()
+	if got := c.Blocked(agent.ToolCall{Output: strings.ReplaceAll(output, "~", m.home)}); !reflect.DeepEqual(got, want) {
+		m.t.Errorf("%s: got %v, want %v", output, got, want)
 	}
 }
 
@@ -210,7 +216,11 @@ func TestWhoseCommandsAreToldTheSender(t *testing.T) {
 		shared, want              bool
 	}{
 		{"", "claude", "wechat:guest", true, true},
-		{"", "claude", "wechat:guest", false, false},
+		{"", "claude", "wechat:guest", false, true},
+		{"", "codex", "wechat:guest", false, false},
+		{"allow_commands = ['ls']", "codex", "wechat:guest", false, true},
+		{"allow_commands = ['ls']", "mine", "wechat:guest", false, false},
+		{"guest_permissions = 'all'", "claude", "wecom:office:wrTeam", true, true},
 		{"", "claude", "wecom:office:wrTeam", true, false},
 		{"allow_commands = ['ls']", "claude", "wecom:office:wrTeam", true, true},
 		{"", "mine", "wechat:guest", true, false},
@@ -219,9 +229,11 @@ func TestWhoseCommandsAreToldTheSender(t *testing.T) {
 	} {
 		m := newMachine(t, "agent = '"+c.agent+"'\n"+c.keys)
 		turn := Turn{Config: m.cfg, Project: m.cfg.Project("crm"), Shared: c.shared, Conversation: c.conversation, Sender: "wechat:guest"}
-		env := turn.Confine(turn.Agent(c.agent), Needs{}).env
-		if got := slices.Contains(env, "WEGATE_SENDER=wechat:guest"); got != c.want {
-			t.Errorf("%+v: the environment gets %q", c, env)
+		e := turn.Confine(turn.Agent(c.agent), Needs{}).Agent
+		told := strings.Contains(e.Stamp(), "WEGATE_SENDER=wechat:guest")
+		keptApart := e.Variant() != turn.Agent(c.agent).Variant()
+		if told != c.want || keptApart != c.want {
+			t.Errorf("%+v: the program is told: %v, and kept apart: %v", c, told, keptApart)
 		}
 	}
 }

@@ -123,7 +123,9 @@ func (t Turn) openProject(p *sandbox.Policy, access sandbox.Access) {
 	p.Set(sandbox.Closed, private...)
 	p.Set(sandbox.Read, within(t.Config.Home, openInHome)...)
 	p.Allow(access, t.Project.Dir)
-	p.Allow(access, extra...)
+	for _, path := range extra {
+		p.Set(max(access, p.Access(path)), path) // a folder that is named can be listed
+	}
 	p.Set(sandbox.Closed, private...) // the project may be one of them
 }
 
@@ -188,8 +190,10 @@ func (t Turn) closeOtherProjects(p *sandbox.Policy) {
 }
 
 func existing(paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		_, err := os.Stat(path)
-		return err != nil
-	})
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !exists(path) })
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -29,7 +29,7 @@ func readDocuments(ctx context.Context, t Turn) (agent.Preparation, error) {
 	if t.Agent.Type == config.Model && t.Agent.ContextTokens > 0 {
 		budget = min(budget, t.Agent.ContextTokens) // a token has about three bytes, so a third of the window
 	}
-	reader := document.NewReader(t.Config)
+	reader := document.NewReader(t.Config).For(t.Sender)
 	explain := document.Explain
 	if t.Guest {
 		explain = document.ExplainToGuest

@@ -31,6 +31,7 @@ type Turn struct {
 	Project  *config.Project
 	Agent    *config.Agent // the first of the chain
 	Messages []agent.Message
+	Sender   string
 	Guest    bool // a guest wrote them
 }
 

@@ -28,7 +28,7 @@ func callReadDocument(ctx context.Context, t *Turn, args readDocumentArgs) (stri
 	if err != nil {
 		return "", fmt.Errorf("cannot read that: %w", err)
 	}
-	text, err := document.NewReader(t.Config).Text(ctx, path)
+	text, err := document.NewReader(t.Config).For(t.Sender).Text(ctx, path)
 	if err != nil {
 		return "", err
 	}

@@ -72,7 +72,10 @@ type Turn struct {
 	// HandOverTargets lists the projects to which the message may be handed over.
 	HandOverTargets []*config.Project
 	Reminders       Reminders
-	// Changed reports whether the turn has changed files so far. The runner sets it.
+
+	// The runner sets these.
+	Sender string // empty if no person set the turn off
+	// Changed reports whether the turn has changed files so far.
 	Changed func(context.Context) bool
 
 	mu       sync.Mutex

@@ -90,17 +90,17 @@ func (s *ruleset) addNamed(r Rule, mode fs.FileMode, all []Rule) {
 }
 
 func (s *ruleset) add(r Rule, mode fs.FileMode, all []Rule) {
-	var inner []Rule
+	inner := r.inside(all)
 	least := r.Access
-	for _, other := range all {
-		if other.Path != r.Path && r.holds(other.Path) {
-			inner = append(inner, other)
-			least = min(least, other.Access)
-		}
+	for _, other := range inner {
+		least = min(least, other.Access)
 	}
 	s.allow(Rule{r.Path, least}, mode)
 	if least == r.Access {
 		return
+	}
+	if !hidesNames(inner) {
+		s.rules = append(s.rules, landlock.PathAccess(ll.AccessFSReadDir, r.Path).IgnoreIfMissing())
 	}
 	if r.Access == Write && restrictOnlySockets(inner) {
 		// All but connecting, so that ssh-agent's socket does not keep a script from /tmp.
@@ -114,6 +114,38 @@ func (s *ruleset) add(r Rule, mode fs.FileMode, all []Rule) {
 			s.add(Rule{path, r.Access}, entry.Type(), inner)
 		}
 	}
+}
+
+// inside returns the rules for paths below r's.
+func (r Rule) inside(all []Rule) (inner []Rule) {
+	for _, other := range all {
+		if other.Path != r.Path && r.holds(other.Path) {
+			inner = append(inner, other)
+		}
+	}
+	return inner
+}
+
+// Lists reports whether a program can list an open folder, named without symlinks.
+// The right to list holds for every folder below, so one with a closed folder
+// inside has it only if the policy names it, or a folder above it.
+func (p *Policy) Lists(folder string) bool {
+	named := slices.ContainsFunc(p.rules, func(r Rule) bool { return r.Access != Closed && r.Path != "/" && r.holds(folder) })
+	return named || !hidesNames(Rule{Path: folder}.inside(p.rules))
+}
+
+// CreatesIn reports whether a program can add files to a writable folder, named
+// without symlinks, and remove them from it.
+func (p *Policy) CreatesIn(folder string) bool {
+	return restrictOnlySockets(Rule{Path: folder}.inside(p.rules))
+}
+
+// hidesNames reports whether a rule closes a folder that exists.
+func hidesNames(rules []Rule) bool {
+	return slices.ContainsFunc(rules, func(r Rule) bool {
+		info, err := os.Lstat(r.Path)
+		return r.Access == Closed && err == nil && info.IsDir()
+	})
 }
 
 // restrictOnlySockets reports whether every rule that gives less than Write names a socket.

@@ -92,6 +92,21 @@ func TestAClosedFolderInsideAnOpenOne(t *testing.T) {
 			"mv deep moved":               false,
 			"mkdir .ssh":                  false,
 		})
+		if p.Lists(dir) != (open == dir) || p.CreatesIn(dir) || !p.CreatesIn(dir+"/sub") {
+			t.Errorf("with %s open, Lists gives %v and CreatesIn %v", open, p.Lists(dir), p.CreatesIn(dir))
+		}
+	}
+}
+
+func TestAFolderThatHidesNoNamesCanBeListed(t *testing.T) {
+	dir := folder(t, "config/netrc", "config/git/config", "home/notes")
+	p := system()
+	p.Set(sandbox.Write, "/")
+	p.Set(sandbox.Closed, dir+"/config/netrc", dir+"/config/missing", dir+"/home")
+	p.Set(sandbox.Read, dir+"/config/git")
+	wantCommands(t, p, dir, map[string]bool{"ls config config/git": true, "cat config/netrc": false, "ls home": false, "ls": false})
+	if !p.Lists(dir + "/config") {
+		t.Error("Lists says otherwise")
 	}
 }
 

@@ -38,6 +38,12 @@ func (p *Policy) Confine(c Command) (Command, error) {
 	return Command{Path: sandboxExec, Args: append(args, c.Args[1:]...), Env: c.Env}, nil
 }
 
+// Lists reports true: here a closed folder does not affect the one around it.
+func (*Policy) Lists(string) bool { return true }
+
+// CreatesIn reports true, for the same reason.
+func (*Policy) CreatesIn(string) bool { return true }
+
 // IsConfined reports false: here the policy itself keeps a program from a socket.
 func IsConfined(net.Conn) bool { return false }
 
