@@ -25,12 +25,16 @@ func (w *Watch) Receipt(ctx context.Context) (Receipt, error) {
 	return receipt, nil
 }
 
-// Writing reports whether a call has started that can write in the folder, or
-// may have in an attempt that was cut off.
+// Writing reports whether a receipt can have anything on it: a call has started
+// that can write in the folder, or a file that grants power may have been written.
 func (w *Watch) Writing() bool {
+	return w.hasStarted() || w.power != nil && (w.power.resumed || w.power.stored.Load())
+}
+
+func (w *Watch) hasStarted() bool {
 	w.svc.mu.Lock()
 	defer w.svc.mu.Unlock()
-	return len(w.reach) > 0 || w.power != nil && w.power.resumed
+	return len(w.reach) > 0
 }
 
 // SawChanges reports whether the looks so far have found a change of the turn's.

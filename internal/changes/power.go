@@ -2,6 +2,7 @@ package changes
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -48,6 +49,15 @@ func (w *Watch) WatchPower(p Power) {
 		file:    w.svc.watchFile(p.Key) + surveySuffix,
 		resumed: !p.CutOff.IsZero(),
 	}
+}
+
+// SurveyPower is for a call that is not started, since its changes are not the
+// turn's, but which may write a file that grants power.
+func (w *Watch) SurveyPower(ctx context.Context) {
+	w.update(ctx, func() error {
+		w.surveyBefore(&span{anywhere: true}, nil)
+		return nil
+	})
 }
 
 // surveyBefore takes the first survey, if a call that starts can write such a file.
@@ -114,6 +124,9 @@ func (w *Watch) withPower(r Receipt) Receipt {
 	}
 	if p.resumed && p.before == nil {
 		w.takeFirstSurvey()
+	}
+	if !w.hasStarted() {
+		r.Meanwhile = nil // no call was watched, so it would have the turn's changes too
 	}
 	listed := parentsOf(r.All())
 	unlisted := slices.DeleteFunc(w.powerChanges(), func(c Change) bool { return listed[c.onDisk()] })

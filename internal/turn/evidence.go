@@ -26,7 +26,9 @@ type evidence struct {
 	watch *changes.Watch
 	// readOnly says that nothing may write, so that only a call which names a file counts.
 	readOnly bool
-	reserved bool
+	// allowsCommands says that the project has commands which run, and write, at every level.
+	allowsCommands bool
+	reserved       bool
 	// wroteUnseen says that files changed while an agent ran that reports no calls.
 	wroteUnseen bool
 
@@ -72,6 +74,9 @@ func (e *evidence) endPrompt() {
 func (e *evidence) observe(c agent.ToolCall) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if e.readOnly && e.allowsCommands && c.Kind == agent.Execute && c.Status != agent.Denied {
+		e.watch.SurveyPower(e.ctx)
+	}
 	call, writes := e.reach(c)
 	if !writes || c.Status == agent.Denied {
 		e.cancel(c.ID)

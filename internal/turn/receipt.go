@@ -16,7 +16,8 @@ import (
 func (req Request) power() changes.Power {
 	p := changes.Power{Files: func() permission.PowerFiles { return req.Config.PowerFiles(req.Project) }}
 	number := req.Session.Turn
-	if prior := req.PriorAttempt; prior != nil && prior.CutOffTurn != 0 && req.Level != agent.ReadOnly {
+	mayWrite := req.Level != agent.ReadOnly || len(req.Project.AllowCommands) > 0
+	if prior := req.PriorAttempt; prior != nil && prior.CutOffTurn != 0 && mayWrite {
 		number = prior.CutOffTurn
 		p.CutOff = prior.StartedAt
 	}

@@ -197,7 +197,10 @@ func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
 		t.watch = watch
 	}
 	ctx = changes.WithWatch(ctx, t.watch)
-	t.evidence = &evidence{ctx: context.WithoutCancel(ctx), watch: t.watch, readOnly: req.Level == agent.ReadOnly, reserved: req.Watch != nil}
+	t.evidence = &evidence{
+		ctx: context.WithoutCancel(ctx), watch: t.watch, reserved: req.Watch != nil,
+		readOnly: req.Level == agent.ReadOnly, allowsCommands: len(req.Project.AllowCommands) > 0,
+	}
 	t.watch.Attached(ctx, req.Attached...)
 	if req.Tools != nil {
 		req.Tools.Sender = req.Header.Sender

@@ -123,6 +123,15 @@ func TestTheOwnerIsConfinedInAGroup(t *testing.T) {
 	awaitText(t, &robot.Screen, "mei", "DIARY")
 }
 
+func TestAnAllowedCommandsFilesThatGrantPowerAreNamedInAReadOnlyTurn(t *testing.T) {
+	r, _, guest := shop(t, "allow_commands = ['sh sync.sh']\n"+runCommands(t))
+	r.Write("shop/.git/config", "")
+	r.Write("shop/sync.sh", "echo x >>.git/config; touch opencode.json cache.txt")
+	got := r.Ask(guest, "RUN sh sync.sh").Text
+	rig.Contains(t, got, "run unasked: .git/config, opencode.json")
+	rig.Lacks(t, got, "cache.txt")
+}
+
 func TestFilesThatGrantPowerOutlastACrash(t *testing.T) {
 	const crash = "touch lib/.git/hooks/pre-commit; rm lib/.git/hooks/pre-push; touch ../begun; sleep 600"
 	r, owner, _ := shop(t, "permissions = 'all'\n"+runCommands(t)+`
