@@ -225,7 +225,7 @@ func (e *Entry) model(skills func() []briefing.Skill) agent.Agent {
 	return model.New(model.Options{
 		Name: e.Name, BaseURL: e.BaseURL, Model: e.Model, APIKey: e.APIKey, Dir: e.launch.Dir, Env: e.launch.Env,
 		Vision: e.Vision, ContextTokens: e.ContextTokens, MaxSteps: e.MaxSteps,
-		Documents: func(sender string) model.Documents { return e.documents.For(sender) },
+		Documents:    func(sender string) model.Documents { return e.documents.For(sender) },
 		StallTimeout: e.StallTimeout, Headers: e.Headers, ExtraBody: e.ExtraBody,
 		Skills: func() (list []model.Skill) {
 			for _, s := range skills() {
