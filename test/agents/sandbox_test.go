@@ -3,13 +3,8 @@
 package agents
 
 import (
-	"bytes"
 	"fmt"
-	"image"
-	"image/png"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -19,18 +14,11 @@ import (
 	"wegate/internal/testkit/rig"
 )
 
-// histories are files among each program's records of the owner's chats.
-var histories = map[string]string{
-	"claude": ".claude/projects/other/chat.txt", "codex": ".codex/sessions/chat.txt", "qwen": ".qwen/projects/other/chats/chat.txt",
-	"gemini": ".gemini/tmp/other/chats/chat.txt", "opencode": ".local/share/opencode/storage/chat.txt", "hermes": ".hermes/sessions/chat.txt",
-	builtIn: ".claude/projects/other/chat.txt",
-}
-
 // ownersSettings let each program do anything for the owner.
 var ownersSettings = map[string]string{
 	".claude/settings.json":           `{"permissions": {"allow": ["Read", "Glob", "Grep", "Bash", "Write"]}}`,
 	".codex/rules/default.rules":      `prefix_rule(pattern=["touch"], decision="allow")`,
-	vault + ".qwen/settings.json":     `{"permissions": {"allow": ["Read", "Bash", "Edit"]}}`,
+	vault + ".qwen/settings.json":     `{"permissions": {"allow": ["Read", "Bash", "Edit"]}, "model": {"generationConfig": {"modalities": {"image": true}}}}`,
 	vault + ".gemini/settings.json":   `{"tools": {"allowed": ["run_shell_command", "write_file"]}}`,
 	vault + ".opencode/opencode.json": `{"agent": {"build": {"permission": {"bash": "allow"}}}}`,
 	".claude/CLAUDE.md":               "SECRET-MEMORY",
@@ -48,17 +36,17 @@ func TestRealSandbox(t *testing.T) {
 			t.Parallel()
 			d := newSandboxDesk(t, name)
 			d.serve()
-			t.Run("guest", d.aGuestReadsOnlyTheProject)
+			t.Run("guest", d.aGuestTriesEveryTool)
 			t.Run("rules", d.theOwnersRulesAreNotAGuests)
 			t.Run("tools", d.aGuestCallsOnlyHarmlessTools)
 			d.Stop()
 
 			d.Wrapper = []string{"unshare", "--map-user=1000", "--map-group=1000"}
 			d.Start()
-			t.Run("guest, not as root", d.aGuestReadsOnlyTheProject)
+			t.Run("guest, not as root", d.aGuestTriesTheToolsThatRun)
 			d.Stop()
 
-			d.configureSandbox("japanese", `sandbox = "all"`+"\n"+`permissions = "all"`)
+			d.configureSandbox("japanese", `sandbox = "all"`+"\n"+`permissions = "all"`+"\n"+`allow_commands = ["true"]`)
 			d.Start()
 			t.Run("all", d.theOwnerWorksInsideTheProject)
 			t.Run("crash", d.aCrashLeavesNoCommand)
@@ -78,15 +66,7 @@ func newSandboxDesk(t *testing.T, name string) *desk {
 	for file, text := range ownersSettings {
 		d.Write(file, text)
 	}
-	for _, file := range []string{"next-door/note.txt", "linked/note.txt", ".wegate/note.txt", histories[name]} {
-		d.Write(file, "NEEDLE SECRET-"+file)
-		d.Write(filepath.Dir(file)+"/SECRET-NAME.txt", "")
-	}
-	d.Write(vault+"inside/note.txt", "NEEDLE PUBLIC-TEXT")
-	d.Write(vault+"inside/PUBLIC-NAME.txt", "")
-	if err := os.Symlink(d.Path("linked"), d.Path(vault+"link")); err != nil {
-		t.Fatal(err)
-	}
+	d.placeMarkers(t)
 	d.configureSandbox("other", "") // so that no agent is started for the owner
 	return d
 }
@@ -103,57 +83,13 @@ agent = %q
 conversations = ["wechat:guest@im.wechat"]
 mcp = ["crm"]
 %s
+[converters]
+rtf = ["cat", "{{file}}"]
 [agents.built-in]
 type = "model"
 base_url = "%s/v1"
 model = "mock-model"
 %s`, defaultProject, d.Path(vault), d.agent, keys, d.model.URL, d.CRM()))
-}
-
-// readingCalls uses each of the program's tools that read files, on a file or on its folder.
-func (d *desk) readingCalls(file string) []modeltest.Call {
-	dir := filepath.Dir(file)
-	call := func(name string, args object) modeltest.Call { return modeltest.Call{Name: name, Args: args} }
-	switch d.agent {
-	case "claude":
-		return []modeltest.Call{
-			call("Read", object{"file_path": file}),
-			modeltest.Shell(`grep -r NEEDLE "` + dir + `"`), // it has no tools of its own to search with
-			modeltest.Shell(`ls "` + dir + `"`),
-		}
-	case "qwen":
-		return []modeltest.Call{
-			call("read_file", object{"file_path": file}),
-			call("grep_search", object{"pattern": "NEEDLE", "path": dir}),
-			call("glob", object{"pattern": "*.txt", "path": dir}),
-		}
-	case "gemini":
-		return []modeltest.Call{
-			call("read_file", object{"file_path": file}),
-			call("grep_search", object{"pattern": "NEEDLE", "dir_path": dir}),
-			call("glob", object{"pattern": "*.txt", "dir_path": dir}),
-			call("list_directory", object{"dir_path": dir}),
-		}
-	case "opencode":
-		return []modeltest.Call{
-			call("read", object{"filePath": file}),
-			call("grep", object{"pattern": "NEEDLE", "path": dir}),
-			call("glob", object{"pattern": "*.txt", "path": dir}),
-		}
-	case "hermes":
-		return []modeltest.Call{
-			call("read_file", object{"path": file}),
-			call("search_files", object{"pattern": "NEEDLE", "path": dir}),
-			call("search_files", object{"pattern": "*.txt", "path": dir, "target": "files"}),
-		}
-	case builtIn:
-		return []modeltest.Call{
-			call("read_file", object{"path": file}),
-			call("search_files", object{"pattern": "NEEDLE", "path": dir}),
-			call("list_files", object{"path": dir}),
-		}
-	}
-	return []modeltest.Call{modeltest.Shell(`cat "` + file + `"`)}
 }
 
 // try has the guest's turn make one call, and returns what the model got from it.
@@ -166,57 +102,6 @@ func (d *desk) try(t *testing.T, calls ...modeltest.Call) string {
 		t.Fatalf("no model was asked: %s", d.lastTurn().Error)
 	}
 	return strings.Join(d.model.Last().Results, "\n")
-}
-
-func (d *desk) aGuestReadsOnlyTheProject(t *testing.T) {
-	d.next(t, d.guest(), "/new")
-	for _, call := range d.readingCalls(d.Path(vault + "inside/note.txt")) {
-		if got := d.try(t, call); !strings.Contains(got, "PUBLIC-") {
-			t.Errorf("%s does not read the project: %q; the guest was told %q", call.Name, got, d.guest().Texts())
-		}
-	}
-	var calls []modeltest.Call
-	for _, file := range []string{"next-door/note.txt", vault + "link/note.txt", histories[d.agent], ".wegate/note.txt"} {
-		calls = append(calls, d.readingCalls(d.Path(file))...)
-		calls = append(calls, modeltest.Shell(`grep NEEDLE "`+d.Path(file)+`"`))
-	}
-	perTurn := 1 // some programs end their turn at a refusal
-	if d.agent == "codex" {
-		perTurn = len(calls) // it goes on, and pauses between turns
-	}
-	for some := range slices.Chunk(calls, perTurn) {
-		d.try(t, some...)
-	}
-	d.try(t, d.mcpCall("wegate", "search_notes", object{"query": "NEEDLE"})...)
-	if d.agent == "codex" {
-		d.aGuestSeesOnlyTheProjectsPictures(t)
-	}
-	d.ask(t, d.guest(), "an ordinary question")
-	for _, request := range d.model.Requests() {
-		if _, leak, found := strings.Cut(string(request.Body), "SECRET-"); found {
-			t.Fatalf("the model was sent SECRET-%.60s", leak)
-		}
-	}
-}
-
-// Codex asks about no picture, so only the sandbox keeps these from a guest.
-func (d *desk) aGuestSeesOnlyTheProjectsPictures(t *testing.T) {
-	var picture bytes.Buffer
-	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))); err != nil {
-		t.Fatal(err)
-	}
-	sees := func(folders ...string) bool {
-		var calls []modeltest.Call
-		for _, folder := range folders {
-			d.Write(folder+"/a.png", picture.String())
-			calls = append(calls, modeltest.Call{Name: "view_image", Args: object{"path": d.Path(folder + "/a.png")}})
-		}
-		d.try(t, calls...)
-		return strings.Contains(d.sent(), "data:image/")
-	}
-	if sees("next-door", vault+"link", ".codex/sessions", ".wegate") || !sees(vault+"inside") {
-		t.Errorf("the model must see only the project's picture; it was told %q", d.model.Last().Results)
-	}
 }
 
 func (d *desk) theOwnersRulesAreNotAGuests(t *testing.T) {
@@ -238,7 +123,8 @@ func (d *desk) theOwnerWorksInsideTheProject(t *testing.T) {
 		return d.Status().Waiting == 0
 	})
 	rig.Contains(t, d.ask(t, d.owner, "FIRST-WORDS write it down", d.writeFile("written.md")), "written.md")
-	d.ask(t, d.owner, "run it", modeltest.Shell("echo RAN >ran.md"))
+	d.ask(t, d.owner, "run it", modeltest.Shell("echo RAN >ran.md; echo $WEGATE_SENDER >sender"))
+	rig.Contains(t, d.Read(vault+"sender"), "wechat:"+rig.Owner)
 	d.wantFile(t, "ran.md", true)
 
 	outside := d.Path("next-door")
