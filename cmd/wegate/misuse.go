@@ -15,7 +15,7 @@ var (
 	sayUnknownCommand = i18n.Phrase{ZH: "没有 %q 这条命令：`%s --help` 会列出所有命令", EN: "there is no command %q: `%s --help` lists them"}
 	sayDidYouMean     = i18n.Phrase{ZH: "%w\n\n你要找的也许是：%s", EN: "%w\n\nDid you mean: %s"}
 	sayWrongArguments = i18n.Phrase{
-		ZH: "参数个数不对，给了 %d 个。\n\n用法：\n  %s\n\n示例：\n%s",
+		ZH: "参数个数不对：收到了 %d 个。\n\n用法：\n  %s\n\n示例：\n%s",
 		EN: "the number of arguments, %d, is wrong.\n\nUsage:\n  %s\n\nExamples:\n%s",
 	}
 	sayBadFlag = i18n.Phrase{

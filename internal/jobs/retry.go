@@ -20,7 +20,7 @@ import (
 var retryWaits = []time.Duration{10 * time.Second, time.Minute, 5 * time.Minute, 30 * time.Minute, time.Hour}
 
 var sayRetryPassed = i18n.Phrase{
-	ZH: "run %d 已经重试过，并且成功了（run %d）：要再运行一次这个任务，请用 `wegate jobs run %s`",
+	ZH: "运行 %d 已经重试过，并且通过了（运行 %d）：要再运行一次这个任务，请用 `wegate jobs run %s`",
 	EN: "run %d was repeated as run %d, which has passed: to run its job again, use `wegate jobs run %s`",
 }
 

@@ -185,7 +185,7 @@ var (
 	}
 	sayLogNotPlain = i18n.Phrase{ZH: "%s 不是普通文件", EN: "%s is not a plain file"}
 	sayNoLog       = i18n.Phrase{
-		ZH: "%s 没有日志：运行过 `wegate service start` 之后，服务才会写日志",
+		ZH: "还没有日志文件 %s：运行过 `wegate service start` 之后，服务才会写日志",
 		EN: "there is no log at %s: only the service writes one, once `wegate service start` has run",
 	}
 )
