@@ -14,6 +14,8 @@ TEST_BINARY := $(CURDIR)/bin/test/wegate$(shell go env GOEXE)
 # The race detector leaves out SQLite. That is C translated to Go: it keeps its
 # data outside Go's heap, where no race is seen, and is very slow when watched.
 RACE := $(if $(filter -race,$(TESTFLAGS)),-race -gcflags='modernc.org/sqlite/lib=-race=false -dwarf=false')
+# macOS reaches its temporary folder through a link, and by a path that leaves no room for a socket's name.
+TEST_ENV := $(if $(filter darwin,$(shell go env GOHOSTOS)),TMPDIR=/private/tmp)
 
 .PHONY: build run demo test test-binary compile-tests soak bench lint install-lint install clean
 
@@ -28,7 +30,7 @@ demo: build
 
 # TESTFLAGS=-race adds the race detector, which needs a C compiler.
 test: test-binary
-	WEGATE_BINARY='$(TEST_BINARY)' go test -count=1 $(RACE) $(TESTFLAGS) ./...
+	$(TEST_ENV) WEGATE_BINARY='$(TEST_BINARY)' go test -count=1 $(RACE) $(TESTFLAGS) ./...
 
 # One binary serves the end-to-end tests of every package.
 test-binary:

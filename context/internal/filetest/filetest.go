@@ -46,7 +46,7 @@ func WantWarnings[W any](t testing.TB, warnings []W, parts ...string) {
 	t.Helper()
 	ok := len(warnings) == len(parts)
 	for i := 0; ok && i < len(parts); i++ {
-		ok = strings.Contains(fmt.Sprint(warnings[i]), parts[i])
+		ok = strings.Contains(filepath.ToSlash(fmt.Sprint(warnings[i])), filepath.ToSlash(parts[i]))
 	}
 	if !ok {
 		t.Errorf("got the warnings %v, want ones with %q", warnings, parts)
