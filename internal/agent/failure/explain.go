@@ -103,6 +103,6 @@ func causePhrase(c Cause) i18n.Phrase {
 		SpendCap: capReached, PlanExpired: planExpired, PlanEndpoint: unpaidOrWrongURL,
 		Membership: unverified, ExtraUsage: extraUsage, FairUse: fairUse, NoRoute: noRoute,
 		Filtered: filtered, Region: wrongRegion, ClientRefused: clientRefused,
-		NotFound: notFound, Unreachable: unreachable, Stalled: stalled, Garbled: garbled,
+		NotFound: notFound, Unreachable: unreachable, Stalled: stalled, Garbled: garbled, ProxyLogin: proxyLogin,
 	}[c]
 }

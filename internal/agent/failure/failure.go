@@ -44,6 +44,7 @@ const (
 	NoTools       Cause = "no_tools"       // the model, or its server, cannot call tools
 	Stalled       Cause = "stalled"        // silent for longer than stall_timeout
 	Unreachable   Cause = "unreachable"    // no connection, or no answer in time
+	ProxyLogin    Cause = "proxy_login"    // a proxy wants a user name and password
 	Garbled       Cause = "garbled"        // a web page, an empty body or a cut stream
 )
 

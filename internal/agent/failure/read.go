@@ -205,7 +205,7 @@ func (r report) classify(header http.Header, now time.Time) *Error {
 	folded := strings.ToLower(strings.ReplaceAll(r.text, "’", "'"))
 	e := &Error{Status: r.status, Detail: shorten(redact.Error(r.message))}
 	e.Class, e.Cause = judge(folded, r.status)
-	if r.page && !e.Class.Temporary() && r.status != http.StatusUnauthorized {
+	if r.page && !e.Class.Temporary() && r.status != http.StatusUnauthorized && e.Cause != ProxyLogin {
 		e.Class, e.Cause = Other, Garbled // a proxy's or a firewall's page, or a wrong address
 	}
 	e.RetryAfter = cmp.Or(headerWait(header, now), statedWait(folded))

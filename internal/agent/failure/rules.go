@@ -35,6 +35,7 @@ var rules = sync.OnceValue(func() []rule {
 	return []rule{
 		// Refusals that sound like money or a bad key, and are neither.
 		when(Other, ExtraUsage, `out of extra usage`, `draw from (your )?extra usage`),
+		when(Other, ProxyLogin, `proxy authentication required`),
 		when(Other, ClientRefused, `only available for coding agents`),
 		when(Other, Filtered, code(`1301`), miniMax(`1026|1027`), `considered high risk`, `moderation`, `guardrail`,
 			`content[ _](management )?(filter|policy)`, `data_?inspection_?failed`, `inappropriate content`, `content exists risk`,
@@ -112,6 +113,8 @@ func judge(folded string, status int) (Class, Cause) {
 		return Billing, ""
 	case http.StatusUnauthorized:
 		return Auth, ""
+	case http.StatusProxyAuthRequired:
+		return Other, ProxyLogin
 	case http.StatusTooManyRequests:
 		return RateLimit, ""
 	case http.StatusRequestEntityTooLarge:

@@ -118,6 +118,10 @@ var (
 		ZH: "%s连不上或没有响应。请检查网络、代理和 base_url，然后发 /retry 重试。",
 		EN: "%s could not be reached or did not answer. Check the network, the proxy and base_url, then send /retry.",
 	}
+	proxyLogin = i18n.Phrase{
+		ZH: "%s的请求被代理拦下了，代理需要正确的用户名和密码。请把代理地址写成 http://用户名:密码@主机:端口。",
+		EN: "%s was not reached: the proxy wants a valid user name and password. Write its address as http://user:password@host:port.",
+	}
 	garbled = i18n.Phrase{
 		ZH: "%s返回的内容不完整或无法识别。可以发 /retry 重试；如果一直这样，请检查 base_url 和代理。",
 		EN: "%s sent a reply that was incomplete or unreadable. Send /retry; if it lasts, check base_url and the proxy.",

@@ -82,7 +82,7 @@ func (e *Entry) run(ctx context.Context, args ...string) (string, error) {
 }
 
 // askProvider asks for the list of models, which is free. Not every provider
-// has one, so only no answer at all, a refused key or an empty account counts.
+// has one, so only no answer at all, a refused login or an empty account counts.
 func (e *Entry) askProvider(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, modelsTimeout)
 	defer cancel()
@@ -109,6 +109,8 @@ func (e *Entry) askProvider(ctx context.Context) ([]byte, error) {
 	case refusal == nil:
 	case refusal.Class == failure.Billing:
 		return nil, i18n.Advise(sayProviderUnpaid.With(redact.Error(refusal.Detail, e.APIKey)), sayProviderUnpaidRemedy.With())
+	case refusal.Cause == failure.ProxyLogin:
+		return nil, i18n.Advise(sayProxyRefused.With(), sayProxyRefusedRemedy.With())
 	case resp.StatusCode == http.StatusUnauthorized:
 		return nil, i18n.Advise(sayKeyRefused.With(redact.Error(refusal.Detail, e.APIKey)), sayKeyRefusedRemedy.With())
 	}

@@ -139,6 +139,8 @@ func TestCheck(t *testing.T) {
 		switch r.Header.Get("Authorization") {
 		case "Bearer good-key":
 			http.NotFound(w, r) // it has no list of models
+		case "Bearer proxied-key":
+			w.WriteHeader(http.StatusProxyAuthRequired)
 		default:
 			http.Error(w, `{"error":{"message":"no such key as wrong-key"}}`, http.StatusUnauthorized)
 		}
@@ -157,6 +159,7 @@ func TestCheck(t *testing.T) {
 		fmt.Sprintf("type = 'command'\ncommand = [%q, '-no-such-flag']", self):               "",
 		fmt.Sprintf(model, provider.URL, "good-key"):                                         "",
 		fmt.Sprintf(model, provider.URL, "wrong-key"):                                        "correct its api_key",
+		fmt.Sprintf(model, provider.URL, "proxied-key"):                                      "the proxy wants",
 		fmt.Sprintf(model, gone.URL, "good-key"):                                             "check its base_url",
 
 		"preset = 'qwen'":                        "npm install -g @qwen-code/qwen-code",

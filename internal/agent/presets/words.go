@@ -28,6 +28,11 @@ var (
 	sayProviderUnpaidRemedy = i18n.Phrase{ZH: "请给账户充值", EN: "top up the account"}
 	sayKeyRefused           = i18n.Phrase{ZH: "模型服务拒绝了密钥：%s", EN: "its provider refuses the key: %s"}
 	sayKeyRefusedRemedy     = i18n.Phrase{ZH: "请改正它的 api_key", EN: "correct its api_key"}
+	sayProxyRefused         = i18n.Phrase{ZH: "代理需要正确的用户名和密码", EN: "the proxy wants a valid user name and password"}
+	sayProxyRefusedRemedy   = i18n.Phrase{
+		ZH: "请把代理地址写成 http://用户名:密码@主机:端口",
+		EN: "write its address as http://user:password@host:port",
+	}
 )
 
 // Warnings.
