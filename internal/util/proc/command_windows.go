@@ -11,6 +11,9 @@ import (
 	"wegate/internal/util/sandbox"
 )
 
+// errNotAProgram is the system's refusal of a file that it cannot run.
+const errNotAProgram = windows.ERROR_BAD_EXE_FORMAT
+
 // newCmd leaves cmd.exe out where it can, and otherwise writes its command
 // line. Windows would give it the name as it was typed, and arguments that are
 // quoted by other rules than its own.

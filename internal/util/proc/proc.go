@@ -73,6 +73,9 @@ func start(l Launch, endsByItself bool) (*Process, error) {
 		if errors.Is(err, os.ErrNotExist) {
 			return nil, i18n.Errorf(sayNoInterpreter, ErrNotFound, path)
 		}
+		if errors.Is(err, errNotAProgram) {
+			return nil, i18n.Errorf(sayNotAProgram, l.Command[0])
+		}
 		return nil, i18n.Errorf(sayCannotStart, l.Command[0], err)
 	}
 	return p, nil

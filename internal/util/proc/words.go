@@ -10,6 +10,10 @@ var (
 	sayNoFolder      = i18n.Phrase{ZH: "无法启动 %s：它的工作文件夹 %q 不存在", EN: "start %s: there is no folder %q to run it in"}
 	sayCannotStart   = i18n.Phrase{ZH: "无法启动 %s：%w", EN: "start %s: %w"}
 	sayNoInterpreter = i18n.Phrase{ZH: "%w：%s 指定的解释器不存在", EN: "%w: the interpreter that %s names is missing"}
+	sayNotAProgram   = i18n.Phrase{
+		ZH: `%s 不是本机能直接运行的程序。如果是脚本，请在它前面写上解释器，如 ["python3", "fetch.py"]`,
+		EN: `%s is not a program that this system can start; if it is a script, put its interpreter first, as in ["python3", "fetch.py"]`,
+	}
 )
 
 // Why a program was not found.
