@@ -71,7 +71,7 @@ func projectsAddCommand(o *daemon.Options) *cobra.Command {
 // locate fills in p's folder from an argument: a folder, or else a vault's name.
 func locate(o daemon.Options, p *config.NewProject, arg string) error {
 	dir := arg
-	if rest, ok := strings.CutPrefix(arg, "~/"); ok {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(arg), "~/"); ok {
 		dir = filepath.Join(o.Env.UserHome, rest)
 	}
 	dir, err := filepath.Abs(dir)

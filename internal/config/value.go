@@ -288,7 +288,7 @@ func (v value) argument() string {
 	if len(s) > 2 && s[1] == ':' && strings.ContainsAny(s[2:3], "\b\t\n\f\r") {
 		v.fail(sayWindowsPath)
 	}
-	if strings.HasPrefix(s, "~/") {
+	if strings.HasPrefix(filepath.ToSlash(s), "~/") {
 		return v.tilde(s)
 	}
 	return s
