@@ -3,6 +3,7 @@ package ops
 import (
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,6 +42,9 @@ func moveRecords(t *testing.T, r *rig.Rig) {
 	t.Helper()
 	inJSON := strings.ReplaceAll(r.Path("notes"), `\`, `\\`)
 	editStore(t, r, `UPDATE turns SET record = replace(record, '/home/mei/notes', ?)`, inJSON)
+	note, err := os.Stat(r.Path("notes/shopping.md")) // Windows shows the mode 0600 as 0666
+	must(t, err)
+	editStore(t, r, `UPDATE turns SET record = replace(record, 'mode":384', ?)`, fmt.Sprintf(`mode":%d`, note.Mode().Perm()))
 }
 
 // editStore runs SQL on the store without migrating it.
