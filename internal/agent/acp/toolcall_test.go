@@ -52,7 +52,7 @@ var toolCallCases = map[string]agent.ToolCall{
 
 func TestDescribeToolCall(t *testing.T) {
 	for updates, want := range toolCallCases {
-		var c toolCall
+		c := toolCall{shell: agent.POSIX} // unless it is known, Windows takes no wrapper off
 		for line := range strings.Lines(updates) {
 			var u update
 			if !stdio.Decode([]byte(line), &u) {
@@ -60,7 +60,7 @@ func TestDescribeToolCall(t *testing.T) {
 			}
 			c.merge(&u)
 		}
-		if diff := cmp.Diff(want, c.describe(testLaunch), cmpopts.IgnoreFields(want, "Arguments")); diff != "" {
+		if diff := cmp.Diff(want, c.describe(testLaunch), cmpopts.IgnoreFields(want, "Arguments", "Shell")); diff != "" {
 			t.Errorf("%s\n%s", updates, diff)
 		}
 	}
