@@ -105,8 +105,15 @@ func TestOpenClawIntoARunningGateway(t *testing.T) {
 
 func clawID(botID string) string { return botID[:len(botID)-len("@im.bot")] + "-im-bot" }
 
-func TestExitCodes(t *testing.T) {
+// hermesRig returns a machine whose Hermes home is .hermes, which is not the default on Windows.
+func hermesRig(t *testing.T) *rig.Rig {
 	r := rig.New(t)
+	r.Env = append(r.Env, "HERMES_HOME="+r.Path(".hermes"))
+	return r
+}
+
+func TestExitCodes(t *testing.T) {
+	r := hermesRig(t)
 	if _, stderr, code := r.Try("import", "hermes", "--yes"); code != 1 {
 		t.Errorf("with no home it exits %d", code)
 	} else {
@@ -119,7 +126,7 @@ func TestExitCodes(t *testing.T) {
 }
 
 func TestTheAnswerMayComeThroughAPipe(t *testing.T) {
-	r := rig.New(t)
+	r := hermesRig(t)
 	r.Write(".hermes/SOUL.md", "Be brief.")
 	for _, c := range []struct{ answer, persona string }{{"n\n", ""}, {"Y\r\n", "Be brief.\n"}} {
 		cmd := r.Command(t.Context(), "import", "hermes")
