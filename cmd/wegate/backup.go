@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -51,6 +53,9 @@ Without FILE, or with a folder, the file is named after the time.`,
 			packed := func(files int, bytes int64) { p.set(sayPacking.With(files, bytes>>20)) }
 			return backup.Create(cmd.Context(), o.Home, file, backup.Options{NoSnapshots: *noSnapshots, Progress: packed})
 		})
+		if errors.Is(err, context.Canceled) {
+			return i18n.Errorf(sayBackupInterrupted)
+		}
 		if err != nil {
 			return err
 		}
@@ -90,9 +95,10 @@ var (
 		ZH: "文件只能指定一次：写成 FILE，或者用 --output",
 		EN: "give the file once: as FILE, or with --output",
 	}
-	sayNoBackupToPipe = i18n.Phrase{ZH: "备份不能写到标准输出：请指定一个文件", EN: "a backup is not written to standard output: name a file"}
-	sayNotPlainFile   = i18n.Phrase{ZH: "%s 不是普通文件：请换个名字", EN: "%s is not a plain file: choose another name"}
-	sayFileExists     = i18n.Phrase{
+	sayBackupInterrupted = i18n.Phrase{ZH: "已中断，没有生成备份", EN: "interrupted, so no backup was made"}
+	sayNoBackupToPipe    = i18n.Phrase{ZH: "备份不能写到标准输出：请指定一个文件", EN: "a backup is not written to standard output: name a file"}
+	sayNotPlainFile      = i18n.Phrase{ZH: "%s 不是普通文件：请换个名字", EN: "%s is not a plain file: choose another name"}
+	sayFileExists        = i18n.Phrase{
 		ZH: "%s 已经存在：请换个名字，或者加上 --force 覆盖它",
 		EN: "%s exists: choose another name, or add --force to replace it",
 	}

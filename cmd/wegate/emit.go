@@ -18,6 +18,8 @@ type emitted struct {
 	Job    string          `json:"job"`
 	Status store.RunStatus `json:"status"`
 	Error  string          `json:"error,omitempty"`
+
+	record store.Run
 }
 
 func emitCommand(o *daemon.Options) *cobra.Command {
@@ -56,7 +58,7 @@ the jobs itself. It exits 1 if the event was not stored, as when no job listens.
 				if err != nil {
 					return err
 				}
-				runs = append(runs, emitted{r.ID, r.Job, r.Status, r.Error})
+				runs = append(runs, emitted{r.ID, r.Job, r.Status, r.Error, r})
 			}
 			return show(runs)
 		})
@@ -73,7 +75,7 @@ func payloadOf(cmd *cobra.Command, args []string) (string, error) {
 
 func printEmitted(w printer, runs []emitted) {
 	for _, r := range runs {
-		w.line(sayEmitted, r.Job, r.ID, withDetail(w, w.term("run", r.Status), r.Error))
+		w.line(sayEmitted, r.Job, r.ID, withDetail(w, w.term("run", r.Status), r.record.ErrorIn(w.Language)))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"wegate/internal/config"
 	"wegate/internal/daemon"
 	"wegate/internal/notes/search"
+	"wegate/internal/turn"
 	"wegate/internal/util/i18n"
 )
 
@@ -48,6 +49,7 @@ rank above headings, and headings above the text. Letter case and width do not m
 		}
 		if result.Unread > 0 {
 			stderr(cmd).line(sayNotesLeftOut, result.Unread)
+			printMissingFolders(stderr(cmd), cfg, projects)
 		}
 		return show(result.Hits)
 	}
@@ -69,6 +71,14 @@ func searchedProjects(cfg *config.Config, name string) (names []string, err erro
 	return names, nil
 }
 
+func printMissingFolders(w printer, cfg *config.Config, projects []string) {
+	for _, name := range projects {
+		if err := turn.CheckFolder(cfg.Project(name)); err != nil {
+			w.line(sayProjectLeftOut, name, err)
+		}
+	}
+}
+
 func printHits(w printer, result search.Result) {
 	for _, hit := range result.Hits {
 		fmt.Fprintf(w, "%s: %s\n  %s  %s\n", hit.Project, hit.Path, hit.Day(), hit.Excerpt)
@@ -87,6 +97,7 @@ var (
 		ZH: "wegate: 有 %d 篇笔记或文件夹没有搜索：不存在、读不了、还没下载，或者超过 16 MB",
 		EN: "wegate: %d notes or folders were left out: they are missing, unreadable, not downloaded or over 16 MB",
 	}
-	sayNoHits   = i18n.Phrase{ZH: "没有笔记同时包含这些词。", EN: "No note has all of those words."}
-	sayMoreHits = i18n.Phrase{ZH: "还有 %d 篇：可以再加一个词，或者调大 --limit。", EN: "%d more: add a word, or raise --limit."}
+	sayProjectLeftOut = i18n.Phrase{ZH: "wegate: 没有搜索项目 %s：%v", EN: "wegate: the project %s was not searched: %v"}
+	sayNoHits         = i18n.Phrase{ZH: "没有笔记同时包含这些词。", EN: "No note has all of those words."}
+	sayMoreHits       = i18n.Phrase{ZH: "还有 %d 篇：可以再加一个词，或者调大 --limit。", EN: "%d more: add a word, or raise --limit."}
 )

@@ -92,7 +92,7 @@ func printRuns(w printer, runs []store.RunView) {
 	for _, r := range runs {
 		rows = append(rows, []string{
 			strconv.FormatInt(r.ID, 10), r.Trigger.At.Format(i18n.TimeLayout), r.Job, w.term("trigger", r.Trigger.Kind),
-			runStatus(w, r.Run), w.term("send", r.Delivery), i18n.Clip(oneLine(r.Error), 60),
+			runStatus(w, r.Run), w.term("send", r.Delivery), i18n.Clip(oneLine(r.ErrorIn(w.Language)), 60),
 		})
 	}
 	table(w, rows)

@@ -58,7 +58,7 @@ func printRunFacts(w printer, r store.RunView) {
 	f.add(!r.RetryAt.IsZero(), factRetry, r.RetryAt.Format(i18n.TimeLayout))
 	f.add(!r.StartedAt.IsZero(), factStarted, r.StartedAt.Format(i18n.TimeLayout))
 	f.add(r.FailedStep != "", factFailedStep, r.FailedStep)
-	f.add(r.Error != "", factCause, oneLine(r.Error))
+	f.add(r.Error != "", factCause, oneLine(r.ErrorIn(w.Language)))
 	f.add(r.MovedTo != "", factMovedTo, r.MovedTo)
 	f.add(r.Output != "", factOutput, r.Output)
 	for _, c := range r.Receipt.Files {
@@ -86,7 +86,7 @@ func printRunFacts(w printer, r store.RunView) {
 
 func printStepFacts(w printer, c store.Checkpoint) {
 	f := facts{to: w}
-	f.add(true, factVerdict, withDetail(w, w.term("run", c.Verdict), c.Error))
+	f.add(true, factVerdict, withDetail(w, w.term("run", c.Verdict), c.ErrorIn(w.Language)))
 	f.add(c.Source != "", factStepSource, c.Source)
 	f.add(true, factStarted, c.StartedAt.Format(i18n.TimeLayout))
 	f.add(!c.EndedAt.IsZero(), factTook, c.EndedAt.Sub(c.StartedAt).Round(time.Millisecond))

@@ -24,7 +24,7 @@ var (
 	}
 	sayUnknownFlag = i18n.Phrase{ZH: "没有 %s 这个选项", EN: "unknown flag: %s"}
 	sayNeedsValue  = i18n.Phrase{ZH: "选项 --%s 后面需要一个值", EN: "the flag --%s needs a value"}
-	sayBadValue    = i18n.Phrase{ZH: "选项 --%s 的值不能是 %q", EN: "the flag --%s cannot be %q"}
+	sayBadValue    = i18n.Phrase{ZH: "选项 --%s 的值不能是 %q（见 `%s --help`）", EN: "the flag --%s cannot be %q (see `%s --help`)"}
 )
 
 // keepsCobraErrors reports whether a script may be reading a command's errors.
@@ -67,10 +67,13 @@ func explainUnknownCommand(parent *cobra.Command, args []string, cobraErr error)
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {
-	if !keepsCobraErrors(cmd) {
-		err = rewordFlagError(err)
+	if keepsCobraErrors(cmd) {
+		return i18n.Errorf(sayBadFlag, err, cmd.CommandPath())
 	}
-	return i18n.Errorf(sayBadFlag, err, cmd.CommandPath())
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return i18n.Errorf(sayBadValue, invalid.GetFlag().Name, invalid.GetValue(), cmd.CommandPath())
+	}
+	return i18n.Errorf(sayBadFlag, rewordFlagError(err), cmd.CommandPath())
 }
 
 func rewordFlagError(err error) error {
@@ -85,9 +88,6 @@ func rewordFlagError(err error) error {
 	}
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return i18n.Errorf(sayNeedsValue, missing.GetFlag().Name)
-	}
-	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return i18n.Errorf(sayBadValue, invalid.GetFlag().Name, invalid.GetValue())
 	}
 	return err
 }

@@ -57,6 +57,9 @@ func turnsCommand(o *daemon.Options) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if len(turns) == 0 && filter.Project != "" && r.rules.Project(filter.Project) == nil && isTerminal(cmd.ErrOrStderr()) {
+				stderr(cmd).line(sayUnknownProject, filter.Project)
+			}
 			views := []store.TurnView{}
 			for _, t := range turns {
 				t.Prompt = "" // `turns show` has it
@@ -103,12 +106,13 @@ func statusOf(w printer, t store.TurnView) string {
 }
 
 var (
-	sayBadStatus    = i18n.Phrase{ZH: "没有 %q 这个状态，可以用：%s", EN: "%q is not a status: use one of %s"}
-	sayNoTurns      = i18n.Phrase{ZH: "没有记录。", EN: "No turns."}
-	sayTurnColumns  = i18n.Phrase{ZH: "编号\t时间\t来自\t项目\t状态\t工具\t发送\t内容", EN: "ID\tTIME\tFROM\tPROJECT\tSTATUS\tTOOLS\tDELIVERY\tTEXT"}
-	sayWithClass    = i18n.Phrase{ZH: "%s（%s）", EN: "%s (%s)"}
-	sayAwaitsOwner  = i18n.Phrase{ZH: "%s，等你确认", EN: "%s, waits for you"}
-	sayMovedTo      = i18n.Phrase{ZH: "%s，已移到 %s", EN: "%s, moved to %s"}
-	sayUndone       = i18n.Phrase{ZH: "%s，已撤销", EN: "%s, undone"}
-	sayPartlyUndone = i18n.Phrase{ZH: "%s，部分已撤销", EN: "%s, partly undone"}
+	sayBadStatus      = i18n.Phrase{ZH: "没有 %q 这个状态，可以用：%s", EN: "%q is not a status: use one of %s"}
+	sayUnknownProject = i18n.Phrase{ZH: "配置里没有叫 %q 的项目，可以用 `wegate projects` 查看。", EN: "The config has no project %q: see `wegate projects`."}
+	sayNoTurns        = i18n.Phrase{ZH: "没有记录。", EN: "No turns."}
+	sayTurnColumns    = i18n.Phrase{ZH: "编号\t时间\t来自\t项目\t状态\t工具\t发送\t内容", EN: "ID\tTIME\tFROM\tPROJECT\tSTATUS\tTOOLS\tDELIVERY\tTEXT"}
+	sayWithClass      = i18n.Phrase{ZH: "%s（%s）", EN: "%s (%s)"}
+	sayAwaitsOwner    = i18n.Phrase{ZH: "%s，等你确认", EN: "%s, waits for you"}
+	sayMovedTo        = i18n.Phrase{ZH: "%s，已移到 %s", EN: "%s, moved to %s"}
+	sayUndone         = i18n.Phrase{ZH: "%s，已撤销", EN: "%s, undone"}
+	sayPartlyUndone   = i18n.Phrase{ZH: "%s，部分已撤销", EN: "%s, partly undone"}
 )

@@ -89,7 +89,7 @@ func printTurnTexts(w printer, t store.TurnView) {
 		section(w, w.Say(sayCall, i+1, i18n.Clip(oneLine(c.String()), 60)), evidenceOf(w, c))
 	}
 	section(w, w.Say(sayRejectedAnswer), t.Rejected)
-	section(w, w.Say(sayTurnError), t.Error)
+	section(w, w.Say(sayTurnError), t.ErrorIn(w.Language))
 	section(w, w.Say(sayAnswer), t.SentText())
 }
 

@@ -30,7 +30,8 @@ func parseTOML(path, text string) (map[string]any, *node, error) {
 func syntaxError(path, text string, pe toml.ParseError) error {
 	lines := strings.Split(text, "\n")
 	n := min(max(pe.Position.Line, 1), len(lines))
-	if n > 1 && strings.TrimSpace(lines[n-1]) == "" {
+	unclosedTable := n > 1 && strings.Contains(pe.Message, "table name") && strings.Contains(pe.Message, `'\n'`)
+	if n > 1 && strings.TrimSpace(lines[n-1]) == "" || unclosedTable {
 		n-- // the library names the line after one that ends too early
 	}
 	line, message := lines[n-1], pe.Message
@@ -50,6 +51,12 @@ func syntaxError(path, text string, pe toml.ParseError) error {
 		explained = sayBadEscape.With()
 	case regexp.MustCompile(`^\s*\[[^"']*\p{Han}|^[^="'#]*\p{Han}[^="']*=`).MatchString(code):
 		explained = sayQuoteName.With()
+	case regexp.MustCompile(`=\s*(True|TRUE|False|FALSE)\s*$`).MatchString(code):
+		explained = sayLowerCaseBool.With()
+	case regexp.MustCompile(`(^|\s)//`).MatchString(code):
+		explained = sayCommentMark.With()
+	case strings.Contains(pe.Message, "table name"):
+		explained = sayBadTable.With(cause)
 	case strings.Contains(pe.Message, "already"):
 		explained = sayDefinedTwice.With(cause)
 	}

@@ -33,8 +33,11 @@ var (
 		ZH: `%s；请写成 key = "文字"，文字放在引号里，列表放在 [方括号] 里`,
 		EN: `%s; write key = "text", with text in quotes and lists in [brackets]`,
 	}
-	sayDefinedTwice = i18n.Phrase{ZH: "%s：请删掉其中一个，或者改个名字", EN: "%s Remove or rename one of the two."}
-	sayWindowsPath  = i18n.Phrase{
+	sayLowerCaseBool = i18n.Phrase{ZH: "true 和 false 要用小写", EN: "write true or false in lower case"}
+	sayCommentMark   = i18n.Phrase{ZH: "注释要以 # 开头，不能用 //", EN: "start a comment with #, not //"}
+	sayBadTable      = i18n.Phrase{ZH: "%s；请写成 [projects.notes] 这样", EN: "%s; write a table's name as in [projects.notes]"}
+	sayDefinedTwice  = i18n.Phrase{ZH: "%s：请删掉其中一个，或者改个名字", EN: "%s Remove or rename one of the two."}
+	sayWindowsPath   = i18n.Phrase{
 		ZH: `双引号里的反斜杠表示转义：Windows 路径请用单引号，如 'C:\Users\me\notes'，或者改用 /`,
 		EN: `a backslash in double quotes starts an escape: put a Windows path in single quotes, as in 'C:\Users\me\notes', or write it with /`,
 	}

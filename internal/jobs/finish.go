@@ -6,6 +6,7 @@ import (
 
 	"wegate/internal/jobs/inbox"
 	"wegate/internal/store"
+	"wegate/internal/util/i18n"
 )
 
 // finish stores how a run ended together with its notices and the runs that
@@ -49,11 +50,13 @@ func (r *run) pass() {
 
 func (r *run) fail(why error) {
 	r.record.Error = r.redact(why.Error())
+	r.record.ErrorZH = r.redact(i18n.Chinese.Explain(why))
 	r.record.Report = ""
 	r.record.Rejected = r.draft()
 	if step := r.unfinishedStep(); step != nil {
 		step.Verdict = store.StepFailed
 		step.Error = r.record.Error
+		step.ErrorZH = r.record.ErrorZH
 		r.record.FailedStep = step.Name
 	}
 	if r.record.Status == store.RunRunning {

@@ -178,7 +178,11 @@ func (o *Outbox) hold(s store.Send, window store.SendWindow, cause error) error 
 		s.Detail = whyHeld + ": " + string(reason)
 		s.Held = true
 	}
-	o.opts.Log.Warn("sends are held until the user next writes", "conversation", s.To, "error", cause)
+	if window.Heard == 0 { // as after a first login, which is no fault
+		o.opts.Log.Info("sends wait for the user's first message", "conversation", s.To)
+	} else {
+		o.opts.Log.Warn("sends are held until the user next writes", "conversation", s.To, "error", cause)
+	}
 	return o.opts.Store.Write(func(tx *store.Tx) error {
 		if err := tx.SetSend(s); err != nil {
 			return err

@@ -34,6 +34,7 @@ type Checkpoint struct {
 	Verdict   Verdict   `json:"verdict"`
 	Gates     []string  `json:"gates,omitempty"` // those that it passed
 	Error     string    `json:"error,omitempty"`
+	ErrorZH   string    `json:"error_zh,omitempty"` // the same in Chinese
 	// Unsupported lists the figures in its output that the data does not support.
 	Unsupported []string `json:"unsupported,omitempty"`
 	// Remarks are what wegate's checks said of its agent's answer.

@@ -97,6 +97,7 @@ type Run struct {
 	FailedStep string        `json:"failed_step,omitempty"`
 	ErrorClass failure.Class `json:"error_class,omitempty"` // if an agent failed
 	Error      string        `json:"error,omitempty"`
+	ErrorZH    string        `json:"error_zh,omitempty"` // the same in Chinese
 
 	// Report ends with its sources. Rejected is the draft of a run that failed.
 	Report   string `json:"report,omitempty"`

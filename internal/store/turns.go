@@ -73,7 +73,8 @@ type Turn struct {
 	Post      string   `json:"post,omitempty"`
 
 	ErrorClass failure.Class `json:"error_class,omitempty"`
-	Error      string        `json:"error,omitempty"` // also of agents that a fallback stood in for
+	Error      string        `json:"error,omitempty"`    // also of agents that a fallback stood in for
+	ErrorZH    string        `json:"error_zh,omitempty"` // the same in Chinese
 }
 
 // SentText returns what the user was sent.

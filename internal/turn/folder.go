@@ -2,7 +2,6 @@ package turn
 
 import (
 	"errors"
-	"fmt"
 
 	"wegate/internal/changes"
 	"wegate/internal/config"
@@ -22,16 +21,18 @@ func (r *Runner) CheckFolder(p *config.Project) error { return folderError(p, r.
 
 func folderError(p *config.Project, err error) error {
 	if _, told := FolderFault(err); told {
-		return fmt.Errorf("%w: %w", ErrNoFolder, err)
+		return i18n.Errorf(sayFolderCause, ErrNoFolder, err)
 	}
 	if err != nil {
-		return fmt.Errorf("%w: %s", ErrNoFolder, p.Dir)
+		return i18n.Errorf(sayFolderPath, ErrNoFolder, p.Dir)
 	}
 	return nil
 }
 
 var (
-	sayEmptied = i18n.Phrase{
+	sayFolderCause = i18n.Phrase{ZH: "%w：%w", EN: "%w: %w"}
+	sayFolderPath  = i18n.Phrase{ZH: "%w：%s", EN: "%w: %s"}
+	sayEmptied     = i18n.Phrase{
 		ZH: "项目 %s 的文件夹 %s 原来有文件，现在却是空的，可能是硬盘或网络盘没有挂载，所以什么都没写。如果是你有意清空的，在里面随便放一个文件就能继续用。",
 		EN: "The folder of %s, %s, held files and is now empty. Its disk may not be mounted, so it counts as missing and nothing was written. If you meant to empty it, put any file in it.",
 	}

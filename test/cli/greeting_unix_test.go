@@ -46,7 +46,7 @@ func TestTheFirstRunGreetsWithThingsThatWork(t *testing.T) {
 	if code := terminal.Wait(); code != 0 {
 		t.Errorf("exit status %d:\n%s", code, terminal.Screen())
 	}
-	rig.Lacks(t, terminal.Screen(), "正在为项目建立快照")
+	rig.Lacks(t, terminal.Screen(), "正在为项目建立快照", "level=WARN")
 }
 
 func TestTheGreetingSurvivesRestartsAndComesOnce(t *testing.T) {

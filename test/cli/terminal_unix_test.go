@@ -25,3 +25,39 @@ func TestErrorsFollowTheLanguageOnATerminal(t *testing.T) {
 	screen, _ = r.OnTerminal("projects")
 	rig.Contains(t, screen, "there is no config")
 }
+
+func TestAStoredCauseFollowsTheLanguageOnATerminal(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Write("notes/", "")
+	r.Configure(`
+[projects.notes]
+dir = "~/notes"
+agent = "absent"
+
+[agents.absent]
+type = "command"
+command = ["no-such-program"]
+
+[jobs.j]
+steps = [{ name = "fetch", run = ["no-such-program"] }]
+`)
+	r.Try("jobs", "run", "j")
+	r.Try("chat", "你好")
+	for _, command := range [][]string{{"jobs", "history"}, {"jobs", "show", "1"}, {"turns", "show", "1"}} {
+		screen, _ := r.OnTerminal(command...)
+		rig.Contains(t, screen, "找不到")
+		rig.Lacks(t, screen, "not found")
+		rig.Contains(t, r.Run(command...), "not found")
+	}
+}
+
+func TestAMistypedOrMissingProjectIsNamed(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Configure("[projects.gone]\ndir = '~/gone'\n")
+	screen, _ := r.OnTerminal("turns", "--project", "gnoe")
+	rig.Contains(t, screen, `配置里没有叫 "gnoe" 的项目`)
+	screen, _ = r.OnTerminal("find", "牛奶")
+	rig.Contains(t, screen, "没有搜索项目 gone", "文件夹不存在：")
+}

@@ -37,6 +37,7 @@ func parse(lang i18n.Language) *template.Template {
 		"took":    func(from, to time.Time) string { return took(lang, to.Sub(from)) },
 		"when":    func(t time.Time) string { return t.Format(i18n.TimeLayout) },
 		"line":    func(text string) string { return oneLine(text, 140) },
+		"cause":   func(r failedRecord) string { return r.ErrorIn(lang) },
 		"brief":   func(text string) string { return oneLine(text, 40) },
 		"whole":   func(text string) string { return whole(lang, text) },
 		"cost":    func(row usage.Row) string { return costs(lang, row) },
@@ -108,3 +109,6 @@ func money(usd float64) string {
 	}
 	return usage.Money(usd, usage.Dollars)
 }
+
+// failedRecord is a turn, a run or a step.
+type failedRecord interface{ ErrorIn(i18n.Language) string }

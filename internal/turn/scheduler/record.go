@@ -105,6 +105,7 @@ func (t *Turn) End(cfg *config.Config, result *turn.Result, cause error) {
 	}
 	if err := errors.Join(append(details, result.ToolsError)...); err != nil {
 		r.Error = t.secrets.CleanError(err.Error())
+		r.ErrorZH = t.secrets.CleanError(i18n.Chinese.Explain(err))
 	}
 
 	t.failures = result.Failures
