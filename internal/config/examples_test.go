@@ -60,7 +60,7 @@ func TestExampleConfigs(t *testing.T) {
 }
 
 // Each block of a page is loaded over the blocks before it on that page, and
-// over a project "notes".
+// over a project "notes". One that is indented further is part of a sample reply.
 func TestConfigsInDocs(t *testing.T) {
 	readmes, _ := filepath.Glob("../../README*.md")
 	pages, _ := filepath.Glob("../../docs/*.md")
@@ -69,7 +69,10 @@ func TestConfigsInDocs(t *testing.T) {
 		text := strings.ReplaceAll(read(t, page), `"/srv/`, `"`+filepath.ToSlash(portable.Abs("/srv/"))) // with a drive, on Windows
 		env := exampleEnv(t, text)
 		merged := map[string]any{"default_project": "notes", "projects": map[string]any{"notes": map[string]any{"dir": "~/notes"}}}
-		for _, m := range regexp.MustCompile("(?ms)^ *```toml\n(.*?)^ *```").FindAllStringSubmatchIndex(text, -1) {
+		if strings.HasPrefix(filepath.Base(page), "tutorial") { // a command adds this one
+			merge(merged, map[string]any{"projects": map[string]any{"japanese": map[string]any{"dir": "~/japanese"}}})
+		}
+		for _, m := range regexp.MustCompile("(?ms)^ {0,3}```toml\n(.*?)^ *```").FindAllStringSubmatchIndex(text, -1) {
 			blocks++
 			t.Run(fmt.Sprintf("%s:%d", filepath.Base(page), strings.Count(text[:m[0]], "\n")+1), func(t *testing.T) {
 				fragment, _, err := parseTOML("block", text[m[2]:m[3]])

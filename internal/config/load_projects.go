@@ -142,9 +142,22 @@ func (l *loader) projectDir(t *table) string {
 	}
 	path := dir.needLike(sayDirExample.With()).filePath()
 	if !filepath.IsAbs(path) {
-		dir.reject(sayRelativeDir)
+		dir.reject(whyNotAbsolute(path))
 	}
 	return filepath.Clean(path)
+}
+
+// whyNotAbsolute knows the ways in which Windows spoils a path that is copied.
+func whyNotAbsolute(path string) i18n.Phrase {
+	switch {
+	case strings.HasPrefix(path, `"`):
+		return sayQuotedDir
+	case strings.HasPrefix(path, "\u202a"):
+		return sayHiddenMarkInDir
+	case strings.HasPrefix(path, "%"):
+		return sayPercentInDir
+	}
+	return sayRelativeDir
 }
 
 func (v value) mcpServer() string {

@@ -30,6 +30,18 @@ var (
 		ZH: "dir 和 vault 都指定了项目的位置：请删掉一个",
 		EN: "dir and vault both say where the project is: remove one",
 	}
+	sayQuotedDir = i18n.Phrase{
+		ZH: `多了一层引号，「复制文件地址」会带上它们：请去掉里面的双引号`,
+		EN: `has a second pair of quotes, as "Copy as path" adds: remove the inner ones`,
+	}
+	sayHiddenMarkInDir = i18n.Phrase{
+		ZH: `开头有一个看不见的字符，从「属性」窗口复制时会带上它：请把这一行重新输入一遍`,
+		EN: `starts with an invisible character, as a path copied from Properties does: type the line again`,
+	}
+	sayPercentInDir = i18n.Phrase{
+		ZH: `里的 %%变量%% 不会展开：请写成 ${变量}，主目录可以写 ~`,
+		EN: `has a %%VARIABLE%%, which is not filled in: write ${VARIABLE}, or ~ for your home folder`,
+	}
 	sayRelativeDir = i18n.Phrase{
 		ZH: `是相对路径，会随 wegate 的启动位置而变：请写绝对路径，如 "~/notes"`,
 		EN: `is a relative path, so it would depend on where wegate was started: write an absolute one, such as "~/notes"`,

@@ -49,10 +49,11 @@ func checkAction(cfg *config.Config, step config.Step, dir string) error {
 }
 
 func findProgram(cfg *config.Config, program string, env map[string]string, dir string) error {
-	if _, err := proc.LookPath(agent.Launch{Command: []string{program}, Env: cfg.ChildEnv(env), Dir: dir}); err != nil {
+	path, err := proc.LookPath(agent.Launch{Command: []string{program}, Env: cfg.ChildEnv(env), Dir: dir})
+	if err != nil {
 		return i18n.Advise(sayMissingProgram.With(program), sayInstallProgram.With())
 	}
-	return nil
+	return proc.CheckScript(path)
 }
 
 // chainOf returns a step's agents without capture, which only copies its prompt

@@ -79,7 +79,7 @@ func TestMisuse(t *testing.T) {
 	for _, c := range []struct{ command, terminal, pipe string }{
 		{"stauts", "你要找的也许是：start, status", `unknown command "stauts" for "wegate"`},
 		{"jobs rnu", "没有 \"rnu\" 这条命令：`wegate jobs --help`", `unknown command "rnu" for "wegate jobs"`},
-		{"turns show", "给了 0 个。\n\n用法：\n  wegate turns show ID\n\n示例：\n  wegate turns show 12", "accepts 1 arg(s), received 0"},
+		{"turns show", "收到了 0 个。\n\n用法：\n  wegate turns show ID\n\n示例：\n  wegate turns show 12", "accepts 1 arg(s), received 0"},
 		{"turns --limt 3", "没有 --limt 这个选项（见 `wegate turns --help`", "unknown flag: --limt (see `wegate turns --help`"},
 		{"turns -x", "没有 -x 这个选项", "unknown shorthand flag: 'x' in -x"},
 		{"turns --limit", "选项 --limit 后面需要一个值", "flag needs an argument: --limit"},

@@ -21,7 +21,7 @@ func modelConfig(baseURL, model string) string {
 func TestARetiredModelIsNamedByDoctorAndInChat(t *testing.T) {
 	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		switch {
-		case req.Header.Get("X-Relay-Key") != "relay-key-1":
+		case req.Header.Get("X-Relay-Key") != "relay-key-1", req.Host != "relay.test":
 			w.WriteHeader(http.StatusUnauthorized)
 		case req.URL.Path == "/models":
 			_, _ = io.WriteString(w, `{"data":[{"id":"deepseek-flash"},{"id":"qwen3:latest"}]}`)
@@ -30,7 +30,7 @@ func TestARetiredModelIsNamedByDoctorAndInChat(t *testing.T) {
 		}
 	}))
 	t.Cleanup(provider.Close)
-	const headers = "headers = { X-Relay-Key = 'relay-key-1' }\n"
+	const headers = "headers = { X-Relay-Key = 'relay-key-1', Host = 'relay.test' }\n"
 	r := newRig(t, "")
 	r.Configure(modelConfig(provider.URL, "deepseek-chat") + headers)
 	d := diagnose(t, r)

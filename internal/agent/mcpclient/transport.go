@@ -1,6 +1,7 @@
 package mcpclient
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -96,6 +97,7 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 		for name, value := range t.headers {
 			req.Header.Set(name, value)
 		}
+		req.Host = cmp.Or(req.Header.Get("Host"), req.Host) // net/http ignores that header
 	}
 	resp, err := t.base.RoundTrip(req)
 	if err != nil || req.Method == http.MethodGet { // a whole session's stream, whose events are bounded singly

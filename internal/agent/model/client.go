@@ -122,6 +122,7 @@ func (c *client) exchange(ctx context.Context, body []byte, a *assembly, expect 
 	for name, value := range c.headers {
 		req.Header.Set(name, value)
 	}
+	req.Host = cmp.Or(req.Header.Get("Host"), req.Host) // net/http ignores that header
 	resp, err := c.http.Do(req)
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		err = e.Err // without the URL, which may hold a key

@@ -22,8 +22,6 @@ const (
 	// cmd.exe has no escape for a percent sign on its command line. But it
 	// expands variables only once, so the sign can come from a variable.
 	percentVariable = "WEGATE_PERCENT"
-	// noWorkingFolder keeps cmd.exe from looking for programs in the working folder.
-	noWorkingFolder = "NoDefaultCurrentDirectoryInExePath=1"
 )
 
 var (

@@ -11,6 +11,9 @@ import (
 	"wegate/internal/util/sandbox"
 )
 
+// noWorkingFolder keeps cmd.exe from looking for programs in the working folder.
+const noWorkingFolder = "NoDefaultCurrentDirectoryInExePath=1"
+
 // errNotAProgram is the system's refusal of a file that it cannot run.
 const errNotAProgram = windows.ERROR_BAD_EXE_FORMAT
 

@@ -1,19 +1,20 @@
 package proc
 
-import (
-	"os"
-	"path/filepath"
-	"strings"
-	"testing"
-)
+import "testing"
 
-func TestAScriptWithoutItsInterpreterIsExplained(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "fetch.py"), []byte("print(1)\n"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	_, err := Run(t.Context(), Launch{Command: []string{"./fetch.py"}, Dir: dir}, "", 100)
-	if err == nil || !strings.Contains(err.Error(), "put its interpreter first") {
-		t.Errorf("got %v", err)
+func TestOnlyWindowsNeedsAScriptsInterpreter(t *testing.T) {
+	for _, c := range []struct {
+		system, path string
+		refused      bool
+	}{
+		{"windows", "./fetch.PS1", true},
+		{"windows", "./fetch.py", true},
+		{"windows", "./fetch.cmd", false},
+		{"windows", "python.exe", false},
+		{"linux", "./fetch.py", false},
+	} {
+		if err := checkScript(c.system, c.path); (err != nil) != c.refused {
+			t.Errorf("%s on %s: %v", c.path, c.system, err)
+		}
 	}
 }

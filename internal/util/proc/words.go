@@ -3,8 +3,10 @@ package proc
 import "wegate/internal/util/i18n"
 
 var (
-	sayNotFound      = i18n.Phrase{ZH: "找不到程序", EN: "the program was not found"}
-	sayCrashed       = i18n.Phrase{ZH: "程序意外退出了", EN: "the program stopped unexpectedly"}
+	// The English of these two is in released JSON, where scripts may match it.
+	sayNotFound = i18n.Phrase{ZH: "找不到程序", EN: "the agent's program was not found"}
+	sayCrashed  = i18n.Phrase{ZH: "程序意外退出了", EN: "the agent stopped unexpectedly"}
+
 	sayTooMuchOutput = i18n.Phrase{ZH: "程序的输出太多", EN: "the program printed too much"}
 	sayOverBytes     = i18n.Phrase{ZH: "%w：超过了 %d 字节", EN: "%w: over %d bytes"}
 	sayNoFolder      = i18n.Phrase{ZH: "无法启动 %s：它的工作文件夹 %q 不存在", EN: "start %s: there is no folder %q to run it in"}
