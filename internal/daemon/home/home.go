@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // Dir is the absolute path of wegate's home.
@@ -53,6 +54,9 @@ func (d Dir) Socket(name string) string {
 
 // sharedTemp is the same for a service and a shell, whatever their TMPDIR.
 func sharedTemp() string {
+	if runtime.GOOS == "windows" { // where /tmp is another folder on each drive
+		return os.TempDir()
+	}
 	if info, err := os.Stat("/tmp"); err == nil && info.IsDir() {
 		return "/tmp"
 	}
