@@ -3,6 +3,7 @@ package confine
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,10 @@ var refusalWords = []string{
 	"permission denied", "operation not permitted", "eacces", "eperm", "unable to open database file", "readonly database",
 	"权限不够", "权限被拒绝",
 }
+
+// bareName matches a file's name without a folder in an error: in quotation marks,
+// or just before the reason.
+var bareName = regexp.MustCompile(`['‘]([^'’/]+)['’](?:[ :,]|$)|: ([^:/'‘]+): [^:(]+$`)
 
 // BlockKind is what the sandbox kept a call from doing.
 type BlockKind int
@@ -54,7 +59,7 @@ func (c Confinement) Blocked(call agent.ToolCall) *Block {
 		if c.namesShellFile(line) { // every login shell tries those
 			continue
 		}
-		for _, path := range slices.Concat(pathsIn(line), call.Paths, pathsIn(call.Command)) {
+		for _, path := range slices.Concat(pathsIn(line), call.Paths, pathsIn(call.Command), bareNameIn(line)) {
 			if block := c.blockAt(path); block != nil {
 				return block
 			}
@@ -75,6 +80,15 @@ func pathsIn(text string) []string {
 	}
 	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return piece != "~" && !strings.Contains(piece, "/") })
 	return pieces[:min(len(pieces), maxWords)]
+}
+
+// bareNameIn returns the file that an error names without a folder, if there is one.
+func bareNameIn(line string) []string {
+	match := bareName.FindStringSubmatch(strings.TrimSpace(line))
+	if match == nil {
+		return nil
+	}
+	return []string{match[1] + match[2]}
 }
 
 // resolve returns where a path in a command or an error leads.

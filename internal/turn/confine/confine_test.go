@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -183,6 +184,28 @@ func TestBlocked(t *testing.T) {
 		m.wantBlock(c, output, block)
 	}
 	m.wantBlock(c, "sh: cannot create ~/new: Permission denied", &Block{Creating, m.home})
+}
+
+func TestBlockedOnABareNameInTheUsersHome(t *testing.T) {
+	m := newMachine(t, "dir = '~'\nguest_permissions = 'edits'")
+	m.write(".netrc", "")
+	c := m.confine(true, "claude")
+	var creating *Block
+	if runtime.GOOS == "linux" { // elsewhere a file can be created there
+		creating = &Block{Creating, m.home}
+	}
+	for output, want := range map[string]*Block{
+		"bash: line 1: 我的 笔记.md: Permission denied\n":               creating,
+		"mkdir: cannot create directory ‘new’: Permission denied":   creating,
+		"PermissionError: [Errno 13] Permission denied: 'new.txt'":  creating,
+		"cat: .netrc: Permission denied":                            nil,
+		"head: cannot open '.netrc' for reading: Permission denied": nil,
+		"ssh: git@example.com: Permission denied (publickey).":      nil,
+		"bash: line 1: kill: (1) - Operation not permitted":         nil,
+		"bash: line 1: data/a: Permission denied":                   nil,
+	} {
+		m.wantBlock(c, output, want)
+	}
 }
 
 func (m machine) wantBlock(c Confinement, output string, want *Block) {
