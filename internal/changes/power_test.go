@@ -2,10 +2,12 @@ package changes
 
 import (
 	"os"
+	"strings"
 	"testing"
 	"time"
 
 	"wegate/internal/agent/permission"
+	"wegate/internal/util/i18n"
 )
 
 // watchPower opens a Watch in a project that allows the scripts in tools.
@@ -56,6 +58,17 @@ func TestAPowerFileThatIsWrittenBeforeItsCallIsReported(t *testing.T) {
 	p.write("lib/.git/config", "more")
 	w.Start(p.Context(), Call{ID: "shell", Anywhere: true, Since: time.Now()})
 	p.wantPowerFiles(p.receipt(w), "changed lib/.git/config not undoable")
+}
+
+func TestUndoSaysWhyItLeavesAHook(t *testing.T) {
+	p := newProject(t, Options{}, ".git/config", "a")
+	w := p.watchPower(time.Time{})
+	w.Start(p.Context(), Call{ID: "shell", Anywhere: true})
+	p.write(".git/hooks/pre-commit", "a")
+	text := p.undo(p.receipt(w)).Text(i18n.English)
+	if !strings.Contains(text, "in .git") || !strings.Contains(text, "by hand: .git/hooks/pre-commit") {
+		t.Errorf("the report is %q", text)
+	}
 }
 
 func TestPowerFilesAcrossACrash(t *testing.T) {

@@ -40,7 +40,10 @@ var sayOutcomes = []struct {
 		ZH: "中断之后又被改过，分不清哪些是这次运行写的，所以没有动：%s",
 		EN: "Edited since the run was cut off, and may hold some of its writing, so left alone: %s",
 	}},
-	{NoSnapshot, i18n.Phrase{ZH: "文件太大或当时还没有快照，无法恢复：%s", EN: "Too large or not yet snapshotted, so left alone: %s"}},
+	{NoSnapshot, i18n.Phrase{
+		ZH: "没有快照（文件太大、在 .git 里、被 Git 忽略，或当时还没存到），所以没有动，需要的话请手动处理：%s",
+		EN: "No snapshot (too large, in .git, ignored by Git, or not copied yet), so left for you to mend by hand: %s",
+	}},
 	{Expired, i18n.Phrase{ZH: "快照已过期，无法恢复：%s", EN: "The snapshot has expired, so left alone: %s"}},
 	{NotDownloaded, i18n.Phrase{ZH: "还在云端，请先下载再试：%s", EN: "Still in the cloud; download it and try again: %s"}},
 	{Failed, i18n.Phrase{ZH: "没能恢复：%s", EN: "Could not restore: %s"}},
