@@ -127,5 +127,8 @@ func TestAReachTakesThePlaceOfTheProject(t *testing.T) {
 		if got := p.Decide(files(agent.Read, filepath.Join(dir, name))); got != permission.Deny {
 			t.Errorf("a guest reads %s: %s", name, got)
 		}
+		if got := p.Decide(files(agent.Edit, filepath.Join(dir, name))); got != permission.Deny {
+			t.Errorf("a guest writes %s: %s", name, got)
+		}
 	}
 }

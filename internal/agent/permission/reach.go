@@ -17,10 +17,12 @@ func (p Policy) forbids(c agent.ToolCall) bool {
 		switch {
 		case p.Reach != nil && p.inProject(path) && p.Reach.Access(path) == sandbox.Closed:
 			return true
-		case c.Kind == agent.Edit:
-			return p.Guest && p.keptFromGuests(path)
+		case !p.Guest:
+			return false
+		case c.Kind == agent.Edit && p.keptFromGuests(path):
+			return true
 		}
-		return p.Guest && (isEnvFile(path) || isEnvFile(resolved(path)))
+		return isEnvFile(path) || isEnvFile(resolved(path))
 	})
 }
 
