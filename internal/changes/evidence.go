@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -95,13 +96,18 @@ func (w *Watch) countsSinceLastScan(s *span) bool {
 	return slices.ContainsFunc(w.lingering, func(earlier *span) bool { return earlier.anywhere && earlier.holds(now) })
 }
 
+var emptyContent = contentID(sha256.Sum256(nil))
+
 // claimEarlyWrites gives a call that was reported late what it wrote before. Of
 // a named file that is only the emptying with which a write begins: End decides
 // on the rest, when it is known whether the call wrote after the report.
 func claimEarlyWrites(s *span, found []*step) {
 	for _, st := range found {
-		emptied := s.names(st.onDisk()) && (st.Kind == Deleted || st.Size == 0)
-		if (s.anywhere || emptied) && s.holds(st.at) {
+		named := s.names(st.onDisk())
+		// A file that is caught while it is emptied may still show its old size and time.
+		emptied := named && st.After == emptyContent.String()
+		removed := named && (st.Kind == Deleted || st.Size == 0)
+		if emptied || (s.anywhere || removed) && s.holds(st.at) {
 			st.by = append(st.by, s)
 		}
 	}

@@ -81,6 +81,20 @@ func TestCallsThatAreReportedLate(t *testing.T) {
 	p.wantFiles(p.receipt(w), "changed a.md", "created shell.md")
 }
 
+func TestAFileThatIsCaughtWhileItIsEmptiedComesBackWhole(t *testing.T) {
+	p := newProject(t, Options{}, "a.md", "one\n")
+	w := p.watch()
+	p.must(os.Truncate(p.path("a.md"), 0))
+	// The disk sets the file's time only when the emptying is over.
+	late := Call{Paths: []string{"a.md"}, Since: time.Now().Add(time.Minute)}
+	p.call(w, late, func() { p.write("a.md", "two\n") })
+	_, err := p.Undo(p.receipt(w))
+	p.must(err)
+	if text, _ := os.ReadFile(p.path("a.md")); string(text) != "one\n" {
+		t.Errorf("after the undo it holds %q", text)
+	}
+}
+
 func TestAppWritesAMomentAfterTheCommand(t *testing.T) {
 	p := newProject(t, Options{})
 	w := p.watch()

@@ -125,7 +125,7 @@ func (w *Watch) withPower(r Receipt) Receipt {
 	if p.resumed && p.before == nil {
 		w.takeFirstSurvey()
 	}
-	if !w.hasStarted() {
+	if !w.hasStarted() && !w.resumed {
 		r.Meanwhile = nil // no call was watched, so it would have the turn's changes too
 	}
 	listed := parentsOf(r.All())
