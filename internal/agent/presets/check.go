@@ -96,6 +96,7 @@ func (e *Entry) askProvider(ctx context.Context) ([]byte, error) {
 	for name, value := range e.Headers {
 		req.Header.Set(name, value)
 	}
+	req.Host = cmp.Or(req.Header.Get("Host"), req.Host) // net/http ignores that header
 	req.Close = true
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {

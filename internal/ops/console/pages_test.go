@@ -155,7 +155,7 @@ func TestATurnIsShownAsText(t *testing.T) {
 
 	before := w.disk()
 	w.get("/turns/1").says(x.Text, x.Answer, x.Prompt, x.Rejected, x.Error, "echo "+hostile+" denied", "file "+hostile,
-		"- Keep notes short. + "+hostile, "photo.bin is not text", "not yet snapshotted", "piece waiting", "2026-06-02 15:04", "1 min 30 s")
+		"- Keep notes short. + "+hostile, "photo.bin is not text", "It has no snapshot", "piece waiting", "2026-06-02 15:04", "1 min 30 s")
 	for _, path := range []string{"/", "/turns", "/turns/1"} {
 		if r := w.get(path).says(x.Text); strings.Contains(r.html, "<script>") || strings.Contains(r.html, "<img src=x") {
 			t.Errorf("%s has the message as markup", path)

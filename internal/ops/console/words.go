@@ -234,7 +234,7 @@ var phrases = sync.OnceValue(func() map[string]i18n.Phrase {
 		"change.changed":         {ZH: "修改", EN: "changed"},
 		"change.deleted":         {ZH: "删除", EN: "deleted"},
 		"diff.expired":           {ZH: "快照已过期，看不到差异了。", EN: "The snapshot has expired, so there is no diff."},
-		"diff.no-snapshot":       {ZH: "文件太大或当时还没有快照，无法比较。", EN: "It was too large or not yet snapshotted, so there is no diff."},
+		"diff.no-snapshot":       {ZH: "这个文件没有快照（太大、在 .git 里、被 Git 忽略，或当时还没来得及），无法比较。", EN: "It has no snapshot (too large, in .git, ignored by Git, or not reached in time), so there is no diff."},
 		"diff.overlapped":        {ZH: "当时还有别的任务在运行，也可能是它改的。", EN: "Another turn was running there, and may have made this change."},
 		"diff.cut":               {ZH: "差异太长，其余部分没有显示。上面的行数按整个文件计算。", EN: "The rest of the diff is left out. The counts above are for all of it."},
 		"delivery":               {ZH: "发送情况", EN: "Delivery"},
