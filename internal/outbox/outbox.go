@@ -43,6 +43,8 @@ type Outbox struct {
 type queue struct {
 	failingSince time.Time       // zero unless its last try met a passing fault
 	flushers     []chan struct{} // closed when nothing more can be done for now
+	inPass       bool
+	resumed      bool // the user has written during the pass
 }
 
 // New returns an outbox. It sends nothing until it is woken.
@@ -90,9 +92,12 @@ func (o *Outbox) Commit(also func(*store.Tx) error, posts ...PreparedPost) error
 // Resume tries again to send what waits for c, because c has written.
 func (o *Outbox) Resume(c chat.Conversation) {
 	o.mu.Lock()
-	_, waits := o.queues[c]
-	o.mu.Unlock()
-	if waits {
+	defer o.mu.Unlock()
+	switch q := o.queues[c]; {
+	case q == nil: // nothing waits
+	case q.inPass:
+		q.resumed = true
+	default:
 		o.workers.Wake(c)
 	}
 }
@@ -144,9 +149,17 @@ func (o *Outbox) update(c chat.Conversation, change func(*queue)) {
 // for a flush before it began.
 func (o *Outbox) pass(c chat.Conversation) time.Duration {
 	var asked int
-	o.update(c, func(q *queue) { asked = len(q.flushers) })
+	o.update(c, func(q *queue) {
+		asked = len(q.flushers)
+		q.inPass = true
+		q.resumed = false
+	})
 	rest := o.drain(c)
 	o.update(c, func(q *queue) {
+		q.inPass = false
+		if q.resumed && !rest.empty {
+			o.workers.Wake(c)
+		}
 		if rest.soon {
 			return
 		}

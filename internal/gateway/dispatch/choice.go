@@ -20,7 +20,8 @@ func Chain(cfg *config.Config, p *config.Project, choice store.Choice) []string 
 
 // ApplyChoice gives a request the agent and models that were chosen for a conversation.
 func ApplyChoice(st *store.Store, c chat.Conversation, plan store.Plan, req *turn.Request) error {
-	if plan.Capture {
+	guestsOwnChat := req.Header.Guest && !req.Header.Group // where no owner can have chosen
+	if plan.Capture || guestsOwnChat {
 		return nil
 	}
 	choice, err := st.Choice(c, req.Project.Name)
