@@ -174,6 +174,29 @@ func TestAHoldLastsUntilTheUserWrites(t *testing.T) {
 	})
 }
 
+func TestAMessageThatComesWhileAHoldIsReadLiftsIt(t *testing.T) {
+	run(t, chat.Limits{Budget: 10}, func(b *fixture) {
+		b.failWith(always(chat.ErrHeld))
+		b.post(Post{Text: "an answer"})
+		b.failWith(nil)
+
+		holdWasRead, written := make(chan struct{}), make(chan struct{})
+		pauseOnce := sync.OnceFunc(func() {
+			close(holdWasRead)
+			<-written
+		})
+		b.opts.Channel = func(chat.Conversation, string) chat.Channel {
+			pauseOnce()
+			return far{b}
+		}
+		b.Resume(mei)
+		<-holdWasRead
+		b.userWrites()
+		close(written)
+		b.expect("an answer")
+	})
+}
+
 func TestRoomIsKeptForAnApprovalAndTheAnswer(t *testing.T) {
 	run(t, chat.Limits{Budget: 4}, func(b *fixture) {
 		b.userWrites()
