@@ -68,6 +68,7 @@ func printTurn(w printer, t store.TurnView) {
 	}
 	for _, change := range t.Receipt.Files {
 		f.add(true, factReceipt, w.term("change", change.Kind), change.Path)
+		f.add(change.GrantsPower, factGrantsPower, change.Path)
 	}
 	for _, change := range t.Receipt.Meanwhile {
 		f.add(true, factMeanwhile, w.term("change", change.Kind), change.Path)

@@ -154,6 +154,9 @@ steps = [{name = "write", run = ["sh", "crash.sh"]}]
 		r.Start()
 		if message != "crash" {
 			rig.Contains(t, r.Await(owner, "run unasked").Text, "created lib/.git/hooks/pre-commit", "deleted lib/.git/hooks/pre-push")
+			r.Eventually("the turn is recorded", func() bool {
+				return strings.Contains(r.Run("turns", "show", "1"), "pre-commit, which can have commands")
+			})
 		}
 	}
 	r.Eventually("the run has ended", func() bool {
