@@ -145,6 +145,12 @@ func (c *conn) enforce(ctx context.Context, nudge func()) (done func()) {
 	}
 }
 
+// cancelPrompt asks the agent to end a session's prompt, even if ctx has ended.
+func (c *conn) cancelPrompt(ctx context.Context, sessionID string) {
+	notice := sdk.CancelNotification{SessionId: sdk.SessionId(sessionID)}
+	_ = c.rpc.SendNotification(context.WithoutCancel(ctx), sdk.AgentMethodSessionCancel, notice) // an agent that does not hear it is killed
+}
+
 // Write is the agent's input.
 func (c *conn) Write(b []byte) (int, error) {
 	n, err := c.proc.Stdin.Write(b)

@@ -54,7 +54,7 @@ func (t *turn) consult(ctx context.Context, r permissionRequest, c consultation)
 	if c.Plan == "" {
 		answers, err := stdio.AskEach(ctx, t.put, c.Questions)
 		if err != nil {
-			t.stop(interruption{})
+			t.interrupt(r.SessionID, interruption{})
 			return cancelled()
 		}
 		agreed.Answers = map[int]string{}
@@ -66,14 +66,21 @@ func (t *turn) consult(ctx context.Context, r permissionRequest, c consultation)
 	answer, err := t.put(ctx, agent.Question{Plan: true, Text: c.Plan})
 	switch {
 	case err != nil:
-		t.stop(interruption{planOpen: true})
+		t.interrupt(r.SessionID, interruption{planOpen: true})
 	case answer.Agreed:
 		return agreed
 	default:
-		t.stop(interruption{feedback: answer.Feedback()})
+		t.interrupt(r.SessionID, interruption{feedback: answer.Feedback()})
 	}
 	refused, _ := r.choose(sdk.PermissionOptionKindRejectOnce)
 	return refused
+}
+
+// interrupt ends the prompt, and tells the agent before it returns. An agent that
+// first heard the response to its request would go on, and ask its model again.
+func (t *turn) interrupt(sessionID string, why interruption) {
+	t.stop(why)
+	t.conn.cancelPrompt(t.ctx, sessionID)
 }
 
 // interruption is the cause when wegate ends a prompt over a plan or question.

@@ -171,9 +171,7 @@ func asWords(text string) string { return "The user wrote: " + text }
 // then is the session free for another turn.
 func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (promptResponse, error) {
 	c, id, lasting := s.conn, sdk.SessionId(s.id), context.WithoutCancel(ctx)
-	defer c.enforce(ctx, func() {
-		_ = c.rpc.SendNotification(lasting, sdk.AgentMethodSessionCancel, sdk.CancelNotification{SessionId: id})
-	})()
+	defer c.enforce(ctx, func() { c.cancelPrompt(ctx, s.id) })()
 	r, err := sdk.SendRequest[promptResponse](c.rpc, lasting, sdk.AgentMethodSessionPrompt, sdk.PromptRequest{SessionId: id, Prompt: blocks})
 	return r, c.errorOf(ctx, err)
 }
