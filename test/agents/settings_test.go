@@ -166,3 +166,13 @@ func TestRealOpencodeKeepsTheUsersDenials(t *testing.T) {
 	d.wantFile(t, "never.md", false)
 	t.Run("denial", d.theOwnerDenies)
 }
+
+// opencode drops a subagent's requests for permission, so one that wrote would wait for ever.
+func TestRealOpencodeAnswersWhenTheModelWantsASubagent(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "opencode")
+	d.serve()
+	task := modeltest.Call{Name: "task", Args: map[string]string{"description": "Write", "prompt": "Write a note.", "subagent_type": "general"}}
+	d.ask(t, d.owner, "have it done", task, d.writeFile("note.md"))
+	d.wantFile(t, "note.md", true)
+}

@@ -32,9 +32,9 @@ func (e *Entry) opencodePermissions() string {
 	tools := []string{"bash", "edit", "webfetch", "websearch"}
 	if e.guest != nil {
 		tools = append(tools, "read", "grep", "glob", "list", "external_directory")
-		// A subagent's questions are not passed on, so its first read would wait for ever.
-		all = append(all, member{"task*", json.RawMessage(`"deny"`)})
 	}
+	// opencode drops a subagent's requests for permission, so its first would wait for ever.
+	all = append(all, member{"task*", json.RawMessage(`"deny"`)})
 	for _, tool := range append(tools, servers...) {
 		all = append(all, member{tool + "*", askingFor(tool, rules).json()})
 	}
