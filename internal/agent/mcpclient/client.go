@@ -30,6 +30,9 @@ const (
 // ErrTooLarge means that a tool's result was refused for its size.
 var ErrTooLarge = errors.New("the result is larger than 4 MiB; ask the tool for less")
 
+// ErrKeyRefused means that a server over HTTP did not let the client in.
+var ErrKeyRefused = errors.New("the server refused the key")
+
 // ToolError is the server's own report that a call failed. The connection is still good.
 type ToolError struct {
 	Tool    string
@@ -63,6 +66,7 @@ type Client struct {
 	server  agent.MCPServer
 	session *mcp.ClientSession
 	process *proc.Process // nil over HTTP
+	site    *roundTripper // nil for a process
 	release func()        // ends the process, or drops idle connections
 	ended   chan struct{} // closed once the session is over
 }

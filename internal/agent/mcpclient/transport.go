@@ -30,7 +30,7 @@ const sseVersion = "2025-11-25"
 func handshake(ctx context.Context, client *mcp.Client, transport mcp.Transport) (*mcp.ClientSession, error) {
 	session, err := client.Connect(ctx, transport, nil)
 	web, overHTTP := transport.(webTransport)
-	if err == nil || !overHTTP || !web.site.refusedPost.Load() {
+	if err == nil || !overHTTP || !web.site.refusedPost() {
 		return session, err
 	}
 	older := &mcp.SSEClientTransport{Endpoint: web.Endpoint, HTTPClient: web.HTTPClient, MaxEventSize: maxMessage}
@@ -70,15 +70,15 @@ func (c *Client) openHTTP() (mcp.Transport, error) {
 	}
 	base := &http.Transport{Proxy: proxy.InForce, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
 	c.release = base.CloseIdleConnections
-	site := &roundTripper{base: base, site: u, headers: c.server.Headers}
+	c.site = &roundTripper{base: base, site: u, headers: c.server.Headers}
 	streamable := &mcp.StreamableClientTransport{
 		Endpoint:             c.server.URL,
-		HTTPClient:           &http.Client{Transport: site},
+		HTTPClient:           &http.Client{Transport: c.site},
 		MaxRetries:           -1,
 		DisableStandaloneSSE: true,
 		MaxEventSize:         maxMessage,
 	}
-	return webTransport{streamable, site}, nil
+	return webTransport{streamable, c.site}, nil
 }
 
 // roundTripper adds a server's headers, though not after a redirect to another
@@ -88,7 +88,16 @@ type roundTripper struct {
 	site    *url.URL
 	headers map[string]string
 
-	refusedPost atomic.Bool // the latest POST was answered as if the address took none
+	postStatus atomic.Int32 // of the answer to the latest POST
+}
+
+// refusedPost reports whether the latest POST was answered as if the address took none.
+func (t *roundTripper) refusedPost() bool {
+	return slices.Contains([]int32{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, t.postStatus.Load())
+}
+
+func (t *roundTripper) refusedKey() bool {
+	return slices.Contains([]int32{http.StatusUnauthorized, http.StatusForbidden}, t.postStatus.Load())
 }
 
 func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -104,7 +113,7 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 		return resp, err
 	}
 	if req.Method == http.MethodPost {
-		t.refusedPost.Store(slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, resp.StatusCode))
+		t.postStatus.Store(int32(resp.StatusCode)) //nolint:gosec // three digits
 	}
 	resp.Body = http.MaxBytesReader(nil, resp.Body, maxMessage)
 	return resp, nil
@@ -122,6 +131,9 @@ func (e *serverError) Unwrap() error { return e.cause }
 // describe names the server in an error, with its last words if it has exited.
 func (c *Client) describe(ctx context.Context, err error) error {
 	text := i18n.Cause(err)
+	if c.site != nil && c.site.refusedKey() {
+		err = errors.Join(err, ErrKeyRefused)
+	}
 	if ctx.Err() != nil {
 		err = ctx.Err()
 		text = sayNoAnswer.With(err)

@@ -158,11 +158,8 @@ func (e *exam) server(ctx context.Context, name string, f *findings) {
 		defer client.Close()
 		tools, err = client.Tools(ctx)
 	}
-	if errors.Is(err, agent.ErrNotFound) {
-		err = i18n.AdviseApart(sayNoServerProgram.With(e.rules.MCP[name].Command[0]), sayNoServerProgramRemedy.With(name))
-	}
 	if err != nil {
-		f.fault(e.redact(err), sayMendServer.With(name))
+		f.fault(e.redact(adviseOnServer(e.rules.MCP[name], dir, err)), sayMendServer.With(name))
 		return
 	}
 	for _, job := range e.rules.Jobs {
@@ -174,4 +171,18 @@ func (e *exam) server(ctx context.Context, name string, f *findings) {
 	}
 	e.judgeGuestTools(name, tools, f)
 	f.otherwise(sayServerAnswers.With(len(tools)))
+}
+
+// adviseOnServer adds the remedy to the error of a server that was tried in dir.
+func adviseOnServer(server agent.MCPServer, dir string, err error) error {
+	problem := i18n.Cause(err)
+	switch {
+	case errors.Is(err, agent.ErrNotFound):
+		return i18n.AdviseApart(sayNoServerProgram.With(server.Command[0]), sayNoServerProgramRemedy.With(server.Name))
+	case errors.Is(err, mcpclient.ErrKeyRefused):
+		return i18n.AdviseApart(problem, sayCorrectServerKey.With(server.Name))
+	case len(server.Command) == 0:
+		return i18n.AdviseApart(problem, sayCheckServerAddress.With(server.Name))
+	}
+	return i18n.AdviseApart(problem, sayRunServerByHand.With(dir, server.Name))
 }

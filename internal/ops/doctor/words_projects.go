@@ -155,6 +155,18 @@ var (
 		ZH: "请安装这个程序，或者在 [mcp.%s] 的 command 里写它的完整路径",
 		EN: "install that program, or give its full path as command in [mcp.%s]",
 	}
+	sayCorrectServerKey = i18n.Phrase{
+		ZH: "请改正 [mcp.%s] 的 headers 或 url 里的密钥",
+		EN: "correct the key in the headers or url of [mcp.%s]",
+	}
+	sayCheckServerAddress = i18n.Phrase{
+		ZH: "请确认这个服务正在运行，并核对 [mcp.%s] 的 url",
+		EN: "see that the server is running, and check url in [mcp.%s]",
+	}
+	sayRunServerByHand = i18n.Phrase{
+		ZH: "请在终端里进入 %s 运行它的命令，看看缺什么，再改正 [mcp.%s] 的 command 和 env",
+		EN: "run its command in a terminal, in %s, to see what it lacks; then correct command and env in [mcp.%s]",
+	}
 	sayMendServer = i18n.Phrase{
 		ZH: "请安装或启动这个服务，或者改正 [mcp.%s]",
 		EN: "install or start the server, or correct [mcp.%s]",
