@@ -23,6 +23,9 @@ import (
 // wantCall checks that a turn had just one call, and whether Permit was asked about it.
 func (r *rig) wantCall(seen *agenttest.Recorder, asked bool, want agent.ToolCall) {
 	r.Helper()
+	if want.Command != "" {
+		want.Shell = agent.POSIX
+	}
 	loosely := cmpopts.IgnoreFields(agent.ToolCall{}, "ID", "Name", "Arguments", "Output", "OutputUnknown", "StartedAt", "EndedAt")
 	if diff := cmp.Diff([]agent.ToolCall{want}, seen.Calls(), loosely); diff != "" {
 		r.Errorf("calls (-want +got):\n%s\nThe model got %q", diff, r.model.Last().Results)
