@@ -3,7 +3,6 @@ package acp
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"os"
@@ -63,12 +62,12 @@ func (s *session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (ag
 	if strings.HasPrefix(out.Sent, "/") {
 		s.mode.Store(nil) // the agent's own commands can change it unannounced
 	}
-	blocks := append([]sdk.ContentBlock{sdk.TextBlock(out.Sent)}, s.pictures(p)...)
+	blocks := append([]block{textBlock(out.Sent)}, s.pictures(p)...)
 	for {
 		err := s.run(ctx, blocks, p, o, &out)
 		if errors.Is(err, errUnknownCommand) {
 			out.Sent = asWords(out.Sent)
-			blocks[0] = sdk.TextBlock(out.Sent)
+			blocks[0] = textBlock(out.Sent)
 			continue
 		}
 		why, interrupted := errors.AsType[interruption](err)
@@ -79,7 +78,7 @@ func (s *session) Ask(ctx context.Context, p agent.Prompt, o agent.Observer) (ag
 		if why.feedback == "" {
 			return out, nil
 		}
-		blocks = []sdk.ContentBlock{sdk.TextBlock(why.feedback)}
+		blocks = []block{textBlock(why.feedback)}
 	}
 }
 
@@ -101,7 +100,7 @@ func (s *session) prepare(ctx context.Context, p agent.Prompt) error {
 }
 
 // run sends one prompt, and adds what it used to out.
-func (s *session) run(ctx context.Context, blocks []sdk.ContentBlock, p agent.Prompt, o agent.Observer, out *agent.Outcome) error {
+func (s *session) run(ctx context.Context, blocks []block, p agent.Prompt, o agent.Observer, out *agent.Outcome) error {
 	t := newTurn(ctx, s.conn, p, o)
 	defer t.stop(nil)
 	// Agents queue, fail or cancel a second prompt, each in its own way.
@@ -133,7 +132,7 @@ func (s *session) run(ctx context.Context, blocks []sdk.ContentBlock, p agent.Pr
 	if err := s.judge(t, r); err != nil {
 		return err
 	}
-	command := agent.CommandName(blocks[0].Text.Text)
+	command := agent.CommandName(*blocks[0].Text)
 	if s.conn.options.DropsUnknownCommands && command != "" && command != "compact" && !t.active && r.Usage == (tokens{}) {
 		return errUnknownCommand
 	}
@@ -169,10 +168,10 @@ func asWords(text string) string { return "The user wrote: " + text }
 
 // prompt waits for the agent's response even after ctx has ended, since only
 // then is the session free for another turn.
-func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (promptResponse, error) {
-	c, id, lasting := s.conn, sdk.SessionId(s.id), context.WithoutCancel(ctx)
+func (s *session) prompt(ctx context.Context, blocks []block) (promptResponse, error) {
+	c := s.conn
 	defer c.enforce(ctx, func() { c.cancelPrompt(ctx, s.id) })()
-	r, err := sdk.SendRequest[promptResponse](c.rpc, lasting, sdk.AgentMethodSessionPrompt, sdk.PromptRequest{SessionId: id, Prompt: blocks})
+	r, err := sdk.SendRequest[promptResponse](c.rpc, context.WithoutCancel(ctx), sdk.AgentMethodSessionPrompt, promptRequest{s.id, blocks})
 	return r, c.errorOf(ctx, err)
 }
 
@@ -205,13 +204,13 @@ func (s *session) judge(t *turn, r promptResponse) error {
 
 // pictures returns image blocks for the small pictures. Like all other files,
 // they are also named by path in the header: agents disagree about file links.
-func (s *session) pictures(p agent.Prompt) (blocks []sdk.ContentBlock) {
+func (s *session) pictures(p agent.Prompt) (blocks []block) {
 	if !s.conn.can.PromptCapabilities.Image || s.conn.options.NoImages {
 		return nil
 	}
 	for _, picture := range stdio.Pictures(p) {
 		if data, err := os.ReadFile(picture.Path); err == nil {
-			blocks = append(blocks, sdk.ImageBlock(base64.StdEncoding.EncodeToString(data), picture.MediaType))
+			blocks = append(blocks, block{Type: "image", Data: data, MimeType: picture.MediaType})
 		}
 	}
 	return blocks

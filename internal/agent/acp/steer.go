@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	sdk "github.com/coder/acp-go-sdk"
-
 	"wegate/internal/agent/stdio"
 )
 
@@ -39,7 +37,7 @@ func (c *conn) drain(params json.RawMessage) drainResponse {
 
 // promptAndSteer is prompt for an agent that lets a second prompt join the turn.
 // One that comes a moment too late runs by itself, so all are waited for.
-func (s *session) promptAndSteer(t *turn, blocks []sdk.ContentBlock) (promptResponse, error) {
+func (s *session) promptAndSteer(t *turn, blocks []block) (promptResponse, error) {
 	ctx, stopSteering := context.WithCancel(t.ctx)
 	var prompts sync.WaitGroup
 	prompts.Go(func() {
@@ -50,7 +48,7 @@ func (s *session) promptAndSteer(t *turn, blocks []sdk.ContentBlock) (promptResp
 		}
 		t.steering.Forward(ctx, func(words string) bool {
 			prompts.Go(func() {
-				if _, err := s.prompt(t.ctx, []sdk.ContentBlock{sdk.TextBlock(words)}); err != nil {
+				if _, err := s.prompt(t.ctx, []block{textBlock(words)}); err != nil {
 					t.stop(explain(err))
 				}
 			})

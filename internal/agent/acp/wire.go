@@ -126,3 +126,20 @@ func (p permissionRequest) choose(kind sdk.PermissionOptionKind) (r permissionRe
 	}
 	return cancelled(), false
 }
+
+// promptRequest is used in place of the SDK's, which encodes each block twice and
+// decodes it between.
+type promptRequest struct {
+	SessionID string  `json:"sessionId"`
+	Prompt    []block `json:"prompt"`
+}
+
+// block is a prompt's text, or one of its pictures.
+type block struct {
+	Type     string  `json:"type"`
+	Text     *string `json:"text,omitempty"`
+	Data     []byte  `json:"data,omitempty"`
+	MimeType string  `json:"mimeType,omitempty"`
+}
+
+func textBlock(text string) block { return block{Type: "text", Text: &text} }

@@ -2,7 +2,7 @@ package confine
 
 import (
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"time"
@@ -28,7 +28,10 @@ func (t Turn) folder(agentName string) string {
 func (t Turn) temp(agentName string) string { return filepath.Join(t.folder(agentName), "tmp") }
 
 // shortName leaves room in the path of a socket.
-func shortName(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
+func shortName(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:8])
+}
 
 // Prune removes the folders that no turn has used since a time.
 func Prune(home string, before time.Time) error {
