@@ -1,6 +1,6 @@
 # Runs the Windows build under Wine: the demo, and the packages that have code
 # for Windows. It needs Linux on x86-64, and the commands wine, ld, unshare and ip.
-WINDOWS_PACKAGES := ./test/platform ./internal/util/proc ./internal/util/safefs ./internal/ops/service ./internal/daemon/control
+WINDOWS_PACKAGES := ./test/platform ./internal/util/fswatch ./internal/util/proc ./internal/util/safefs ./internal/ops/service ./internal/daemon/control
 # Files are slow under Wine, where all of internal/changes would take minutes.
 WINDOWS_CHANGES := ^Test(ReceiptNames|LeftOut|Eviction|UndoLeavesLater|UndoByName|NamedFiles|KilledRunIsRolled)
 WINE_GO := CACHE='$(CACHE)' test/wine/go

@@ -9,8 +9,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
+	"wegate/internal/util/fswatch"
 	"wegate/internal/util/i18n"
 )
 
@@ -28,7 +27,7 @@ const (
 // watching begins, so an edit made since Load is not missed; Config.Same tells
 // whether there was one. An error from Watch means that it could not begin.
 func Watch(ctx context.Context, home string, env Env, changed func(*Config, error)) error {
-	notifier, err := fsnotify.NewWatcher()
+	notifier, err := fswatch.New(isConfigFile)
 	if err != nil {
 		return i18n.Errorf(sayCannotWatch, err)
 	}
@@ -40,11 +39,7 @@ func Watch(ctx context.Context, home string, env Env, changed func(*Config, erro
 		select {
 		case <-ctx.Done():
 			return nil
-		case event := <-notifier.Events:
-			if name := filepath.Base(event.Name); name == FileName || name == EnvFileName {
-				due.Reset(settle)
-			}
-		case <-notifier.Errors: // any error means lost events, and reading again mends that
+		case <-notifier.Changed():
 			due.Reset(settle)
 		case <-due.C:
 			if !w.reload() {
@@ -54,8 +49,13 @@ func Watch(ctx context.Context, home string, env Env, changed func(*Config, erro
 	}
 }
 
+func isConfigFile(path string) bool {
+	name := filepath.Base(path)
+	return name == FileName || name == EnvFileName
+}
+
 type watcher struct {
-	notifier *fsnotify.Watcher
+	notifier *fswatch.Watcher
 	home     string
 	env      Env
 	changed  func(*Config, error)
@@ -94,7 +94,7 @@ func (w *watcher) arm() bool {
 	}
 	for _, name := range []string{FileName, EnvFileName} {
 		path := filepath.Join(w.home, name)
-		_ = w.notifier.Remove(path) // the old file's watch may have gone with it
+		w.notifier.Remove(path)
 		if err := w.notifier.Add(path); err != nil && (name == FileName || !errors.Is(err, fs.ErrNotExist)) {
 			armed = false
 		}

@@ -12,9 +12,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"wegate/internal/jobs/alarm"
+	"wegate/internal/util/fswatch"
 	"wegate/internal/util/safefs"
 )
 
@@ -55,7 +54,7 @@ type Options struct {
 type Watcher struct {
 	opts   Options
 	kick   chan struct{}
-	notify *fsnotify.Watcher // nil while there is no inbox
+	notify *fswatch.Watcher // nil while there is no inbox
 	seen   map[string]sighting
 	fault  string // the last one logged
 }
@@ -82,13 +81,12 @@ func (w *Watcher) Run(ctx context.Context) {
 	defer w.unwatch()
 	for next := time.Now(); ; {
 		var ring <-chan time.Time
-		var events <-chan fsnotify.Event
-		var overflows <-chan error
+		var changed <-chan struct{}
 		if !next.IsZero() {
 			ring = time.After(time.Until(next))
 		}
 		if w.notify != nil {
-			events, overflows = w.notify.Events, w.notify.Errors
+			changed = w.notify.Changed()
 		}
 		select {
 		case <-ctx.Done():
@@ -96,9 +94,7 @@ func (w *Watcher) Run(ctx context.Context) {
 		case <-ring:
 			next = w.look(time.Now())
 			continue
-		case <-events:
-		case err := <-overflows:
-			w.opts.Log.Debug("changes to an inbox may have been missed, so it is read again", "error", err)
+		case <-changed:
 		case <-w.kick:
 		}
 		next = alarm.Sooner(next, time.Now().Add(gather))
@@ -107,7 +103,7 @@ func (w *Watcher) Run(ctx context.Context) {
 
 func (w *Watcher) unwatch() {
 	if w.notify != nil {
-		_ = w.notify.Close()
+		w.notify.Close()
 		w.notify = nil
 	}
 }
@@ -154,7 +150,7 @@ func (w *Watcher) open(box Box) (string, error) {
 
 func (w *Watcher) watch(dir string) (err error) {
 	if w.notify == nil {
-		if w.notify, err = fsnotify.NewWatcher(); err != nil {
+		if w.notify, err = fswatch.New(func(string) bool { return true }); err != nil {
 			return err
 		}
 	}
@@ -166,9 +162,9 @@ func (w *Watcher) watchOnly(dirs []string) {
 		w.unwatch()
 		return
 	}
-	for _, dir := range w.notify.WatchList() {
+	for _, dir := range w.notify.Paths() {
 		if !slices.Contains(dirs, dir) {
-			_ = w.notify.Remove(dir) // it may have gone by itself
+			w.notify.Remove(dir)
 		}
 	}
 }
