@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -70,7 +69,9 @@ func compareWithRipgrep(b *testing.B, r *rig.Rig, word string) {
 	b.ReportMetric(float64(theirs.wall.Milliseconds())/float64(b.N), "rg-ms")
 	b.ReportMetric(float64(ours.wall)/float64(theirs.wall), "x-rg")
 	b.ReportMetric(float64(ours.processor)/float64(theirs.processor), "x-rg-cpu")
-	b.ReportMetric(peakMBOf(b, r.Command(b.Context(), "find", word)), "peak-MB")
+	var used memory
+	used.watchCommand(b, r.Command(b.Context(), "find", word))
+	used.report(b)
 }
 
 // cost adds up the times of commands.
@@ -83,25 +84,6 @@ func (c *cost) run(b *testing.B, cmd *exec.Cmd) string {
 	c.wall += time.Since(start)
 	c.processor += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return string(out)
-}
-
-// peakMBOf runs a command, and returns the last peak of resident memory that it
-// showed. The figure from wait4 would include this process, from before the exec.
-func peakMBOf(b *testing.B, cmd *exec.Cmd) float64 {
-	check(b, cmd.Start())
-	var kb float64
-	for {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-		_, peak, running := strings.Cut(string(status), "VmHWM:")
-		if !running {
-			break
-		}
-		_, err := fmt.Sscan(peak, &kb)
-		check(b, err)
-		time.Sleep(200 * time.Microsecond)
-	}
-	check(b, cmd.Wait())
-	return kb / 1024
 }
 
 // BenchmarkClip has the built binary fetch a page of 4 MB with 60 pictures of
@@ -134,15 +116,15 @@ func BenchmarkClip(b *testing.B) {
 			r.Write("notes/", "")
 			r.Configure(notesConfig + fmt.Sprintf("[clip]\nallow_hosts = [%q]\n", site.Listener.Addr()))
 			rig.Binary(b)
-			var peak float64
+			var used memory
 			for n := 0; b.Loop(); n++ {
 				var out strings.Builder
 				cmd := r.Command(b.Context(), "clip", "--json", fmt.Sprint(site.URL, "/", n))
 				cmd.Stdout = &out
-				peak = max(peak, peakMBOf(b, cmd))
+				used.watchCommand(b, cmd)
 				rig.Contains(b, out.String(), `"pictures": 60`)
 			}
-			b.ReportMetric(peak, "peak-MB")
+			used.report(b)
 		})
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,7 +13,8 @@ import (
 )
 
 // BenchmarkLargeAnswer has the built binary stream one answer of many calls or
-// chunks over the API. It reports the gateway's processor time and peak memory.
+// chunks over the API. It reports the gateway's processor time, its peak resident
+// memory, and the most private memory that it had at the end of an answer.
 func BenchmarkLargeAnswer(b *testing.B) {
 	for _, c := range []struct{ name, directive string }{
 		{"calls=400", "{calls=400}"},
@@ -38,11 +38,13 @@ clients = { bench = %q }
 			pid := r.Status().PID
 			stream(b, listen, "start the agent")
 			before := processorMS(b, pid)
+			var used memory
 			for b.Loop() {
 				stream(b, listen, c.directive)
+				used.sample(pid)
 			}
 			b.ReportMetric((processorMS(b, pid)-before)/float64(b.N), "cpu-ms/op")
-			b.ReportMetric(peakMB(b, pid), "peak-MB")
+			used.report(b)
 		})
 	}
 }
@@ -76,12 +78,4 @@ func processorMS(b *testing.B, pid int) float64 {
 		total += 10 * ticks
 	}
 	return total
-}
-
-func peakMB(b *testing.B, pid int) float64 {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	check(b, err)
-	kb, err := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-	check(b, err)
-	return kb / 1024
 }
