@@ -3,13 +3,17 @@
 package agents
 
 import (
+	"context"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wegate/internal/agent/failure"
 	"wegate/internal/store"
@@ -175,4 +179,20 @@ func TestRealOpencodeAnswersWhenTheModelWantsASubagent(t *testing.T) {
 	task := modeltest.Call{Name: "task", Args: map[string]string{"description": "Write", "prompt": "Write a note.", "subagent_type": "general"}}
 	d.ask(t, d.owner, "have it done", task, d.writeFile("note.md"))
 	d.wantFile(t, "note.md", true)
+}
+
+// The rule that denies the tool task must not match the tools of a server named tasks.
+func TestRealOpencodeKeepsAServerNamedLikeItsSubagentTool(t *testing.T) {
+	t.Parallel()
+	server := mcp.NewServer(&mcp.Implementation{Name: "tasks", Version: "1"}, nil)
+	server.AddTool(&mcp.Tool{Name: "list", InputSchema: object{"type": "object"}}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "OPEN-TASKS"}}}, nil
+	})
+	site := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+	t.Cleanup(site.Close)
+	d := newDesk(t, "opencode")
+	d.configure(fmt.Sprintf("mcp = ['tasks']\n[mcp.tasks]\nurl = %q\n", site.URL))
+	d.serve()
+	d.ask(t, d.owner, "what is open?", d.mcpCall("tasks", "list", object{})...)
+	rig.Contains(t, strings.Join(d.model.Last().Results, "\n"), "OPEN-TASKS")
 }

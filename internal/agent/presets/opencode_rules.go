@@ -34,7 +34,8 @@ func (e *Entry) opencodePermissions() string {
 		tools = append(tools, "read", "grep", "glob", "list", "external_directory")
 	}
 	// opencode drops a subagent's requests for permission, so its first would wait for ever.
-	all = append(all, member{"task*", json.RawMessage(`"deny"`)})
+	// The pattern matches task, and not the tools of a server with a name such as tasks.
+	all = append(all, member{"tas?", json.RawMessage(`"deny"`)})
 	for _, tool := range append(tools, servers...) {
 		all = append(all, member{tool + "*", askingFor(tool, rules).json()})
 	}

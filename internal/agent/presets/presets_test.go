@@ -127,7 +127,7 @@ func TestOpencodeAsksAndKeepsDenials(t *testing.T) {
 		".config/opencode/opencode.json": `{"permission": {"*": "allow", "bash": {"git *": "allow", "git push*": "deny"}, "webfetch": "deny"}}`,
 		"repo/opencode.jsonc":            `{"mcp": {"db": {"type": "local"}}, "permission": {"db_drop": "deny"}}`,
 	})
-	const want = `{"task*":"deny","bash*":{"*":"ask","git *":"ask","git push*":"deny"},"edit*":{"*":"ask"},"webfetch*":{"*":"deny"},"websearch*":{"*":"ask"},` +
+	const want = `{"tas?":"deny","bash*":{"*":"ask","git *":"ask","git push*":"deny"},"edit*":{"*":"ask"},"webfetch*":{"*":"deny"},"websearch*":{"*":"ask"},` +
 		`"db_*":{"*":"ask"},"db_drop*":"deny"}`
 	if got := d.entry("opencode", "").opencodePermissions(); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
