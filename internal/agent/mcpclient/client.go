@@ -87,7 +87,7 @@ func Connect(ctx context.Context, server agent.MCPServer, dir string, env []stri
 	client := mcp.NewClient(&mcp.Implementation{Name: "wegate", Version: "1"}, nil)
 	//nolint:staticcheck // roots are deprecated, but servers still ask for them to learn the folder
 	client.AddRoots(&mcp.Root{URI: (&url.URL{Scheme: "file", Path: filepath.ToSlash(dir)}).String()})
-	if c.session, err = handshake(ctx, client, transport); err != nil {
+	if c.session, err = c.handshake(ctx, client, transport); err != nil {
 		defer c.release()
 		return nil, c.describe(ctx, err)
 	}

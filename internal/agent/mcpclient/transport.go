@@ -27,10 +27,10 @@ const sseVersion = "2025-11-25"
 
 // handshake starts a session. Like the specification, it takes a server that
 // refuses a POST to its address for one that uses HTTP with SSE.
-func handshake(ctx context.Context, client *mcp.Client, transport mcp.Transport) (*mcp.ClientSession, error) {
+func (c *Client) handshake(ctx context.Context, client *mcp.Client, transport mcp.Transport) (*mcp.ClientSession, error) {
 	session, err := client.Connect(ctx, transport, nil)
-	web, overHTTP := transport.(webTransport)
-	if err == nil || !overHTTP || !web.site.refusedPost() {
+	web, overHTTP := transport.(*mcp.StreamableClientTransport)
+	if err == nil || !overHTTP || !c.site.refusedPost() {
 		return session, err
 	}
 	older := &mcp.SSEClientTransport{Endpoint: web.Endpoint, HTTPClient: web.HTTPClient, MaxEventSize: maxMessage}
@@ -39,12 +39,6 @@ func handshake(ctx context.Context, client *mcp.Client, transport mcp.Transport)
 		return nil, i18n.Errorf(sayNorAsSSE, err, olderErr)
 	}
 	return session, nil
-}
-
-// webTransport is streamable HTTP.
-type webTransport struct {
-	*mcp.StreamableClientTransport
-	site *roundTripper
 }
 
 func (c *Client) open(dir string, env []string) (mcp.Transport, error) {
@@ -71,14 +65,13 @@ func (c *Client) openHTTP() (mcp.Transport, error) {
 	base := &http.Transport{Proxy: proxy.InForce, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
 	c.release = base.CloseIdleConnections
 	c.site = &roundTripper{base: base, site: u, headers: c.server.Headers}
-	streamable := &mcp.StreamableClientTransport{
+	return &mcp.StreamableClientTransport{
 		Endpoint:             c.server.URL,
 		HTTPClient:           &http.Client{Transport: c.site},
 		MaxRetries:           -1,
 		DisableStandaloneSSE: true,
 		MaxEventSize:         maxMessage,
-	}
-	return webTransport{streamable, c.site}, nil
+	}, nil
 }
 
 // roundTripper adds a server's headers, though not after a redirect to another
